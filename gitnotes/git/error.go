@@ -1,0 +1,33 @@
+package git
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// An Error reports that git ran and failed.
+type Error struct {
+	Args     []string
+	ExitCode int
+	Stderr   string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("git %s: %s", e.Args[0], e.Reason()) }
+
+// Reason returns the first thing that git said, on one line.
+func (e *Error) Reason() string {
+	for line := range strings.Lines(e.Stderr) {
+		if line = strings.TrimSpace(line); line != "" {
+			return strings.TrimPrefix(strings.TrimPrefix(line, "fatal: "), "error: ")
+		}
+	}
+	return fmt.Sprintf("exit status %d", e.ExitCode)
+}
+
+// Exited reports whether err says that git ended with the given status. Many
+// commands answer "no" with status 1.
+func Exited(err error, code int) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.ExitCode == code
+}
