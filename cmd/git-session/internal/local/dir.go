@@ -1,0 +1,194 @@
+// Package local keeps the files that git-session has in a git directory, and
+// writes files in the work tree. No path can lead outside either.
+package local
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"git-session/gitnotes/git"
+)
+
+// folder is where our files are, inside a git directory.
+const folder = "session"
+
+// A Dir is a directory whose files are named by slash-separated relative paths.
+// Its subdirectories appear when a file is written.
+type Dir struct {
+	root   *os.Root
+	prefix string
+	// shared is the mode of new directories, where core.sharedRepository asks for
+	// more than the umask gives.
+	shared fs.FileMode
+}
+
+// Open returns our folder in gitDir, which is repo's GitDir or CommonDir.
+func Open(repo *git.Repository, gitDir string) (*Dir, error) {
+	root, err := os.OpenRoot(gitDir)
+	if err != nil {
+		return nil, err
+	}
+	dir := &Dir{root: root, prefix: folder}
+	setting := repo.Settings.Get("core.sharedrepository")
+	if shared, isBool := git.ParseBool(setting); shared || !isBool && setting != "umask" {
+		if info, err := os.Stat(repo.ObjectDir); err == nil {
+			dir.shared = info.Mode() & (fs.ModePerm | fs.ModeSetgid)
+		}
+	}
+	return dir, nil
+}
+
+// OpenWorkTree returns the top of repo's work tree.
+func OpenWorkTree(repo *git.Repository) (*Dir, error) {
+	root, err := os.OpenRoot(repo.WorkTree)
+	return &Dir{root: root}, err
+}
+
+// Close releases the directory.
+func (d *Dir) Close() error { return d.root.Close() }
+
+func (d *Dir) name(file string) string { return filepath.Join(d.prefix, filepath.FromSlash(file)) }
+
+// Path returns a file's absolute path, for messages and for other programs.
+func (d *Dir) Path(file string) string { return filepath.Join(d.root.Name(), d.name(file)) }
+
+// Open opens a file for reading.
+func (d *Dir) Open(file string) (*os.File, error) { return d.root.Open(d.name(file)) }
+
+// Read returns a file's content.
+func (d *Dir) Read(file string) ([]byte, error) { return d.root.ReadFile(d.name(file)) }
+
+// Stat describes a file, following links that stay inside.
+func (d *Dir) Stat(file string) (fs.FileInfo, error) { return d.root.Stat(d.name(file)) }
+
+// Lstat describes a file or a link.
+func (d *Dir) Lstat(file string) (fs.FileInfo, error) { return d.root.Lstat(d.name(file)) }
+
+// Exists reports whether a file can be reached.
+func (d *Dir) Exists(file string) bool {
+	_, err := d.Stat(file)
+	return err == nil
+}
+
+// List returns the names in a subdirectory, in order. A missing one is empty.
+func (d *Dir) List(dir string) []string {
+	entries, _ := fs.ReadDir(d.root.FS(), filepath.ToSlash(d.name(dir)))
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+// Remove removes a file or a whole subdirectory. A missing one is no error.
+func (d *Dir) Remove(file string) error { return d.root.RemoveAll(d.name(file)) }
+
+// RemoveIfEmpty removes a subdirectory that holds nothing, and reports whether it did.
+func (d *Dir) RemoveIfEmpty(dir string) bool { return d.root.Remove(d.name(dir)) == nil }
+
+// Rename moves a file.
+func (d *Dir) Rename(from, to string) error { return d.root.Rename(d.name(from), d.name(to)) }
+
+// Create opens a file with os.O_CREATE and the given flags.
+func (d *Dir) Create(file string, flags int) (*os.File, error) {
+	f, err := d.root.OpenFile(d.name(file), flags|os.O_CREATE, 0o666)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = d.mkdirAll(filepath.Dir(d.name(file))); err == nil {
+			f, err = d.root.OpenFile(d.name(file), flags|os.O_CREATE, 0o666)
+		}
+	}
+	if err == nil && d.shared != 0 {
+		_ = f.Chmod(d.shared & 0o666) // fails on a teammate's file, which is shared already
+	}
+	return f, err
+}
+
+// Mkdir makes a subdirectory and its parents.
+func (d *Dir) Mkdir(dir string) error { return d.mkdirAll(d.name(dir)) }
+
+func (d *Dir) mkdirAll(name string) error {
+	if err := d.root.MkdirAll(name, 0o777); err != nil {
+		return err
+	}
+	for ; d.shared != 0 && name != "."; name = filepath.Dir(name) {
+		_ = d.root.Chmod(name, d.shared)
+	}
+	return nil
+}
+
+// Write replaces a file in one step. After a power cut the file may be empty: use
+// it for what can be rebuilt.
+func (d *Dir) Write(file string, data []byte) error { return d.replace(file, data, false) }
+
+// WriteDurably is Write for data that must outlast a power cut. It keeps the
+// permissions of the file that it replaces.
+func (d *Dir) WriteDurably(file string, data []byte) error { return d.replace(file, data, true) }
+
+func (d *Dir) replace(file string, data []byte, durably bool) error {
+	temp := file + ".tmp" + rand.Text()[:8]
+	f, err := d.Create(temp, os.O_WRONLY|os.O_EXCL)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if durably {
+		if old, statErr := d.Stat(file); statErr == nil {
+			err = errors.Join(err, f.Chmod(old.Mode().Perm()))
+		}
+		err = errors.Join(err, f.Sync())
+	}
+	if err = errors.Join(err, f.Close()); err == nil {
+		err = d.Rename(temp, file)
+	}
+	if err != nil {
+		_ = d.Remove(temp)
+	} else if durably {
+		d.SyncParent(file)
+	}
+	return err
+}
+
+// SyncParent makes a new file's name durable, where the system can.
+func (d *Dir) SyncParent(file string) {
+	for name := d.name(file); name != "."; {
+		name = filepath.Dir(name)
+		if dir, err := d.root.Open(name); err == nil {
+			_, _ = dir.Sync(), dir.Close()
+		}
+	}
+}
+
+// Load reads a JSON file. A missing file gives the zero value and no error.
+func Load[T any](d *Dir, file string) (T, error) {
+	var value, zero T
+	data, err := d.Read(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return zero, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &value)
+	}
+	if err != nil {
+		return zero, err
+	}
+	return value, nil
+}
+
+// Save writes a JSON file, as [Dir.Write] does.
+func Save[T any](d *Dir, file string, value T) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return d.Write(file, append(data, '\n'))
+}
+
+// IsReadOnly reports whether err says that we may not write.
+func IsReadOnly(err error) bool {
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+}

@@ -1,0 +1,167 @@
+package record
+
+import "time"
+
+// Body holds what only some kinds of record have.
+type Body struct {
+	Target string  `json:"target,omitempty"` // the record that this one is about
+	Source *Source `json:"source,omitempty"` // where imported text came from
+	// Reason says why an item is blocked or skipped, or a task abandoned.
+	Reason string `json:"reason,omitempty"`
+	// Files are an item's files: paths on a todo, with blob ids on a done.
+	Files    []File     `json:"files,omitempty"`
+	Evidence []Evidence `json:"evidence,omitempty"`
+	// Dirty is what differed from Commit, so that later changes can be named.
+	Dirty []File `json:"dirty,omitempty"`
+
+	Cost     *Cost     `json:"cost,omitempty"`
+	Item     *Item     `json:"item,omitempty"`
+	Question *Question `json:"question,omitempty"`
+	Brief    *Brief    `json:"brief,omitempty"`
+	Result   *Result   `json:"result,omitempty"`
+	Step     *Step     `json:"step,omitempty"`
+	Pause    *Pause    `json:"pause,omitempty"`
+	Handoff  *Handoff  `json:"handoff,omitempty"`
+	End      *End      `json:"end,omitempty"`
+}
+
+// A File is a path from the top of the work tree, and its content's blob id. The
+// id is empty for a file that is absent.
+type File struct {
+	Path string `json:"path"`
+	Blob string `json:"blob,omitempty"`
+}
+
+// Paths returns the paths of files.
+func Paths(files []File) []string {
+	paths := make([]string, len(files))
+	for i, f := range files {
+		paths[i] = f.Path
+	}
+	return paths
+}
+
+// A Source is an imported file. Blob is set if the file is in the work tree.
+type Source struct {
+	File
+	// Digest is that of the imported text.
+	Digest string `json:"digest,omitempty"`
+}
+
+// The kinds of evidence.
+const (
+	ByVerify = "verify"
+	ByFile   = "file"
+	ByCommit = "commit"
+	ByPerson = "person"
+)
+
+// Evidence is what a decision rests on. Ref is a fingerprint, a path, a commit
+// or a name.
+type Evidence struct {
+	Kind string `json:"kind"`
+	Ref  string `json:"ref"`
+	Blob string `json:"blob,omitempty"`
+}
+
+// A Cost is an amount spent. Amount is a decimal, so that sums are exact.
+type Cost struct {
+	Amount string `json:"amount"`
+	Unit   string `json:"unit,omitempty"`
+}
+
+// Item qualifies a checklist record.
+type Item struct {
+	Feedback  bool   `json:"feedback,omitempty"`
+	Manual    bool   `json:"manual,omitempty"`    // no passing check confirms it
+	Confirmed bool   `json:"confirmed,omitempty"` // done again by a passing check
+	Mark      string `json:"mark,omitempty"`      // an imported mark such as "~"
+	// Fingerprint stands in for Files when they are too many to list.
+	Fingerprint string `json:"fingerprint,omitempty"`
+}
+
+// Question qualifies an open question.
+type Question struct {
+	Options  []string `json:"options,omitempty"`
+	Scope    bool     `json:"scope,omitempty"`
+	Blocking bool     `json:"blocking,omitempty"`
+}
+
+// A Result is one run of a check.
+type Result struct {
+	Command     string   `json:"command"`
+	Paths       []string `json:"paths,omitempty"`
+	Optional    bool     `json:"optional,omitempty"`
+	ExitCode    int      `json:"exit_code"`
+	TimedOut    bool     `json:"timed_out,omitempty"`
+	Millis      int64    `json:"millis"`
+	Machine     string   `json:"machine"`
+	Output      string   `json:"output,omitempty"` // the masked tail of a failure
+	Fingerprint string   `json:"fingerprint"`
+	// CommandDigest identifies a command that had a credential masked.
+	CommandDigest string `json:"command_digest,omitempty"`
+	// Disturbed names files that changed during the run, which is then never current.
+	Disturbed []string `json:"disturbed,omitempty"`
+	// Outputs are files that checks created. The fingerprint leaves them out.
+	Outputs []File `json:"outputs,omitempty"`
+	// Item is the key of the item that was being worked on.
+	Item string `json:"item,omitempty"`
+}
+
+// Passed reports whether the command succeeded.
+func (r *Result) Passed() bool { return r.ExitCode == 0 && !r.TimedOut }
+
+// The states of a step.
+const (
+	StepStarted = "started"
+	StepDone    = "done"
+	StepFailed  = "failed"
+)
+
+// A Step is the intent or the outcome of a command that must not be repeated.
+type Step struct {
+	State    string `json:"state"`
+	Command  string `json:"command"`
+	Machine  string `json:"machine"`
+	ExitCode int    `json:"exit_code,omitempty"`
+	Output   string `json:"output,omitempty"` // the SHA-256 of its standard output
+	Assumed  bool   `json:"assumed,omitempty"`
+}
+
+// A Pause is a save point. The record's Key is the item in hand.
+type Pause struct {
+	Reason    string    `json:"reason,omitempty"`
+	Until     time.Time `json:"until,omitzero"`
+	Phase     string    `json:"phase,omitempty"`
+	Next      string    `json:"next,omitempty"`
+	Automatic bool      `json:"automatic,omitempty"` // written by an agent's hook
+}
+
+// A Handoff says how to go on. The record's Text is the summary.
+type Handoff struct {
+	Next  []string `json:"next,omitempty"`
+	Steps []string `json:"steps,omitempty"`
+	Files []string `json:"files,omitempty"` // as the user named them
+	// Changed are the files that were in play.
+	Changed []string `json:"changed,omitempty"`
+}
+
+// An End completes the handoff that Target names. The record's Commit is the
+// handoff's commit, and its Dirty is the work left uncommitted.
+type End struct {
+	// Summary, Next and Steps repeat the handoff, so that this record alone gives its view.
+	Summary string   `json:"summary"`
+	Next    []string `json:"next,omitempty"`
+	Steps   []string `json:"steps,omitempty"`
+	From    string   `json:"from,omitempty"` // the commit that the handoff was recorded on
+	// Verify is the state of the commit's content, and VerifyText says it in words.
+	Verify      string `json:"verify"`
+	VerifyText  string `json:"verify_text"`
+	Fingerprint string `json:"fingerprint"` // of the work tree
+	Unverified  string `json:"unverified,omitempty"`
+	Committed   int    `json:"committed,omitempty"` // files in the commit, if one was made
+	NoPush      bool   `json:"no_push,omitempty"`
+	Machine     string `json:"machine"`
+	Worktree    string `json:"worktree"`          // an opaque id
+	Carried     string `json:"carried,omitempty"` // the commit that holds the carried work
+}

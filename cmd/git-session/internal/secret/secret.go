@@ -1,0 +1,101 @@
+// Package secret finds credentials in text.
+//
+// It knows formats that identify themselves, and so leaves hashes, ids and other
+// technical text alone. A bare password is beyond it. Maintained rule sets
+// compile hundreds of patterns at start-up; here a pattern is compiled only when
+// its marker is in the text.
+package secret
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Masked stands in for a credential.
+const Masked = "[redacted]"
+
+const privateKey = "a private key"
+
+type rule struct {
+	kind    string
+	markers []string
+	pattern func() *regexp.Regexp // its first group, if any, is the credential
+}
+
+func newRule(kind, pattern string, markers ...string) rule {
+	return rule{kind, markers, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+}
+
+var rules = []rule{
+	newRule(privateKey, `-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|\z)`, "PRIVATE KEY"),
+	newRule("a GitHub token", `\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{22,})`, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
+	newRule("a GitLab token", `\bgl(?:pat|dt|rt|ptt)-[\w-]{20,}`, "glpat-", "gldt-", "glrt-", "glptt-"),
+	newRule("an AWS access key", `\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`, "AKIA", "ASIA"),
+	newRule("an AWS secret key", `(?i)secret_?access_?key["']?\s*[=:]\s*["']?([A-Za-z0-9/+]{40})`, "_access_key", "_ACCESS_KEY", "AccessKey"),
+	newRule("a Slack token", `\b(?:xox[abeprs]|xapp)-\d[\w-]{10,}`, "xox", "xapp-"),
+	newRule("a Slack webhook", `hooks\.slack\.com/services/(T\w+/B\w+/\w{16,})`, "hooks.slack.com"),
+	newRule("a Stripe key", `\b[sr]k_live_[A-Za-z0-9]{16,}`, "k_live_"),
+	newRule("an Anthropic or OpenAI key", `\bsk-(?:(?:ant|proj|svcacct|admin)-[\w-]{24,}|[A-Za-z0-9]{32,})`, "sk-"),
+	newRule("a Google API key", `\bAIza[\w-]{35}`, "AIza"),
+	newRule("an npm token", `\bnpm_[A-Za-z0-9]{36}`, "npm_"),
+	newRule("a PyPI token", `\bpypi-AgE[\w-]{50,}`, "pypi-AgE"),
+	newRule("a Hugging Face token", `\bhf_[A-Za-z0-9]{34,}`, "hf_"),
+	newRule("a SendGrid key", `\bSG\.[\w-]{22}\.[\w-]{43}`, "SG."),
+	newRule("a JSON Web Token", `\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}`, ".eyJ"),
+	newRule("an authorization header", `(?i)authorization["']?:\s*["']?(?:bearer|basic|token) ([\w.~+/=-]{20,})`, "uthorization", "UTHORIZATION"),
+	newRule("a password in a URL", `://[^\s/:@]*:([^\s/@]+)@[\w\[]`, "://"),
+}
+
+// A Finding is a credential at text[Start:End].
+type Finding struct {
+	Kind       string // with its article: "a GitHub token"
+	Start, End int
+}
+
+// Line returns the finding's line in text, counted from 1.
+func (f Finding) Line(text string) int { return 1 + strings.Count(text[:f.Start], "\n") }
+
+// A Scanner finds credentials, except those that match a pattern of Allowed.
+type Scanner struct{ Allowed []*regexp.Regexp }
+
+// Find returns the credentials in text, in order.
+func (s Scanner) Find(text string) []Finding {
+	var findings []Finding
+	for _, r := range rules {
+		if !slices.ContainsFunc(r.markers, func(m string) bool { return strings.Contains(text, m) }) {
+			continue
+		}
+		for _, match := range r.pattern().FindAllStringSubmatchIndex(text, -1) {
+			f := Finding{r.kind, match[len(match)-2], match[len(match)-1]}
+			allowed := slices.ContainsFunc(s.Allowed, func(p *regexp.Regexp) bool { return p.MatchString(text[match[0]:match[1]]) })
+			if !allowed && !isPlaceholder(text[f.Start:f.End]) {
+				findings = append(findings, f)
+			}
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Start, b.Start) })
+	return findings
+}
+
+// isPlaceholder recognises what manuals write where a credential would be.
+func isPlaceholder(value string) bool {
+	return strings.ContainsAny(value[:1], "$<{[") || strings.HasPrefix(value, "%s") || value == "%v" ||
+		strings.Trim(value, "*.xX…") == "" ||
+		slices.Contains([]string{"password", "pass", "passwd", "pwd", "token"}, strings.ToLower(value))
+}
+
+// Mask replaces each credential in text with [Masked].
+func (s Scanner) Mask(text string) string {
+	var masked strings.Builder
+	done := 0
+	for _, f := range s.Find(text) {
+		if f.Start >= done {
+			masked.WriteString(text[done:f.Start] + Masked)
+		}
+		done = max(done, f.End)
+	}
+	return masked.String() + text[done:]
+}

@@ -1,0 +1,83 @@
+package secret
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// The samples are put together here so that no scanner takes this file for a leak.
+func samples() map[string]string {
+	filler := func(n int) string { return strings.Repeat("aB3dE6gH9k", 6)[:n] }
+	return map[string]string{
+		"a private key":              "-----BEGIN RSA PRIVATE" + " KEY-----\n" + filler(60) + "\n-----END RSA PRIVATE KEY-----",
+		"a GitHub token":             "ghp_" + filler(36),
+		"a GitLab token":             "glpat-" + filler(20),
+		"an AWS access key":          "AKIA" + strings.ToUpper(filler(16)),
+		"an AWS secret key":          "aws_secret_access_key = " + filler(40),
+		"a Slack token":              "xoxb-" + "1234-" + filler(24),
+		"a Slack webhook":            "https://hooks.slack.com/services/T01/B02/" + filler(24),
+		"a Stripe key":               "sk_live_" + filler(24),
+		"an Anthropic or OpenAI key": "sk-ant-" + filler(40),
+		"a Google API key":           "AIza" + filler(35),
+		"an npm token":               "npm_" + filler(36),
+		"a PyPI token":               "pypi-AgE" + filler(55),
+		"a Hugging Face token":       "hf_" + filler(34),
+		"a SendGrid key":             "SG." + filler(22) + "." + filler(43),
+		"a JSON Web Token":           "eyJ" + filler(12) + ".eyJ" + filler(12) + "." + filler(20),
+		"an authorization header":    "Authorization: Bearer " + filler(24),
+		"a password in a URL":        "postgres://app:" + filler(10) + "@db.example.com/app",
+	}
+}
+
+func TestEveryRuleFindsAndMasksItsKind(t *testing.T) {
+	for _, r := range rules {
+		input := "first line\nuse " + samples()[r.kind] + " here"
+		found := Scanner{}.Find(input)
+		if len(found) != 1 || found[0].Kind != r.kind || found[0].Line(input) != 2 {
+			t.Errorf("%s: found %v", r.kind, found)
+		}
+		masked := Scanner{}.Mask(input)
+		if strings.Contains(strings.ToLower(masked), "ab3d") || !strings.HasSuffix(masked, " here") || (Scanner{}).Find(masked) != nil {
+			t.Errorf("%s: masked as %q", r.kind, masked)
+		}
+	}
+}
+
+func TestOrdinaryTextPasses(t *testing.T) {
+	for _, input := range []string{
+		"commit 9c41e07f3b2a4d5e8c7b6a59483726150f1e2d3c, id 123e4567-e89b-12d3-a456-426614174000",
+		"the task-scheduler-configuration-service-implementation uses sk-learn",
+		"clone ssh://git@example.com:22/app.git or https://example.com:8080/a@b",
+		"set postgres://user:${DB_PASSWORD}@localhost or postgres://user:password@localhost",
+		"tokens start with ghp_ and go in Authorization: Bearer $TOKEN",
+		"-----BEGIN PUBLIC KEY----- is fine, and so is the word PRIVATE KEY",
+	} {
+		if found := (Scanner{}).Find(input); found != nil {
+			t.Errorf("%q: found %v", input, found)
+		}
+	}
+}
+
+func TestAllowed(t *testing.T) {
+	s := Scanner{Allowed: []*regexp.Regexp{regexp.MustCompile(`^ghp_`)}}
+	if found := s.Find(samples()["a GitHub token"] + " " + samples()["an npm token"]); len(found) != 1 || found[0].Kind != "an npm token" {
+		t.Errorf("found %v", found)
+	}
+}
+
+func TestTailMasksAcrossWrites(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		kind := rapid.SampledFrom([]string{"a private key", "a GitHub token"}).Draw(t, "kind")
+		output := strings.Repeat("noise\n", rapid.IntRange(0, 30_000).Draw(t, "noise")) + samples()[kind] + "\nFAIL"
+		split := len(output) - rapid.IntRange(0, 45).Draw(t, "split")
+		var tail Tail
+		_, _ = tail.Write([]byte(output[:split]))
+		_, _ = tail.Write([]byte(output[split:]))
+		if got := tail.Masked(Scanner{}); !strings.HasSuffix(got, Masked+"\nFAIL") || len(tail.data) > 2*window {
+			t.Fatalf("kept %d bytes, ending %q", len(tail.data), got)
+		}
+	})
+}

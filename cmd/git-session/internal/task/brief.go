@@ -1,0 +1,70 @@
+package task
+
+import (
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/text"
+)
+
+// Revisions returns the brief records that nothing supersedes.
+func (s *State) Revisions() Register { return s.briefs }
+
+// Brief returns the task's contract. Concurrent revisions are joined, so that
+// neither side's criteria are lost.
+func (s *State) Brief() *record.Brief {
+	brief := new(record.Brief)
+	for _, r := range s.briefs {
+		brief.Merge(r.Brief)
+		brief.Revision = max(brief.Revision, r.Brief.Revision)
+	}
+	return brief
+}
+
+// Unmet returns the acceptance criteria that are not marked done.
+func (s *State) Unmet(code Code) []string {
+	return slices.DeleteFunc(s.Brief().Acceptance, func(criterion string) bool {
+		item := s.Item(record.ItemKey(s.Name, criterion))
+		return item != nil && item.State(code) == Done
+	})
+}
+
+// Commands returns the commands under the brief's Verification: an entry that is
+// a command, or code spans in an entry that is prose.
+func Commands(brief *record.Brief) []string {
+	var commands []string
+	for _, entry := range brief.Verification {
+		parts := strings.Split(entry, "`")
+		switch {
+		case len(parts) == 1 && looksLikeCommand(entry) && !readsAsProse(entry):
+			commands = append(commands, strings.TrimPrefix(entry, "$ "))
+		case len(parts) == 3 && parts[0] == "" && parts[2] == "":
+			commands = append(commands, strings.TrimPrefix(parts[1], "$ "))
+		default:
+			for i := 1; i < len(parts)-1; i += 2 {
+				if looksLikeCommand(parts[i]) {
+					commands = append(commands, strings.TrimPrefix(parts[i], "$ "))
+				}
+			}
+		}
+	}
+	return record.Distinct(commands)
+}
+
+const programs = " bash bazel bun bundle cargo cd cmake cmp composer ctest curl dart deno diff docker dotnet echo eslint exit false flutter" +
+	" git go golangci-lint gradle grep jest just make mix mvn mypy node nox npm npx php phpunit pnpm poetry pytest python python3" +
+	" rake rg rspec ruby ruff sbt sh swift task test touch tox true tsc uv vitest yarn zig "
+
+func looksLikeCommand(s string) bool {
+	program, _, _ := strings.Cut(s, " ")
+	return !strings.Contains(s, "\n") && program != "" &&
+		(program == "$" || strings.HasPrefix(program, "./") || strings.Contains(programs, " "+program+" "))
+}
+
+// readsAsProse tells "make sure it works" and "go test passes" from commands.
+func readsAsProse(entry string) bool {
+	return !strings.ContainsAny(entry, `'"`) && slices.ContainsFunc(strings.Fields(text.Loose(entry)), func(word string) bool {
+		return strings.Contains(" the that sure should must passes pass is are by with and to manually ", " "+word+" ") || word[0] >= 0x80
+	})
+}

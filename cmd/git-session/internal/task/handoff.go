@@ -1,0 +1,87 @@
+package task
+
+import (
+	"slices"
+
+	"git-session/cmd/git-session/internal/record"
+)
+
+func (s *State) applyHandoff(r *record.Record) {
+	switch r.Kind {
+	case record.KindPause:
+		if !r.Pause.Automatic {
+			s.Pause = r
+		}
+		if r.Pause.Next != "" {
+			s.pauseNext = r
+		}
+	case record.KindHandoff:
+		s.supersede(&s.Handoffs, r)
+		s.End, s.Pause, s.pauseNext, s.SinceHandoff = nil, nil, nil, nil
+		for _, kind := range []record.Kind{record.KindNext, record.KindStep} {
+			delete(s.lists, kind)
+			delete(s.texts, kind)
+		}
+	case record.KindEnd:
+		if latest := s.Handoffs.Latest(); latest != nil && latest.ID == r.Target {
+			s.End = r
+		}
+		s.LastEnd = r
+		s.Carried = slices.DeleteFunc(s.Carried, func(c *record.Record) bool { return slices.Contains(r.Supersedes, c.ID) })
+		if r.End.Carried != "" {
+			s.Carried = append(s.Carried, r)
+		}
+	case record.KindRestore:
+		s.appendText(r)
+	}
+}
+
+// HoldsCarried reports whether a worktree made or restored the snapshot of an end.
+func (s *State) HoldsCarried(end *record.Record, worktree string) bool {
+	return end.End.Worktree == worktree || slices.ContainsFunc(s.List(record.KindRestore), func(r *record.Record) bool {
+		return r.Target == end.ID && r.Key == worktree
+	})
+}
+
+// A Line is one text out of a record that may hold several.
+type Line struct {
+	Record *record.Record
+	Text   string
+}
+
+// Next returns what to do next, the most recent word first. An action that is
+// also an item leaves the list when the item is finished.
+func (s *State) Next(code Code) []Line {
+	var next []Line
+	if s.pauseNext != nil {
+		next = append(next, Line{s.pauseNext, s.pauseNext.Pause.Next})
+	} else {
+		next = s.handoffLines(func(h *record.Handoff) []string { return h.Next })
+	}
+	for _, r := range s.List(record.KindNext) {
+		next = append(next, Line{r, r.Text})
+	}
+	return slices.DeleteFunc(next, func(line Line) bool {
+		item := s.Item(record.ItemKey(s.Name, line.Text))
+		return s.Closed != nil || item != nil && item.Current().Clock > line.Record.Clock && slices.Contains([]string{Done, Skipped}, item.State(code))
+	})
+}
+
+// ResumeSteps returns the steps that someone wrote down for resuming.
+func (s *State) ResumeSteps() []Line {
+	steps := s.handoffLines(func(h *record.Handoff) []string { return h.Steps })
+	for _, r := range s.List(record.KindStep) {
+		steps = append(steps, Line{r, r.Text})
+	}
+	return steps
+}
+
+func (s *State) handoffLines(pick func(*record.Handoff) []string) []Line {
+	var lines []Line
+	for _, r := range slices.Backward(s.Handoffs) {
+		for _, line := range pick(r.Handoff) {
+			lines = append(lines, Line{r, line})
+		}
+	}
+	return lines
+}

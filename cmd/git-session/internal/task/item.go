@@ -1,0 +1,153 @@
+package task
+
+import (
+	"slices"
+
+	"git-session/cmd/git-session/internal/record"
+)
+
+// The states of an item.
+const (
+	Todo    = "todo"
+	Done    = "done"
+	Stale   = "stale" // also the state of a verify result
+	Blocked = "blocked"
+	Skipped = "skipped"
+)
+
+// Code is the content of the work tree, against which records are judged.
+type Code interface {
+	// Blob returns the id of a file's content, or "" if it is absent.
+	Blob(path string) string
+	// Fingerprint identifies the files that match paths, or all if there are
+	// none, leaving out those listed in without.
+	Fingerprint(paths []string, without []record.File) string
+}
+
+// An Item is one line of the checklist.
+type Item struct {
+	Key      string
+	First    *record.Record // gives the text
+	Feedback bool
+	Paths    []string // files that it is expected to touch
+	Changes  Register
+}
+
+func (s *State) applyItem(r *record.Record) {
+	item := s.items[r.Key]
+	if item == nil {
+		item = &Item{Key: r.Key, First: r}
+		s.items[r.Key], s.Items = item, append(s.Items, item)
+	}
+	if r.Kind == record.KindTodo {
+		item.Feedback = item.Feedback || r.Item != nil && r.Item.Feedback
+		item.Paths = record.Distinct(item.Paths, record.Paths(r.Files))
+		return
+	}
+	s.supersede(&item.Changes, r)
+	if r.Kind == record.KindDone && (r.Item == nil || !r.Item.Confirmed) && r.Source == nil {
+		s.lastDone = r
+	}
+}
+
+// Item returns the item with this key, or nil.
+func (s *State) Item(key string) *Item { return s.items[key] }
+
+// LastDone returns the latest record of someone finishing an item, or nil.
+func (s *State) LastDone() *record.Record { return s.lastDone }
+
+// Current returns the record that gives the item its state. Of concurrent ones,
+// any other beats a done.
+func (i *Item) Current() *record.Record {
+	for _, r := range slices.Backward(i.Changes) {
+		if r.Kind != record.KindDone {
+			return r
+		}
+	}
+	if latest := i.Changes.Latest(); latest != nil {
+		return latest
+	}
+	return i.First
+}
+
+// IsManual reports whether only a person can say that the item is done.
+func (i *Item) IsManual() bool {
+	detail := i.Current().Item
+	return detail != nil && detail.Manual
+}
+
+// State judges the item against the code. With nil code nothing is stale.
+func (i *Item) State(code Code) string {
+	switch current := i.Current(); current.Kind {
+	case record.KindBlock:
+		return Blocked
+	case record.KindSkip:
+		return Skipped
+	case record.KindDone:
+		if code == nil {
+			return Done
+		}
+		wholeTree := current.Item != nil && current.Item.Fingerprint != ""
+		if len(Changed(current.Files, code)) > 0 || wholeTree && current.Item.Fingerprint != code.Fingerprint(nil, nil) {
+			return Stale
+		}
+		return Done
+	}
+	return Todo
+}
+
+// Changed returns the files whose content is no longer as recorded.
+func Changed(files []record.File, code Code) []record.File {
+	var changed []record.File
+	for _, f := range files {
+		if code.Blob(f.Path) != f.Blob {
+			changed = append(changed, f)
+		}
+	}
+	return changed
+}
+
+// Open returns the items that are to do or stale, with feedback first.
+func (s *State) Open(code Code) []*Item {
+	var feedback, others []*Item
+	for _, item := range s.Items {
+		switch state := item.State(code); {
+		case state != Todo && state != Stale:
+		case item.Feedback:
+			feedback = append(feedback, item)
+		default:
+			others = append(others, item)
+		}
+	}
+	return append(feedback, others...)
+}
+
+// The states of a task.
+const (
+	StatusNew        = "new"
+	StatusInProgress = "in-progress"
+	StatusBlocked    = "blocked"
+	StatusReady      = "ready-for-handoff"
+	StatusDone       = "done"
+	StatusAbandoned  = "abandoned"
+)
+
+// Status says where the task stands. It is ready for handoff while a finished
+// handoff covers all the recorded work.
+func (s *State) Status(code Code) string {
+	isBlocked := func(i *Item) bool { return i.Current().Kind == record.KindBlock }
+	switch {
+	case s.Closed != nil && s.Closed.Reason != "":
+		return StatusAbandoned
+	case s.Closed != nil:
+		return StatusDone
+	case s.IsEmpty():
+		return StatusNew
+	case slices.ContainsFunc(s.Questions, (*Question).IsBlocking),
+		slices.ContainsFunc(s.Items, isBlocked) && len(s.Open(code)) == 0:
+		return StatusBlocked
+	case s.End != nil && len(s.SinceHandoff) == 0 && s.Pause == nil:
+		return StatusReady
+	}
+	return StatusInProgress
+}

@@ -1,0 +1,176 @@
+package task
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"git-session/cmd/git-session/internal/record"
+)
+
+// The states of a check, with [Stale].
+const (
+	Pass = "pass"
+	Fail = "fail"
+	None = "none"
+)
+
+// AdHoc is the name of the result of "verify -- COMMAND". No configured check
+// can have it.
+const AdHoc = "(ad hoc)"
+
+// A Check is a command that proves something about the code.
+type Check struct {
+	Name     string
+	Command  string
+	Paths    []string // empty for the whole work tree
+	Timeout  time.Duration
+	Optional bool
+	// Origin names the place of a command that needs approval, or is empty.
+	Origin string
+}
+
+type series struct {
+	runs   []*record.Record
+	latest Register
+}
+
+func (s *State) applyResult(r *record.Record) {
+	if s.results[r.Key] == nil {
+		s.results[r.Key] = new(series)
+	}
+	series := s.results[r.Key]
+	series.runs = append(series.runs, r)
+	s.supersede(&series.latest, r)
+}
+
+// LatestResults returns the results of a check that nothing supersedes.
+func (s *State) LatestResults(name string) Register {
+	if series := s.results[name]; series != nil {
+		return series.latest
+	}
+	return nil
+}
+
+// Outputs returns the files that the latest runs of all checks left behind.
+func (s *State) Outputs() []record.File {
+	var outputs []record.File
+	for _, name := range slices.Sorted(maps.Keys(s.results)) {
+		for _, r := range s.results[name].latest {
+			outputs = append(outputs, r.Result.Outputs...)
+		}
+	}
+	return outputs
+}
+
+// A Verdict is the state of one check on the present code.
+type Verdict struct {
+	Check
+	Configured bool
+	State      string
+	Run        *record.Record // the result that gives the state, or nil
+	Flaky      bool           // it has both passed and failed on this code
+	// Failures counts the latest runs that failed in a row on one item.
+	Failures int
+}
+
+// SameCommand reports whether a result came from the check's present command.
+func (c Check) SameCommand(result *record.Result) bool {
+	return result.Command == c.Command || result.CommandDigest == record.Digest(c.Command)
+}
+
+// Verdicts is the state of every check.
+type Verdicts []Verdict
+
+// Verify judges each configured check, then the latest ad hoc result. Where no
+// check is configured, the recorded commands stand.
+func (s *State) Verify(configured []Check, code Code) Verdicts {
+	var verdicts Verdicts
+	outputs := s.Outputs()
+	for _, check := range configured {
+		verdict := s.judge(check, code, outputs)
+		verdict.Configured = true
+		verdicts = append(verdicts, verdict)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.results)) {
+		if name == AdHoc || len(configured) == 0 {
+			result := s.results[name].latest.Latest().Result
+			check := Check{Name: name, Command: result.Command, Paths: result.Paths, Optional: result.Optional}
+			verdicts = append(verdicts, s.judge(check, code, outputs))
+		}
+	}
+	return verdicts
+}
+
+func (s *State) judge(check Check, code Code, outputs []record.File) Verdict {
+	series := s.results[check.Name]
+	if series == nil {
+		return Verdict{Check: check, State: None}
+	}
+	verdict := Verdict{Check: check, State: Stale, Run: series.latest.Latest(), Failures: series.failuresInARow()}
+	fingerprint := code.Fingerprint(check.Paths, outputs)
+	for _, run := range series.runs {
+		if run.Result.Fingerprint != fingerprint || len(run.Result.Disturbed) > 0 || !check.SameCommand(run.Result) {
+			continue
+		}
+		state := Fail
+		if run.Result.Passed() {
+			state = Pass
+		}
+		verdict.Flaky = verdict.Flaky || verdict.State != Stale && verdict.State != state
+		// The latest run wins, but not over a failure that its writer had not seen.
+		if state == Fail || verdict.State != Fail || !slices.Contains(series.latest, verdict.Run) {
+			verdict.State, verdict.Run = state, run
+		}
+	}
+	return verdict
+}
+
+func (s *series) failuresInARow() int {
+	item := s.runs[len(s.runs)-1].Result.Item
+	for count, run := range slices.Backward(s.runs) {
+		if run.Result.Passed() || run.Result.Item != item {
+			return len(s.runs) - 1 - count
+		}
+	}
+	return len(s.runs)
+}
+
+// Deciding returns the verdicts that give the overall state: the configured
+// checks if there are any, and of those the required ones if there are any.
+func (vs Verdicts) Deciding() Verdicts {
+	for _, counts := range []func(Verdict) bool{
+		func(v Verdict) bool { return v.Configured && !v.Optional },
+		func(v Verdict) bool { return v.Configured },
+		func(v Verdict) bool { return v.Name != AdHoc && !v.Optional },
+	} {
+		if deciding := vs.Where(counts); len(deciding) > 0 {
+			return deciding
+		}
+	}
+	return vs
+}
+
+// Where returns the verdicts for which keep is true.
+func (vs Verdicts) Where(keep func(Verdict) bool) Verdicts {
+	return slices.DeleteFunc(slices.Clone(vs), func(v Verdict) bool { return !keep(v) })
+}
+
+// In returns the verdicts that have a state.
+func (vs Verdicts) In(state string) Verdicts {
+	return vs.Where(func(v Verdict) bool { return v.State == state })
+}
+
+// State sums up the deciding verdicts. It is a pass only if they all are.
+func (vs Verdicts) State() string {
+	deciding := vs.Deciding()
+	switch all := len(deciding); {
+	case len(deciding.In(None)) == all:
+		return None
+	case len(deciding.In(Fail)) > 0:
+		return Fail
+	case len(deciding.In(Pass)) == all:
+		return Pass
+	}
+	return Stale
+}
