@@ -31,3 +31,17 @@ func Exited(err error, code int) bool {
 	e, ok := errors.AsType[*Error](err)
 	return ok && e.ExitCode == code
 }
+
+// PushRefusal finds the first refused ref in the output of "git push
+// --porcelain", and returns the reason given.
+func PushRefusal(porcelain string) (reason string, refused bool) {
+	for line := range strings.Lines(porcelain) {
+		if fields := strings.Split(strings.TrimSpace(line), "\t"); len(fields) == 3 && fields[0] == "!" {
+			if _, why, ok := strings.Cut(fields[2], " ("); ok {
+				return strings.TrimSuffix(why, ")"), true
+			}
+			return fields[2], true
+		}
+	}
+	return "", false
+}

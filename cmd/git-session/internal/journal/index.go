@@ -1,0 +1,210 @@
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/gitnotes"
+)
+
+const (
+	indexDir     = "index"
+	manifestFile = indexDir + "/manifest"
+	bucketCount  = 256
+)
+
+// indexVersion changes with the layout, and with the kinds that are understood.
+var indexVersion = fmt.Sprint("1.", record.Format, ".", len(record.Kinds))
+
+var errIndexDamaged = errors.New("the index is damaged")
+
+// The index mirrors the records of one notes commit. Shelves are spread over a
+// fixed number of bucket files that normally only grow. The manifest, replaced in
+// one step, says how much of each is valid, so readers need no lock and writers
+// no fsync: whatever a crash leaves either is ignored or fails its checksum.
+type index struct {
+	manifest
+	dir     *local.Dir
+	pending map[int][]byte // appended to buckets but not saved
+	changed bool
+}
+
+type manifest struct {
+	Version string      `json:"version"`
+	Commit  gitnotes.ID `json:"commit"`
+	// OwnSize is how much of the clone's own file Commit is known to hold.
+	OwnSize int64 `json:"own_size"`
+	Clock   int64 `json:"clock"`
+	// Merged lists remote notes commits that Commit is known to hold.
+	Merged []gitnotes.ID       `json:"merged"`
+	Sizes  [bucketCount]int64  `json:"sizes"`
+	Sums   [bucketCount]uint32 `json:"sums"`
+}
+
+func emptyIndex(dir *local.Dir) *index {
+	return &index{manifest: manifest{Version: indexVersion}, dir: dir, pending: make(map[int][]byte)}
+}
+
+// loadIndex returns the saved index, or an empty one if that cannot be used.
+func loadIndex(dir *local.Dir) *index {
+	ix := emptyIndex(dir)
+	if saved, err := local.Load[manifest](dir, manifestFile); err == nil && saved.Version == indexVersion {
+		ix.manifest = saved
+	}
+	return ix
+}
+
+func bucketOf(shelf Shelf) int { return int(crc32.ChecksumIEEE([]byte(shelf)) % bucketCount) }
+
+func bucketFile(bucket int) string { return fmt.Sprintf("%s/%02x", indexDir, bucket) }
+
+func (ix *index) add(e entry) error {
+	data, err := e.encode()
+	if err != nil {
+		return err
+	}
+	for _, shelf := range shelvesOf(e.Record) {
+		bucket := bucketOf(shelf)
+		ix.pending[bucket] = appendString(appendString(ix.pending[bucket], string(shelf)), string(data))
+	}
+	ix.changed = true
+	return nil
+}
+
+func (ix *index) content(bucket int) (string, error) {
+	var content strings.Builder
+	if size := ix.Sizes[bucket]; size > 0 {
+		file, err := ix.dir.Open(bucketFile(bucket))
+		if err != nil {
+			return "", errIndexDamaged
+		}
+		defer file.Close()
+		if info, err := file.Stat(); err != nil || info.Size() < size {
+			return "", errIndexDamaged
+		}
+		content.Grow(int(size) + len(ix.pending[bucket]))
+		sum := crc32.NewIEEE()
+		if _, err := io.CopyN(io.MultiWriter(&content, sum), file, size); err != nil || sum.Sum32() != ix.Sums[bucket] {
+			return "", errIndexDamaged
+		}
+	}
+	content.Write(ix.pending[bucket])
+	return content.String(), nil
+}
+
+// each visits the encoded entries of a bucket.
+func (ix *index) each(bucket int, visit func(shelf Shelf, data string)) error {
+	content, err := ix.content(bucket)
+	for in := (cursor{rest: content}); in.rest != ""; {
+		shelf, data := in.string(), in.string()
+		if in.failed {
+			return errIndexDamaged
+		}
+		visit(Shelf(shelf), data)
+	}
+	return err
+}
+
+func (ix *index) entries(bucket int, wanted func(Shelf) bool) ([]entry, error) {
+	var encoded []string
+	err := ix.each(bucket, func(shelf Shelf, data string) {
+		if wanted(shelf) {
+			encoded = append(encoded, data)
+		}
+	})
+	entries, records := make([]entry, len(encoded)), make([]record.Record, len(encoded))
+	for i := 0; i < len(encoded) && err == nil; i++ {
+		entries[i].Record = &records[i]
+		err = entries[i].decode(encoded[i])
+	}
+	return entries, err
+}
+
+func (ix *index) read(shelf Shelf) ([]entry, error) {
+	return ix.entries(bucketOf(shelf), func(s Shelf) bool { return s == shelf })
+}
+
+func (ix *index) scan(wanted func(Shelf) bool) ([]entry, error) {
+	var all []entry
+	for bucket := range bucketCount {
+		entries, err := ix.entries(bucket, wanted)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, entries...)
+	}
+	return all, nil
+}
+
+// remove takes out the records with these ids, but no tombstone, and returns them.
+func (ix *index) remove(ids map[string]bool) ([]entry, error) {
+	var removed []entry
+	for bucket := range bucketCount {
+		var kept []byte
+		before := len(removed)
+		err := ix.each(bucket, func(shelf Shelf, data string) {
+			in := cursor{rest: data}
+			if _, id := in.string(), in.string(); ids[id] {
+				if e := (entry{Record: new(record.Record)}); e.decode(data) == nil && e.Kind != record.KindTombstone {
+					removed = append(removed, e)
+					return
+				}
+			}
+			kept = appendString(appendString(kept, string(shelf)), data)
+		})
+		if err != nil {
+			return nil, err
+		}
+		if len(removed) > before {
+			ix.Sizes[bucket], ix.Sums[bucket], ix.pending[bucket], ix.changed = 0, 0, kept, true
+		}
+	}
+	return removed, nil
+}
+
+// noteMerged remembers the latest few remote commits, one for each likely remote.
+func (ix *index) noteMerged(commit gitnotes.ID) {
+	if !slices.Contains(ix.Merged, commit) {
+		ix.Merged, ix.changed = append(ix.Merged[max(0, len(ix.Merged)-7):], commit), true
+	}
+}
+
+// save needs the journal's lock.
+func (ix *index) save() error {
+	if !ix.changed {
+		return nil
+	}
+	if ix.Sizes == [bucketCount]int64{} { // an old bucket may hold a redacted record
+		if err := ix.dir.Remove(indexDir); err != nil {
+			return err
+		}
+	}
+	for bucket, data := range ix.pending {
+		if err := ix.appendToBucket(bucket, data); err != nil {
+			return err
+		}
+		ix.Sizes[bucket] += int64(len(data))
+		ix.Sums[bucket] = crc32.Update(ix.Sums[bucket], crc32.IEEETable, data)
+		delete(ix.pending, bucket)
+	}
+	ix.changed = false
+	return local.Save(ix.dir, manifestFile, &ix.manifest)
+}
+
+func (ix *index) appendToBucket(bucket int, data []byte) error {
+	file, err := ix.dir.Create(bucketFile(bucket), os.O_WRONLY)
+	if err != nil {
+		return err
+	}
+	if err = file.Truncate(ix.Sizes[bucket]); err == nil {
+		_, err = file.WriteAt(data, ix.Sizes[bucket])
+	}
+	return errors.Join(err, file.Close())
+}

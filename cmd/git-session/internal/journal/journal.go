@@ -1,0 +1,141 @@
+// Package journal stores records in git notes and keeps them there.
+//
+// Three things hold records. The notes ref is what is shared. The clone's own
+// file holds what was written here; a record is acknowledged once it is in that
+// file. The index makes reads independent of the size of the history, and is
+// disposable. Every operation begins by bringing the three into agreement, which
+// is also how the journal recovers from a crash or a rewound ref.
+package journal
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/gitnotes"
+	"git-session/gitnotes/git"
+)
+
+// Ref is the notes ref that holds everything shared.
+const Ref = "refs/notes/session"
+
+const (
+	lockFile = "lock"
+	// A writer has to wait its turn. A reader soon goes on without writing.
+	writerPatience = time.Minute
+	readerPatience = 2 * time.Second
+)
+
+// Options are what a journal needs from its user.
+type Options struct {
+	// Signature gives the author and time of a notes commit.
+	Signature func() gitnotes.Signature
+	// View renders a record for "git log --notes". Its first line ends the
+	// paragraph's heading. An empty result leaves the record out.
+	View func(*record.Record) string
+	// Warn reports trouble that did not stop the operation.
+	Warn func(message string)
+}
+
+// A Journal is one clone's records. It is not safe for concurrent use, but any
+// number of journals may work on one clone.
+type Journal struct {
+	Options
+	repo  *git.Repository
+	dir   *local.Dir
+	disk  *gitnotes.Disk
+	store *gitnotes.Store
+	index *index // nil until the first read or write
+	tip   gitnotes.ID
+	// locked is true while this journal may change the clone's files.
+	locked bool
+}
+
+// Open returns the journal of repo, whose files are in dir.
+func Open(repo *git.Repository, dir *local.Dir, options Options) *Journal {
+	disk := gitnotes.NewDisk(repo)
+	return &Journal{Options: options, repo: repo, dir: dir, disk: disk, store: gitnotes.New(disk)}
+}
+
+// Close ends any git process that the journal started.
+func (j *Journal) Close() error { return j.disk.Close() }
+
+// Read returns the records on a shelf, in no order, as of the journal's first
+// read or its latest write or fetch.
+func (j *Journal) Read(ctx context.Context, shelf Shelf) ([]*record.Record, error) {
+	return j.read(ctx, func() ([]entry, error) { return j.index.read(shelf) })
+}
+
+// All returns the records of every task, in order.
+func (j *Journal) All(ctx context.Context) ([]*record.Record, error) {
+	records, err := j.read(ctx, func() ([]entry, error) { return j.index.scan(Shelf.isTask) })
+	slices.SortFunc(records, record.Compare)
+	return records, err
+}
+
+func (j *Journal) read(ctx context.Context, fromIndex func() ([]entry, error)) ([]*record.Record, error) {
+	if err := j.load(ctx); err != nil {
+		return nil, err
+	}
+	entries, err := fromIndex()
+	if errors.Is(err, errIndexDamaged) && !j.locked {
+		err = j.asReader(ctx, func() error {
+			entries, err = fromIndex()
+			return err
+		})
+	}
+	return recordsOf(entries), err
+}
+
+// load loads the index, once. In the usual case, where nothing has happened
+// behind its back, that takes no lock and no process.
+func (j *Journal) load(ctx context.Context) (err error) {
+	if j.index != nil {
+		return nil
+	}
+	if j.tip, err = j.store.Tip(ctx, Ref); err != nil {
+		return err
+	}
+	j.index = loadIndex(j.dir)
+	if j.index.Commit == j.tip && j.index.OwnSize == j.ownSize() {
+		return nil
+	}
+	return j.asReader(ctx, func() error { return nil })
+}
+
+// asReader catches up and calls then. If the lock or the disk is not to be had,
+// it catches up in memory.
+func (j *Journal) asReader(ctx context.Context, then func() error) error {
+	if unlock, err := j.lock(ctx, readerPatience); err == nil {
+		defer unlock()
+	}
+	return j.transact(ctx, "Restore records", func(*pass) error { return then() })
+}
+
+// asWriter catches up and calls edit, under the lock. Edit may be called again
+// if it finds the index damaged, and must not run a check, a hook or the network.
+func (j *Journal) asWriter(ctx context.Context, message string, edit func(*pass) error) error {
+	unlock, err := j.lock(ctx, writerPatience)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return j.transact(ctx, message, edit)
+}
+
+func (j *Journal) lock(ctx context.Context, patience time.Duration) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	release, err := j.dir.Lock(ctx, lockFile)
+	if err != nil {
+		return nil, err
+	}
+	j.locked = true
+	return func() {
+		j.locked = false
+		release()
+	}, nil
+}

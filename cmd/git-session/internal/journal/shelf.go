@@ -1,0 +1,53 @@
+package journal
+
+import (
+	"strings"
+
+	"git-session/cmd/git-session/internal/record"
+)
+
+// A Shelf is a set of records that are read together.
+type Shelf string
+
+const (
+	// Memory holds the remember and drop records of all tasks.
+	Memory Shelf = "memory"
+	// Unreadable holds a stand-in for each record that is carried but not
+	// understood. Its Kind is Damaged or Newer, and its Text the reason.
+	Unreadable Shelf = "unreadable"
+
+	tombstones Shelf = "tombstones"
+	taskPrefix       = "task:"
+)
+
+// The kinds of stand-in on the Unreadable shelf.
+const (
+	Damaged record.Kind = "damaged"
+	Newer   record.Kind = "newer"
+)
+
+// Task is the shelf of all of one task's records.
+func Task(name string) Shelf { return Shelf(taskPrefix + name) }
+
+// Branch is the shelf of the bind records that name a branch.
+func Branch(name string) Shelf { return Shelf("branch:" + name) }
+
+func (s Shelf) isTask() bool { return strings.HasPrefix(string(s), taskPrefix) }
+
+func shelvesOf(r *record.Record) []Shelf {
+	own := Task(r.Task)
+	switch r.Kind {
+	case Damaged, Newer:
+		return []Shelf{Unreadable}
+	case record.KindTombstone:
+		return []Shelf{own, tombstones}
+	case record.KindRemember, record.KindDrop:
+		return []Shelf{own, Memory}
+	case record.KindBind:
+		if r.Key != "" { // the branch's earlier name
+			return []Shelf{own, Branch(r.Branch), Branch(r.Key)}
+		}
+		return []Shelf{own, Branch(r.Branch)}
+	}
+	return []Shelf{own}
+}

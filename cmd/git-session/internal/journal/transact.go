@@ -1,0 +1,117 @@
+package journal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"git-session/gitnotes"
+)
+
+// maxSwaps bounds the retries against writers that do not take our lock, such as
+// "git commit --amend".
+const maxSwaps = 20
+
+// transact catches up, calls edit, and publishes the result. By then all records
+// are safe in the clone's own file or in older notes, so a failure to publish is
+// only a warning: the next command tries again.
+func (j *Journal) transact(ctx context.Context, message string, edit func(*pass) error) error {
+	j.index = loadIndex(j.dir)
+	p, err := j.catchUp(ctx)
+	if err == nil {
+		err = edit(p)
+	}
+	if errors.Is(err, errIndexDamaged) {
+		j.Warn("the local index was damaged, and is rebuilt from the notes")
+		j.index = emptyIndex(j.dir)
+		if p, err = j.catchUp(ctx); err == nil {
+			err = edit(p)
+		}
+	}
+	if err != nil {
+		j.index = nil // it may be half edited
+		return err
+	}
+	if !j.locked {
+		return nil
+	}
+	if err := j.publish(ctx, p, message); err != nil {
+		j.Warn(fmt.Sprintf("%s is not up to date, and the next command will try again; no record is lost: %v", Ref, err))
+	}
+	return nil
+}
+
+// catchUp begins a pass on the ref. Where objects are missing, it gives up first
+// the index's commit, which gc may have pruned, and then the ref's.
+func (j *Journal) catchUp(ctx context.Context) (p *pass, err error) {
+	if j.tip, err = j.store.Tip(ctx, Ref); err != nil {
+		return nil, err
+	}
+	isBroken := func(err error) bool {
+		return errors.Is(err, gitnotes.ErrNotFound) || errors.Is(err, gitnotes.ErrMalformed)
+	}
+	if p, err = j.beginAndRead(ctx, j.tip); !isBroken(err) {
+		return p, err
+	}
+	j.index = emptyIndex(j.dir)
+	if p, err = j.beginAndRead(ctx, j.tip); !isBroken(err) {
+		return p, err
+	}
+	j.Warn(fmt.Sprintf("%s (%s) cannot be read, and is rebuilt from this clone's records: %v", Ref, j.tip, err))
+	if j.index = loadIndex(j.dir); j.index.Commit != j.tip {
+		if p, err = j.beginAndRead(ctx, j.index.Commit); !isBroken(err) {
+			return p, err
+		}
+	}
+	j.index = emptyIndex(j.dir)
+	if p, err = j.begin(ctx, ""); err == nil {
+		p.mustCommit = true
+	}
+	return p, err
+}
+
+// beginAndRead also reads the top of the tree, so that damage shows now.
+func (j *Journal) beginAndRead(ctx context.Context, commit gitnotes.ID) (*pass, error) {
+	p, err := j.begin(ctx, commit)
+	if err == nil && commit != "" {
+		_, err = p.tree.Lookup(ctx, commit)
+	}
+	return p, err
+}
+
+// publish commits the pass, moves the ref and saves the index.
+func (j *Journal) publish(ctx context.Context, p *pass, message string) error {
+	for range maxSwaps {
+		if err := p.commit(ctx, message); err != nil {
+			return err
+		}
+		err := j.swap(ctx, j.index.Commit)
+		if !errors.Is(err, gitnotes.ErrMoved) {
+			// Saved even if the ref stayed behind, which then looks like any rewind.
+			return errors.Join(err, j.index.save())
+		}
+		if p, err = j.catchUp(ctx); err != nil {
+			j.index = nil
+			return err
+		}
+	}
+	return gitnotes.ErrMoved
+}
+
+// commit writes the pass's edits, if any, and points the index at the result.
+func (p *pass) commit(ctx context.Context, message string) error {
+	if err := p.flushViews(ctx); err != nil {
+		return err
+	}
+	if p.tree.Edited() || p.mustCommit {
+		next, err := p.tree.Commit(ctx, gitnotes.Commit{Parents: []gitnotes.ID{p.parent}, Author: p.Signature(), Message: message})
+		if err != nil {
+			return err
+		}
+		p.parent, p.mustCommit = next, false
+	}
+	if p.index.Commit != p.parent {
+		p.index.Commit, p.index.changed = p.parent, true
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package local
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// IsWorkTreePath reports whether a slash-separated path, by its spelling, names a
+// file in the work tree and outside any git directory.
+func IsWorkTreePath(file string) bool {
+	return filepath.IsLocal(filepath.FromSlash(file)) && path.Clean(file) != "." &&
+		!slices.ContainsFunc(strings.FieldsFunc(file, isSeparator), isGitDirName)
+}
+
+func isSeparator(r rune) bool { return r == '/' || r == '\\' }
+
+// isGitDirName knows the spellings that Windows and macOS take for ".git".
+func isGitDirName(name string) bool {
+	name, _, _ = strings.Cut(strings.ToLower(name), ":")
+	name = strings.Map(func(r rune) rune {
+		if r >= '\u200c' && r <= '\u206f' || r == '\ufeff' {
+			return -1
+		}
+		return r
+	}, name)
+	name = strings.TrimRight(name, ". ")
+	return name == ".git" || name == "git~1"
+}
+
+// CheckWritable refuses a work tree path that leads through a symbolic link,
+// which a cloned repository could aim at any file.
+func (d *Dir) CheckWritable(file string) error {
+	if !IsWorkTreePath(file) {
+		return fmt.Errorf("%s is not in the work tree", file)
+	}
+	for name := path.Clean(file); name != "."; name = path.Dir(name) {
+		if info, err := d.Lstat(name); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return fmt.Errorf("%s is a symbolic link", name)
+		}
+	}
+	return nil
+}
+
+// Resolve follows the links in a work tree path, and returns the regular file
+// that it leads to. It refuses one outside the work tree or in a git directory.
+func (d *Dir) Resolve(file string) (string, error) {
+	if !IsWorkTreePath(file) {
+		return "", fmt.Errorf("%s is not in the work tree", file)
+	}
+	info, err := d.Stat(file)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s is not a regular file", file)
+	}
+	top, topErr := filepath.EvalSymlinks(d.root.Name())
+	target, err := filepath.EvalSymlinks(d.Path(file))
+	if err = errors.Join(topErr, err); err != nil {
+		return "", err
+	}
+	if target, err = filepath.Rel(top, target); err != nil || !IsWorkTreePath(filepath.ToSlash(target)) {
+		return "", fmt.Errorf("%s leads out of the work tree", file)
+	}
+	return filepath.ToSlash(target), nil
+}
+
+// ReadStart returns at most limit bytes of a work tree file that Resolve accepts.
+func (d *Dir) ReadStart(file string, limit int) ([]byte, error) {
+	resolved, err := d.Resolve(file)
+	if err != nil {
+		return nil, err
+	}
+	f, err := d.Open(resolved)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, int64(limit)))
+}

@@ -1,0 +1,28 @@
+//go:build unix
+
+package runner
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// detach gives the command a session, and so a process group, of its own.
+func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+
+func terminate(p *os.Process, wholeGroup bool) error {
+	if wholeGroup {
+		return syscall.Kill(-p.Pid, syscall.SIGTERM)
+	}
+	return p.Signal(syscall.SIGTERM)
+}
+
+func killGroup(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) } // it may be gone already
+
+func exitCode(state *os.ProcessState) int {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return state.ExitCode()
+}

@@ -1,0 +1,120 @@
+package worktree
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"git-session/gitnotes/git"
+)
+
+// A CommitPlan says what to commit.
+type CommitPlan struct {
+	Message string
+	Changes []Change
+	// Only leaves out whatever else is staged.
+	Only bool
+	// Amend replaces HEAD. Hooks have had their say on it, and do not run again.
+	Amend bool
+	// HookOutput receives what git and its hooks print.
+	HookOutput io.Writer
+}
+
+// Commit stages the changes and runs "git commit", so that hooks and signing apply.
+func (t *Tree) Commit(ctx context.Context, plan CommitPlan) error {
+	if err := stage(ctx, t.repo.Command, plan.Changes); err != nil {
+		return err
+	}
+	args := []string{"commit", "--quiet", "--cleanup=whitespace", "--file=-"}
+	if plan.Amend {
+		args = append(args, "--amend", "--no-verify", "--no-post-rewrite", "--allow-empty")
+	}
+	if plan.Only {
+		args = append(args, "--only", "--")
+		for _, change := range plan.Changes {
+			args = append(args, ":(literal)"+change.Path)
+		}
+	}
+	return t.repo.Command(args...).WithStdin(strings.NewReader(plan.Message)).WithStderr(plan.HookOutput).Run(ctx)
+}
+
+// stage adds exactly these changes to an index, so that nothing is committed
+// which the user was not shown.
+func stage(ctx context.Context, command func(...string) *git.Command, changes []Change) error {
+	for _, step := range []struct {
+		deleted bool
+		options []string
+	}{{true, []string{"--force-remove"}}, {false, []string{"--add", "--remove", "--replace"}}} {
+		var paths strings.Builder
+		for _, change := range changes {
+			if change.Deleted == step.deleted {
+				paths.WriteString(change.Path + "\x00")
+			}
+		}
+		if paths.Len() == 0 {
+			continue
+		}
+		args := slices.Concat([]string{"update-index"}, step.options, []string{"-z", "--stdin"})
+		if err := command(args...).WithStdin(strings.NewReader(paths.String())).Run(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Message returns a commit's message.
+func (t *Tree) Message(ctx context.Context, commit string) (string, error) {
+	out, err := t.repo.Command(logArgs("--format=%B", "--max-count=1", commit, "--")...).Text(ctx)
+	return strings.TrimSuffix(out, "\x00"), err
+}
+
+// FileAt returns a file's content in a commit, and whether it is there.
+func (t *Tree) FileAt(ctx context.Context, commit, file string) (content string, found bool) {
+	out, err := t.repo.Command("cat-file", "--filters", commit+":"+file).Output(ctx)
+	return string(out), err == nil && commit != ""
+}
+
+// A Push sends one branch, never forced and without tags.
+type Push struct {
+	Remote, Branch, RemoteBranch string
+	SetUpstream                  bool
+	Unattended                   bool
+}
+
+// Push returns the reason if the remote refused, and an error if git failed
+// before that.
+func (t *Tree) Push(ctx context.Context, p Push) (refusal string, err error) {
+	args := []string{"push", "--porcelain", "--no-follow-tags"}
+	if p.SetUpstream {
+		args = append(args, "--set-upstream")
+	}
+	cmd := t.repo.Command(append(args, "--", p.Remote, "refs/heads/"+p.Branch+":refs/heads/"+p.RemoteBranch)...).
+		WithConfig("remote." + p.Remote + ".mirror=false")
+	if p.Unattended {
+		cmd.Unattended()
+	}
+	out, err := cmd.Text(ctx)
+	if reason, refused := git.PushRefusal(out); refused {
+		return reason, nil
+	}
+	return "", err
+}
+
+// RemoteTip asks a remote where a branch is, without moving any ref here: a
+// fetch behind the user's back would disarm their "push --force-with-lease".
+func (t *Tree) RemoteTip(ctx context.Context, remote, ref string) (string, error) {
+	out, err := t.repo.Command("ls-remote", "--heads", "--", remote, ref).Unattended().Text(ctx)
+	for line := range strings.SplitSeq(out, "\n") {
+		if tip, ok := strings.CutSuffix(line, "\t"+ref); ok {
+			return tip, err
+		}
+	}
+	return "", err
+}
+
+// IsPublished reports whether any remote-tracking branch holds a commit.
+func (t *Tree) IsPublished(ctx context.Context, commit string) bool {
+	out, err := t.repo.Command("rev-list", "--max-count=1", commit, "--not", "--remotes", "--").Text(ctx)
+	return err == nil && out == ""
+}

@@ -1,0 +1,182 @@
+package worktree
+
+import (
+	"bufio"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/gitnotes/git"
+)
+
+// fingerprintVersion begins every fingerprint. A new rule needs a new version,
+// which makes old results stale rather than wrong.
+const fingerprintVersion = "v1:"
+
+const modeNested = "160000"
+
+type file struct{ path, mode, blob string }
+
+func byPath(f file, path string) int { return strings.Compare(f.path, path) }
+
+// Content is a set of files by their blob ids. Ids, unlike raw bytes, stay the
+// same across commits, clones and line-end conversion.
+type Content struct {
+	files       []file // ordered by path
+	isGenerated func(path string) bool
+	whole       string // the fingerprint of everything, once asked for
+}
+
+// Blob returns the id of a file's content, or "" if there is no such file.
+func (c *Content) Blob(path string) string {
+	if i, ok := slices.BinarySearchFunc(c.files, path, byPath); ok {
+		return c.files[i].blob
+	}
+	return ""
+}
+
+// Under returns the file with this path, or all the files in this directory.
+func (c *Content) Under(path string) []record.File {
+	if blob := c.Blob(path); blob != "" {
+		return []record.File{{Path: path, Blob: blob}}
+	}
+	prefix := strings.TrimPrefix(path+"/", "./")
+	var files []record.File
+	start, _ := slices.BinarySearchFunc(c.files, prefix, byPath)
+	for _, f := range c.files[start:] {
+		if !strings.HasPrefix(f.path, prefix) {
+			break
+		}
+		if !c.isGenerated(f.path) {
+			files = append(files, record.File{Path: f.path, Blob: f.blob})
+		}
+	}
+	return files
+}
+
+// Fingerprint hashes the path, mode and blob id of the files that match paths,
+// less those that we generate and those in without.
+func (c *Content) Fingerprint(paths []string, without []record.File) string {
+	if len(paths)+len(without) > 0 {
+		return c.fingerprint(c.Scope(paths), without)
+	}
+	if c.whole == "" {
+		c.whole = c.fingerprint(c.Scope(nil), nil)
+	}
+	return c.whole
+}
+
+func (c *Content) fingerprint(inScope func(path string) bool, without []record.File) string {
+	left := make(map[record.File]bool, len(without))
+	for _, f := range without {
+		left[f] = true
+	}
+	hash := sha256.New()
+	w := bufio.NewWriterSize(hash, 32<<10)
+	for _, f := range c.files {
+		if inScope(f.path) && (len(left) == 0 || !left[record.File{Path: f.path, Blob: f.blob}]) {
+			for _, part := range [...]string{f.mode, " ", f.blob, " ", f.path, "\x00"} {
+				_, _ = w.WriteString(part) // a hash never fails
+			}
+		}
+	}
+	_ = w.Flush()
+	return fingerprintVersion + hex.EncodeToString(hash.Sum(nil)[:16])
+}
+
+// Scope returns a test for the files that a check with these paths depends on.
+// Paths that match nothing, perhaps by a typo, would keep a result true for
+// ever, so they count as everything.
+func (c *Content) Scope(paths []string) (contains func(path string) bool) {
+	var include, exclude []string
+	for _, value := range paths {
+		// A value may be one path with spaces in it, or several.
+		for _, pattern := range append(strings.Fields(strings.ReplaceAll(value, ", ", " ")), value) {
+			if negated, ok := strings.CutPrefix(strings.TrimPrefix(pattern, ":"), "!"); ok {
+				exclude = append(exclude, path.Clean(negated))
+			} else {
+				include = append(include, path.Clean(pattern))
+			}
+		}
+	}
+	if !slices.ContainsFunc(c.files, func(f file) bool { return matchesAny(include, f.path) }) {
+		include = nil
+	}
+	return func(path string) bool {
+		return (include == nil || matchesAny(include, path)) && !matchesAny(exclude, path) && !c.isGenerated(path)
+	}
+}
+
+// matchesAny takes a pattern as a file, a directory or a glob. A glob with no
+// slash matches at any depth.
+func matchesAny(patterns []string, file string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		if pattern == "." || file == pattern || strings.HasPrefix(file, pattern+"/") {
+			return true
+		}
+		if !strings.ContainsAny(pattern, "*?[{") {
+			return false
+		}
+		if !strings.Contains(pattern, "/") {
+			pattern = "**/" + pattern
+		}
+		return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
+	})
+}
+
+// Diff returns the files that differ in next, with their blob ids there. It
+// leaves out those that we generate.
+func (c *Content) Diff(next *Content) []record.File {
+	var changed []record.File
+	for old, now := c.files, next.files; len(old)+len(now) > 0; {
+		switch {
+		case len(now) == 0 || len(old) > 0 && old[0].path < now[0].path:
+			changed, old = append(changed, record.File{Path: old[0].path}), old[1:]
+		case len(old) == 0 || now[0].path < old[0].path:
+			changed, now = append(changed, record.File{Path: now[0].path, Blob: now[0].blob}), now[1:]
+		default:
+			if old[0] != now[0] {
+				changed = append(changed, record.File{Path: now[0].path, Blob: now[0].blob})
+			}
+			old, now = old[1:], now[1:]
+		}
+	}
+	return slices.DeleteFunc(changed, func(f record.File) bool { return c.isGenerated(f.Path) })
+}
+
+// with returns the content with some files replaced. One with no blob is removed.
+func (c *Content) with(replacements []file) *Content {
+	slices.SortFunc(replacements, func(a, b file) int { return byPath(a, b.path) })
+	files, rest := make([]file, 0, len(c.files)+len(replacements)), c.files
+	for _, f := range replacements {
+		i, found := slices.BinarySearchFunc(rest, f.path, byPath)
+		if files, rest = append(files, rest[:i]...), rest[i:]; found {
+			rest = rest[1:]
+		}
+		if f.blob != "" {
+			files = append(files, f)
+		}
+	}
+	return &Content{files: append(files, rest...), isGenerated: c.isGenerated}
+}
+
+// CommitContent returns the files of a commit. The empty commit has none.
+func (t *Tree) CommitContent(ctx context.Context, commit string, isGenerated func(string) bool) (*Content, error) {
+	content := &Content{isGenerated: isGenerated}
+	if commit == "" {
+		return content, nil
+	}
+	out, err := t.repo.Command("ls-tree", "-r", "-z", "--full-tree", commit).Text(ctx)
+	for _, line := range git.Fields(out) {
+		meta, path, _ := strings.Cut(line, "\t")
+		f := strings.Fields(meta) // mode type blob
+		content.files = append(content.files, file{path, f[0], f[2]})
+	}
+	return content, err
+}

@@ -1,0 +1,202 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/gitnotes/git"
+)
+
+// maxListed bounds how many commits a question about history reads.
+const maxListed = 500
+
+// ErrUnknownCommit reports a commit that this clone does not have.
+var ErrUnknownCommit = errors.New("unknown commit")
+
+// A Commit is one line of history.
+type Commit struct {
+	ID      string    `json:"id"`
+	Subject string    `json:"subject"`
+	Author  string    `json:"author"`
+	At      time.Time `json:"at"`
+	Files   []string  `json:"-"`
+}
+
+var logOptions = []string{"log", "--no-show-signature", "--no-notes", "--no-color", "--no-renames", "--no-follow", "--encoding=UTF-8", "-z"}
+
+func logArgs(args ...string) []string { return slices.Concat(logOptions, args) }
+
+const commitFormat = "--format=%x01%H%x02%ct%x02%an%x02%s"
+
+func parseCommits(out string) []Commit {
+	var commits []Commit
+	for _, field := range git.Fields(out) {
+		header, isHeader := strings.CutPrefix(field, "\x01")
+		if parts := strings.SplitN(header, "\x02", 4); isHeader && len(parts) == 4 {
+			seconds, _ := strconv.ParseInt(parts[1], 10, 36)
+			commits = append(commits, Commit{ID: parts[0], At: time.Unix(seconds, 0).UTC(), Author: parts[2], Subject: parts[3]})
+		} else if path := strings.TrimPrefix(field, "\n"); path != "" && len(commits) > 0 {
+			last := &commits[len(commits)-1]
+			last.Files = append(last.Files, path)
+		}
+	}
+	return commits
+}
+
+// Recent returns the latest commits up to head.
+func (h *History) Recent(ctx context.Context, head string, count int) ([]Commit, error) {
+	if head == "" {
+		return nil, nil
+	}
+	out, err := h.ask(ctx, []string{head}, logArgs(commitFormat, "--max-count="+strconv.Itoa(count), head, "--"))
+	return parseCommits(out), err
+}
+
+// Between returns the commits in head and not in base, newest first, with their
+// files. An empty base is the start of history.
+func (h *History) Between(ctx context.Context, base, head string) ([]Commit, error) {
+	if head == "" || base == head {
+		return nil, nil
+	}
+	args, ids := logArgs(commitFormat, "--name-only", "--root", "--max-count="+strconv.Itoa(maxListed), head), []string{head}
+	if base != "" {
+		args, ids = append(args, "^"+base), append(ids, base)
+	}
+	out, err := h.ask(ctx, ids, append(args, "--"))
+	return parseCommits(out), err
+}
+
+// Count returns the number of commits in head and not in base.
+func (h *History) Count(ctx context.Context, base, head string) (int, error) {
+	if base == head {
+		return 0, nil
+	}
+	out, err := h.ask(ctx, []string{base, head}, []string{"rev-list", "--count", head, "^" + base, "--"})
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(out)
+}
+
+// Contains reports whether commit is head or one of its ancestors.
+func (h *History) Contains(ctx context.Context, head, commit string) bool {
+	missing, err := h.Count(ctx, head, commit)
+	return err == nil && missing == 0
+}
+
+// MergeBase returns the best common ancestor, or "" if there is none.
+func (h *History) MergeBase(ctx context.Context, a, b string) string {
+	base, _ := h.ask(ctx, []string{a, b}, []string{"merge-base", a, b})
+	return base
+}
+
+// Changes returns the files that differ between two commits, with the blob ids
+// that they have in the first. An empty from is the start of history.
+func (h *History) Changes(ctx context.Context, from, to string) ([]record.File, error) {
+	if from == to {
+		return nil, nil
+	}
+	out, err := h.ask(ctx, []string{h.orEmptyTree(from), h.orEmptyTree(to)},
+		[]string{"diff-tree", "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", h.orEmptyTree(from), h.orEmptyTree(to), "--"})
+	var files []record.File
+	for fields := git.Fields(out); len(fields) >= 2; fields = fields[2:] {
+		f := record.File{Path: fields[1]}
+		if meta := strings.Fields(fields[0]); meta[0] != ":000000" { // :oldmode newmode oldblob newblob status
+			f.Blob = meta[2]
+		}
+		files = append(files, f)
+	}
+	return files, err
+}
+
+func (t *Tree) orEmptyTree(commit string) string {
+	switch {
+	case commit != "":
+		return commit
+	case t.repo.ObjectFormat == "sha256":
+		return "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321"
+	}
+	return "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+}
+
+// Conflicts returns the files that a merge of two commits would leave in
+// conflict. Before git 2.38, which cannot try a merge, they are the files that
+// both sides changed, and certain is false.
+func (h *History) Conflicts(ctx context.Context, ours, theirs string) (paths []string, certain bool) {
+	base := h.MergeBase(ctx, ours, theirs)
+	if base == "" {
+		return nil, false
+	}
+	ourChanges, _ := h.Changes(ctx, base, ours)
+	theirChanges, _ := h.Changes(ctx, base, theirs)
+	both := make(map[string]bool, len(ourChanges))
+	for _, f := range ourChanges {
+		both[f.Path] = true
+	}
+	paths = slices.DeleteFunc(record.Paths(theirChanges), func(path string) bool { return !both[path] })
+	if len(paths) == 0 {
+		return nil, true
+	}
+	out, err := h.remember("conflicts "+ours+theirs, func() (string, error) { return h.tryMerge(ctx, ours, theirs) })
+	if fields := git.Fields(out); err == nil && len(fields) > 0 {
+		return fields[1:], true // after the id of the merged tree
+	}
+	return paths, false
+}
+
+func (h *History) tryMerge(ctx context.Context, ours, theirs string) (string, error) {
+	scratch, err := h.newScratch()
+	if err != nil {
+		return "", err
+	}
+	defer scratch.remove()
+	if err := scratch.keepObjects(h.repo); err != nil {
+		return "", err
+	}
+	out, err := scratch.command("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs).Text(ctx)
+	if git.Exited(err, 1) { // there are conflicts
+		err = nil
+	}
+	return out, err
+}
+
+// A Message is a commit's whole message.
+type Message struct{ Commit, Text string }
+
+// Mentioning returns the latest commits whose messages hold a text. It looks no
+// further back than a few hundred commits.
+func (h *History) Mentioning(ctx context.Context, head, text string) ([]Message, error) {
+	if head == "" {
+		return nil, nil
+	}
+	out, err := h.repo.Command(logArgs("--format=%H %B", "--max-count="+strconv.Itoa(maxListed), head, "--")...).Text(ctx)
+	var messages []Message
+	for _, field := range git.Fields(out) {
+		if id, message, _ := strings.Cut(field, " "); strings.Contains(message, text) {
+			messages = append(messages, Message{id, message})
+		}
+	}
+	return messages, err
+}
+
+// Introducing returns the earliest commit since a time that put text into a
+// file, or "".
+func (h *History) Introducing(ctx context.Context, head, file, text string, since time.Time) string {
+	out, _ := h.ask(ctx, []string{head}, logArgs("--format=%H", "--no-patch", "--no-textconv", "--since="+since.Format(time.RFC3339), "-S"+text, head, "--", ":(literal)"+file))
+	if commits := git.Fields(out); len(commits) > 0 {
+		return commits[len(commits)-1]
+	}
+	return ""
+}
+
+func (t *Tree) isShallow() bool {
+	_, err := os.Stat(filepath.Join(t.repo.CommonDir, "shallow"))
+	return err == nil
+}

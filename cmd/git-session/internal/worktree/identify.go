@@ -1,0 +1,159 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"git-session/cmd/git-session/internal/local"
+)
+
+const hashCacheFile = "hashes.json"
+
+// A hashCache spares reading a changed file again while its stat data stays the
+// same, as the index does for unchanged ones.
+type hashCache struct {
+	// Rules covers what else decides a blob id: line-end settings and attributes.
+	Rules string                `json:"rules"`
+	Files map[string]cachedHash `json:"files"`
+}
+
+type cachedHash struct {
+	Stamp string `json:"stamp"`
+	Mode  string `json:"mode"`
+	Blob  string `json:"blob"`
+}
+
+// identify returns the present mode and blob id of each suspect. The blob is
+// empty for a file that is absent.
+func (t *Tree) identify(ctx context.Context, suspects []suspect) ([]file, error) {
+	started := time.Now()
+	old, fresh := t.loadHashCache(), hashCache{Rules: t.hashRules(), Files: make(map[string]cachedHash)}
+	var known, unknown []file
+	stamps := make(map[string]string)
+	for _, s := range suspects {
+		info, err := os.Lstat(t.path(s.path))
+		switch {
+		case err != nil && s.sparse:
+			known = append(known, s.file)
+		case err != nil || s.deleted || info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) != 0:
+			known = append(known, file{path: s.path})
+		case info.IsDir():
+			id, err := t.nestedID(ctx, s.path)
+			if err != nil {
+				return nil, fmt.Errorf("look into %s: %w", s.path, err)
+			}
+			known = append(known, file{s.path, modeNested, id})
+		default:
+			stamp := stampOf(info) + s.mode + s.blob
+			if cached := old.Files[s.path]; cached.Stamp == stamp && old.Rules == fresh.Rules {
+				known, fresh.Files[s.path] = append(known, file{s.path, cached.Mode, cached.Blob}), cached
+			} else if !t.isReadable(s.path, info) {
+				known = append(known, file{s.path, "unreadable", stamp})
+			} else if unknown = append(unknown, s.file); hasSettled(info, started) {
+				stamps[s.path] = stamp
+			}
+		}
+	}
+	if len(unknown) == 0 {
+		return known, nil
+	}
+	hashed, err := t.hash(ctx, unknown)
+	for _, f := range hashed {
+		if stamp, ok := stamps[f.path]; ok {
+			fresh.Files[f.path] = cachedHash{stamp, f.mode, f.blob}
+		}
+	}
+	if err == nil && t.dir != nil {
+		_ = local.Save(t.dir, hashCacheFile, fresh) // only a cache
+	}
+	return append(known, hashed...), err
+}
+
+func (t *Tree) loadHashCache() hashCache {
+	if t.dir == nil {
+		return hashCache{}
+	}
+	cache, _ := local.Load[hashCache](t.dir, hashCacheFile)
+	return cache
+}
+
+func (t *Tree) hashRules() string {
+	var rules strings.Builder
+	for _, key := range []string{"core.autocrlf", "core.eol", "core.filemode", "core.symlinks"} {
+		rules.WriteString(t.repo.Settings.Get(key) + ";")
+	}
+	for _, path := range []string{t.path(".gitattributes"), filepath.Join(t.repo.CommonDir, "info", "attributes")} {
+		if info, err := os.Stat(path); err == nil {
+			rules.WriteString(stampOf(info))
+		}
+	}
+	return rules.String()
+}
+
+func (t *Tree) isReadable(path string, info fs.FileInfo) bool {
+	if !info.Mode().IsRegular() {
+		return true
+	}
+	f, err := os.Open(t.path(path))
+	if err == nil {
+		_ = f.Close()
+	}
+	return !errors.Is(err, fs.ErrPermission)
+}
+
+func stampOf(info fs.FileInfo) string {
+	return fmt.Sprintf("%x.%x.%x.%x.", info.Size(), uint32(info.Mode()), info.ModTime().UnixNano(), changeTime(info).UnixNano())
+}
+
+// hasSettled reports whether another edit would be sure to change the file's
+// times, which tick in milliseconds on some file systems and seconds on others.
+func hasSettled(info fs.FileInfo, now time.Time) bool {
+	changed, tick := changeTime(info), 20*time.Millisecond
+	if changed.Nanosecond() == 0 {
+		tick = 2 * time.Second
+	}
+	return now.Sub(changed) > tick
+}
+
+// hash asks git for the ids that "git add" would give the files, with filters
+// and line-end conversion, on a scratch index and without storing any object.
+// The index is seeded with the files' own entries, since both the mode and the
+// conversion can depend on those.
+func (t *Tree) hash(ctx context.Context, files []file) ([]file, error) {
+	scratch, err := t.newScratch()
+	if err != nil {
+		return nil, err
+	}
+	defer scratch.remove()
+
+	var entries, paths strings.Builder
+	for _, f := range files {
+		if paths.WriteString(f.path + "\x00"); f.blob != "" {
+			entries.WriteString(f.mode + " " + f.blob + "\t" + f.path + "\x00")
+		}
+	}
+	if entries.Len() > 0 {
+		if err := scratch.command("update-index", "-z", "--index-info").WithStdin(strings.NewReader(entries.String())).Run(ctx); err != nil {
+			return nil, err
+		}
+	}
+	update := scratch.command("update-index", "--add", "--remove", "--replace", "--info-only", "-z", "--stdin")
+	if err := update.WithStdin(strings.NewReader(paths.String())).Run(ctx); err != nil {
+		return nil, err
+	}
+	out, err := scratch.command("ls-files", "--stage", "-v", "-z").Text(ctx)
+	listed, _ := parseIndex(out)
+	hashed := &Content{files: listed}
+	for _, f := range files {
+		if hashed.Blob(f.path) == "" { // it vanished meanwhile
+			listed = append(listed, file{path: f.path})
+		}
+	}
+	return listed, err
+}

@@ -1,0 +1,180 @@
+package worktree
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/gitnotes/git"
+)
+
+// A Survey is git's view of the work tree. No file has been read for it.
+type Survey struct {
+	Status
+	tree  *Tree
+	index []file
+	// hidden are files whose edits status does not show, under assume-unchanged
+	// or skip-worktree.
+	hidden []suspect
+}
+
+// A suspect is a file whose content may differ from the index.
+type suspect struct {
+	file         // as in the index
+	sparse  bool // if absent, it is only not checked out
+	deleted bool
+}
+
+// Survey asks git for the status and the index, side by side.
+func (t *Tree) Survey(ctx context.Context) (*Survey, error) {
+	s := &Survey{tree: t}
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		s.Status, err = readStatus(ctx, t.repo.Runner)
+		return err
+	})
+	group.Go(func() error {
+		out, err := t.repo.Command("ls-files", "--stage", "-v", "-z").Text(ctx)
+		s.index, s.hidden = parseIndex(out)
+		return err
+	})
+	return s, group.Wait()
+}
+
+// parseIndex reads lines of the form "H 100644 BLOB 0\tPATH".
+func parseIndex(out string) (files []file, hidden []suspect) {
+	files = make([]file, 0, strings.Count(out, "\x00"))
+	for line := range strings.SplitSeq(out, "\x00") {
+		meta, path, ok := strings.Cut(line, "\t")
+		if !ok || len(files) > 0 && files[len(files)-1].path == path { // a conflict has several stages
+			continue
+		}
+		f := file{path: path, mode: meta[2:8], blob: meta[9 : len(meta)-2]}
+		files = append(files, f)
+		if tag := meta[0]; tag == 'S' || tag >= 'a' {
+			hidden = append(hidden, suspect{file: f, sparse: tag == 'S' || tag == 's'})
+		}
+	}
+	return files, hidden
+}
+
+// A Scan is the work tree at one moment: tracked files, and untracked ones that
+// are not ignored.
+type Scan struct {
+	*Content
+	Status
+	// Work is Changes less the files that we generate.
+	Work []Change
+
+	headBlobs map[string]string // of every file that may differ from HEAD
+}
+
+// Unread returns a scan for a caller that compares no content. Changed files
+// have no valid blob ids in it.
+func (s *Survey) Unread(isGenerated func(path string) bool) *Scan {
+	scan := &Scan{Content: &Content{files: s.index, isGenerated: isGenerated}, Status: s.Status, headBlobs: make(map[string]string)}
+	for _, change := range s.Changes {
+		if !isGenerated(change.Path) {
+			scan.Work, scan.headBlobs[change.Path] = append(scan.Work, change), change.headBlob
+		}
+	}
+	return scan
+}
+
+// Read completes the survey with the blob ids of the files that differ from the
+// index.
+func (s *Survey) Read(ctx context.Context, isGenerated func(path string) bool) (*Scan, error) {
+	scan := s.Unread(isGenerated)
+	var suspects []suspect
+	for _, change := range s.Changes {
+		if change.Unstaged {
+			f := file{path: change.Path}
+			if i, ok := slices.BinarySearchFunc(s.index, change.Path, byPath); ok {
+				f = s.index[i]
+			}
+			suspects = append(suspects, suspect{file: f, deleted: change.Deleted})
+		}
+	}
+	for _, hidden := range s.hidden {
+		suspects = append(suspects, hidden)
+		if _, listed := scan.headBlobs[hidden.path]; !listed && !isGenerated(hidden.path) {
+			scan.headBlobs[hidden.path] = hidden.blob
+		}
+	}
+	if len(suspects) == 0 {
+		return scan, nil
+	}
+	current, err := s.tree.identify(ctx, suspects)
+	scan.Content = scan.with(current)
+	return scan, err
+}
+
+// Scan surveys the work tree and reads what has changed.
+func (t *Tree) Scan(ctx context.Context, isGenerated func(path string) bool) (*Scan, error) {
+	survey, err := t.Survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return survey.Read(ctx, isGenerated)
+}
+
+// Dirty returns the files that differ from HEAD, ordered by path.
+func (s *Scan) Dirty() []record.File {
+	var dirty []record.File
+	for path, headBlob := range s.headBlobs {
+		if blob := s.Blob(path); blob != headBlob {
+			dirty = append(dirty, record.File{Path: path, Blob: blob})
+		}
+	}
+	slices.SortFunc(dirty, func(a, b record.File) int { return strings.Compare(a.Path, b.Path) })
+	return dirty
+}
+
+// Untracked returns a test for the files that are not in the index.
+func (s *Scan) Untracked() (contains func(path string) bool) {
+	untracked := make(map[string]bool)
+	for _, change := range s.Changes {
+		untracked[change.Path] = change.Untracked
+	}
+	return func(path string) bool { return untracked[path] }
+}
+
+// ChangedSince returns the paths whose content is not what it was at an earlier
+// moment. That moment is given by the files that were dirty then, and by the
+// changes from its commit to HEAD, with their old blob ids.
+func (s *Scan) ChangedSince(dirtyThen, committedSince []record.File) []string {
+	then := maps.Clone(s.headBlobs)
+	for _, f := range slices.Concat(committedSince, dirtyThen) {
+		then[f.Path] = f.Blob
+	}
+	var changed []string
+	for path, blob := range then {
+		if s.Blob(path) != blob && !s.isGenerated(path) {
+			changed = append(changed, path)
+		}
+	}
+	slices.Sort(changed)
+	return changed
+}
+
+// nestedID identifies a submodule or an embedded repository: by its commit if it
+// is clean, as a tree does, and otherwise by its files too.
+func (t *Tree) nestedID(ctx context.Context, path string) (string, error) {
+	repo, err := git.Elsewhere(t.path(path)).Open(ctx)
+	if err != nil || repo.Prefix != "" {
+		return "", err
+	}
+	head, err := repo.Resolve(ctx, "HEAD")
+	if err != nil {
+		return "", err
+	}
+	scan, err := (&Tree{repo: repo}).Scan(ctx, func(string) bool { return false })
+	if err != nil || len(scan.Changes) == 0 && len(scan.Dirty()) == 0 {
+		return head, err
+	}
+	return head + "+" + scan.Fingerprint(nil, nil), nil
+}
