@@ -32,6 +32,9 @@ func Task(name string) Shelf { return Shelf(taskPrefix + name) }
 // Branch is the shelf of the bind records that name a branch.
 func Branch(name string) Shelf { return Shelf("branch:" + name) }
 
+// Step is the shelf of a once step, which is the same step in every task.
+func Step(key string) Shelf { return Shelf("step:" + key) }
+
 func (s Shelf) isTask() bool { return strings.HasPrefix(string(s), taskPrefix) }
 
 func shelvesOf(r *record.Record) []Shelf {
@@ -43,6 +46,8 @@ func shelvesOf(r *record.Record) []Shelf {
 		return []Shelf{own, tombstones}
 	case record.KindRemember, record.KindDrop:
 		return []Shelf{own, Memory}
+	case record.KindOnce:
+		return []Shelf{own, Step(r.Key)}
 	case record.KindBind:
 		if r.Key != "" { // the branch's earlier name
 			return []Shelf{own, Branch(r.Branch), Branch(r.Key)}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/record"
+	"git-session/gitnotes"
 )
 
 // A Tx collects the records of one write. While it is open the journal's reads
@@ -81,4 +82,17 @@ func (j *Journal) Show(ctx context.Context, copies []Copy) error {
 		}
 		return nil
 	})
+}
+
+// IsShown reports whether the view on a commit has a record's paragraph.
+func (j *Journal) IsShown(ctx context.Context, commit, id string) bool {
+	if j.load(ctx) != nil {
+		return false
+	}
+	tree, err := j.store.Load(ctx, j.index.Commit)
+	if err != nil {
+		return false
+	}
+	v, err := readView(ctx, tree, gitnotes.ID(commit))
+	return err == nil && v.has(record.Short(id))
 }

@@ -28,7 +28,7 @@ const (
 	KindPause   Kind = "pause"
 	KindHandoff Kind = "handoff" // the summary and Next, saved before anything can fail
 	KindEnd     Kind = "end"     // what became of a handoff
-	KindRestore Kind = "restore" // carried work was applied, or is no longer needed
+	KindRestore Kind = "restore" // carried work was applied in the worktree named by Key
 
 	KindBind   Kind = "bind"   // a branch is for this task
 	KindStack  Kind = "stack"  // the task is on top of the one named by Key

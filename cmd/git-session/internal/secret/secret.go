@@ -29,6 +29,10 @@ func newRule(kind, pattern string, markers ...string) rule {
 	return rule{kind, markers, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
 }
 
+func (r rule) isMarkedIn(text string) bool {
+	return slices.ContainsFunc(r.markers, func(marker string) bool { return strings.Contains(text, marker) })
+}
+
 var rules = []rule{
 	newRule(privateKey, `-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|\z)`, "PRIVATE KEY"),
 	newRule("a GitHub token", `\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{22,})`, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
@@ -65,7 +69,7 @@ type Scanner struct{ Allowed []*regexp.Regexp }
 func (s Scanner) Find(text string) []Finding {
 	var findings []Finding
 	for _, r := range rules {
-		if !slices.ContainsFunc(r.markers, func(m string) bool { return strings.Contains(text, m) }) {
+		if !r.isMarkedIn(text) {
 			continue
 		}
 		for _, match := range r.pattern().FindAllStringSubmatchIndex(text, -1) {

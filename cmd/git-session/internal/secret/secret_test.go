@@ -81,3 +81,22 @@ func TestTailMasksAcrossWrites(t *testing.T) {
 		}
 	})
 }
+
+func TestLiveMasksWhereverAWriteEnds(t *testing.T) {
+	for kind, sample := range samples() {
+		output := "ok...\nuse " + sample + "\nFAIL"
+		for split := range len(output) {
+			var shown strings.Builder
+			live := NewLive(&shown, Scanner{})
+			_, _ = live.Write([]byte(output[:split]))
+			if split == len("ok..") && shown.String() != "ok.." {
+				t.Errorf("an unfinished line was held back: %q", &shown)
+			}
+			_, _ = live.Write([]byte(output[split:]))
+			live.Flush()
+			if got := shown.String(); !strings.Contains(got, Masked) || !strings.HasSuffix(got, "\nFAIL\n") || strings.Contains(got, "aB3dE6gH9kaB3d") {
+				t.Fatalf("%s, split at %d: %q", kind, split, got)
+			}
+		}
+	}
+}

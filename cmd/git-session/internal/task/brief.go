@@ -68,3 +68,18 @@ func readsAsProse(entry string) bool {
 		return strings.Contains(" the that sure should must passes pass is are by with and to manually ", " "+word+" ") || word[0] >= 0x80
 	})
 }
+
+// GoalRevisedAt returns the clock of the latest revision that changed the goal.
+// A "note --goal" from before it is out of date.
+func (s *State) GoalRevisedAt() (clock int64) {
+	var goal string
+	for _, r := range s.Records {
+		if r.Kind == record.KindBrief && !s.dropped[r.ID] && r.Brief.Goal != goal {
+			if goal != "" {
+				clock = r.Clock
+			}
+			goal = r.Brief.Goal
+		}
+	}
+	return clock
+}

@@ -26,10 +26,12 @@ func (s *State) applyHandoff(r *record.Record) {
 		if latest := s.Handoffs.Latest(); latest != nil && latest.ID == r.Target {
 			s.End = r
 		}
-		s.LastEnd = r
+		s.Kept = slices.DeleteFunc(s.Kept, func(k *record.Record) bool { return k.End.Worktree == r.End.Worktree })
 		s.Carried = slices.DeleteFunc(s.Carried, func(c *record.Record) bool { return slices.Contains(r.Supersedes, c.ID) })
 		if r.End.Carried != "" {
 			s.Carried = append(s.Carried, r)
+		} else if len(r.Dirty) > 0 {
+			s.Kept = append(s.Kept, r)
 		}
 	case record.KindRestore:
 		s.appendText(r)

@@ -151,3 +151,16 @@ func (s *State) Status(code Code) string {
 	}
 	return StatusInProgress
 }
+
+// FirstOpen returns the item to work on: the one that a pause names, else the
+// first of Open. It is nil if nothing is open.
+func (s *State) FirstOpen(code Code) *Item {
+	open := s.Open(code)
+	if s.Pause != nil && slices.Contains(open, s.Item(s.Pause.Key)) {
+		return s.Item(s.Pause.Key)
+	}
+	if len(open) == 0 {
+		return nil
+	}
+	return open[0]
+}

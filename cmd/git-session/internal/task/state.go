@@ -30,10 +30,9 @@ type State struct {
 	Handoffs Register
 	// End is what became of the latest handoff, or nil while that is unfinished.
 	End *record.Record
-	// LastEnd is the latest end, of whichever handoff.
-	LastEnd *record.Record
-	// Carried are the ends whose snapshot is still needed.
-	Carried []*record.Record
+	// Carried are the ends whose pushed snapshot is still needed. Kept are those
+	// that left uncommitted work behind, the latest of each worktree.
+	Carried, Kept []*record.Record
 	// SinceHandoff is the work that no handoff covers.
 	SinceHandoff []*record.Record
 
@@ -113,7 +112,7 @@ func (s *State) apply(r *record.Record) {
 	case record.KindStack:
 		s.Parent = r.Key
 	case record.KindClose:
-		s.Closed, s.Pause, s.SinceHandoff = r, nil, nil
+		s.Closed, s.Pause, s.SinceHandoff, s.Kept = r, nil, nil, nil
 	case record.KindResume:
 		s.Closed, s.Pause = nil, nil
 	default:

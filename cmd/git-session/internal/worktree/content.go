@@ -180,3 +180,16 @@ func (t *Tree) CommitContent(ctx context.Context, commit string, isGenerated fun
 	}
 	return content, err
 }
+
+// PathOf returns the only file that has this content, or "".
+func (c *Content) PathOf(blob string) (path string) {
+	for _, f := range c.files {
+		if f.blob == blob {
+			if path != "" {
+				return ""
+			}
+			path = f.path
+		}
+	}
+	return path
+}

@@ -15,7 +15,7 @@ import (
 )
 
 // maxListed bounds how many commits a question about history reads.
-const maxListed = 500
+const maxListed = 100
 
 // ErrUnknownCommit reports a commit that this clone does not have.
 var ErrUnknownCommit = errors.New("unknown commit")
@@ -170,18 +170,22 @@ func (h *History) tryMerge(ctx context.Context, ours, theirs string) (string, er
 // A Message is a commit's whole message.
 type Message struct{ Commit, Text string }
 
-// Mentioning returns the latest commits whose messages hold a text. It looks no
-// further back than a few hundred commits.
+// Mentioning returns the commits whose messages hold a text, newest first. It
+// looks at the latest maxSearched.
 func (h *History) Mentioning(ctx context.Context, head, text string) ([]Message, error) {
+	const maxSearched, maxFound = 200, 40
 	if head == "" {
 		return nil, nil
 	}
-	out, err := h.repo.Command(logArgs("--format=%H %B", "--max-count="+strconv.Itoa(maxListed), head, "--")...).Text(ctx)
+	out, err := h.remember("mentioning "+head+text, func() (string, error) {
+		out, err := h.repo.Command(logArgs("--format=%H %B", "--max-count="+strconv.Itoa(maxSearched), head, "--")...).Text(ctx)
+		found := slices.DeleteFunc(git.Fields(out), func(message string) bool { return !strings.Contains(message, text) })
+		return strings.Join(found[:min(len(found), maxFound)], "\x00"), err
+	})
 	var messages []Message
 	for _, field := range git.Fields(out) {
-		if id, message, _ := strings.Cut(field, " "); strings.Contains(message, text) {
-			messages = append(messages, Message{id, message})
-		}
+		id, message, _ := strings.Cut(field, " ")
+		messages = append(messages, Message{id, message})
 	}
 	return messages, err
 }

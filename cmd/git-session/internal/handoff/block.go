@@ -1,0 +1,147 @@
+// Package handoff reads and writes the two places where a handoff is committed:
+// the marked block of HANDOFF.md, and a commit's trailers. It is pure.
+package handoff
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"git-session/cmd/git-session/internal/record"
+)
+
+const (
+	beginMarker = "<!-- git-session:begin"
+	endMarker   = "<!-- git-session:end -->"
+	idLength    = 12
+)
+
+// A Block is the part of a handoff file that we own.
+type Block struct {
+	ID           string // a prefix of the handoff's id
+	Task, Branch string
+	Body         string
+	// sum is what Body's words came to when it was written.
+	sum string
+}
+
+// NewBlock returns the block for a rendered handoff.
+func NewBlock(id, task, branch, body string) *Block {
+	// No text may pass for a marker, whatever a template does with it.
+	body = strings.ReplaceAll("\n"+strings.TrimSpace(body), "\n<!-- git-session:", "\n <!-- git-session:")[1:]
+	return &Block{ID: id[:min(len(id), idLength)], Task: task, Branch: branch, Body: body, sum: sumOf(body)}
+}
+
+// words keeps letters and digits, so that a Markdown formatter makes no edit.
+func words(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, s)
+}
+
+func sumOf(body string) string { return record.Digest(words(body))[:8] }
+
+// IsEdited reports whether someone has changed the block's words.
+func (b *Block) IsEdited() bool { return b.sum != sumOf(b.Body) }
+
+// Edits returns the block's lines that none of the generated blocks has. Nil
+// blocks, and those that were edited themselves, are passed over.
+func (b *Block) Edits(generated ...*Block) string {
+	known := map[string]bool{"": true}
+	for _, block := range generated {
+		if block != nil && !block.IsEdited() {
+			for line := range strings.Lines(block.Body) {
+				known[words(line)] = true
+			}
+		}
+	}
+	return strings.Join(slices.DeleteFunc(strings.Split(b.Body, "\n"), func(line string) bool {
+		return known[words(line)] || strings.HasPrefix(line, "<!-- git-session:")
+	}), "\n")
+}
+
+// Field returns the rest of the line that begins with a label, such as "Next:".
+func (b *Block) Field(label string) string {
+	for line := range strings.Lines(b.Body) {
+		if value, ok := strings.CutPrefix(line, label); ok {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}
+
+var escapeName = strings.NewReplacer("%", "%25", " ", "%20", ">", "%3E", "--", "-%2D", "\n", "%0A").Replace
+
+func (b *Block) String() string {
+	return fmt.Sprintf("%s id=%s sum=%s task=%s branch=%s -->\n\n%s\n\n%s\n", beginMarker, b.ID, b.sum, escapeName(b.Task), escapeName(b.Branch), b.Body, endMarker)
+}
+
+// A Document is a handoff file. Before and After are other people's, byte for byte.
+type Document struct {
+	Before string
+	Block  *Block // nil if there is none
+	After  string
+	crlf   bool
+}
+
+// Parse finds the block: from the first begin marker to the last end marker, or
+// to the end of the file if someone has removed that.
+func Parse(content string) Document {
+	doc := Document{Before: content, crlf: strings.Contains(content, "\r\n")}
+	begin, bodyStart, bodyEnd, end, offset := -1, 0, len(content), len(content), 0
+	for line := range strings.Lines(content) {
+		if offset == 0 && strings.HasPrefix(line, "\ufeff") {
+			line, offset = line[len("\ufeff"):], len("\ufeff")
+		}
+		if begin < 0 && strings.HasPrefix(line, beginMarker) {
+			begin, bodyStart, doc.Block = offset, offset+len(line), parseMarker(line)
+		} else if begin >= 0 && strings.TrimRight(line, " \r\n") == endMarker {
+			bodyEnd, end = offset, offset+len(line)
+		}
+		offset += len(line)
+	}
+	if begin >= 0 {
+		doc.Before, doc.After = content[:begin], content[end:]
+		doc.Block.Body = strings.TrimSpace(strings.ReplaceAll(content[bodyStart:bodyEnd], "\r\n", "\n"))
+	}
+	return doc
+}
+
+func parseMarker(line string) *Block {
+	b := new(Block)
+	fields := map[string]*string{"id": &b.ID, "sum": &b.sum, "task": &b.Task, "branch": &b.Branch}
+	for field := range strings.SplitSeq(line, " ") {
+		if name, value, _ := strings.Cut(field, "="); fields[name] != nil {
+			*fields[name], _ = url.PathUnescape(value)
+		}
+	}
+	return b
+}
+
+// With returns the file with another block, or with none. A first block goes
+// below what is there.
+func (d Document) With(block *Block) string {
+	if block == nil {
+		return d.Before + d.After
+	}
+	ours := block.String()
+	if d.Block == nil && strings.TrimPrefix(d.Before, "\ufeff") != "" {
+		if ours = "\n" + ours; !strings.HasSuffix(d.Before, "\n") {
+			ours = "\n" + ours
+		}
+	}
+	if d.crlf {
+		ours = strings.ReplaceAll(ours, "\n", "\r\n")
+	}
+	return d.Before + ours + d.After
+}
+
+// Foreign returns the text that is not ours, without space around it.
+func (d Document) Foreign() string {
+	return strings.TrimSpace(strings.TrimPrefix(d.Before, "\ufeff") + d.After)
+}

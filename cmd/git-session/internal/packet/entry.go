@@ -1,0 +1,174 @@
+package packet
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+)
+
+// An Entry is a record, or one line of it, as it is shown.
+type Entry struct {
+	ID     string    `json:"id"`
+	Kind   string    `json:"kind"`
+	Text   string    `json:"text"`
+	Author string    `json:"author"`
+	At     time.Time `json:"at"`
+	Ago    string    `json:"ago"`
+	// Detail says in words what else the record holds, such as its evidence.
+	Detail string `json:"detail,omitempty"`
+	// Flag says why the text may no longer be true.
+	Flag string `json:"flag,omitempty"`
+	// State is that of an acceptance criterion, as for an item.
+	State string `json:"state,omitempty"`
+	// Task is set on inherited entries and in the log.
+	Task string `json:"task,omitempty"`
+	// Key is the id of the item, or the name of the check, that it is about.
+	Key string `json:"key,omitempty"`
+	// Awaited marks a question that holds up the task.
+	Awaited bool `json:"awaited,omitempty"`
+	*Stored
+}
+
+// Stored is the rest of a record. The log has it, and the packet does not.
+type Stored struct {
+	Email      string   `json:"email,omitempty"`
+	Agent      string   `json:"agent,omitempty"`
+	Session    string   `json:"session,omitempty"`
+	Branch     string   `json:"branch,omitempty"`
+	Commit     string   `json:"commit,omitempty"`
+	Supersedes []string `json:"supersedes,omitempty"`
+	record.Body
+}
+
+// briefly returns the entry that the packet shows for a record.
+func briefly(r *record.Record, now time.Time) Entry {
+	e := Entry{ID: r.ID, Kind: string(r.Kind), Text: r.Text, Author: r.Who(), At: r.At, Ago: text.Ago(r.At, now), Detail: detail(r)}
+	if r.Kind.IsItem() {
+		e.Key = r.Key
+	}
+	return e
+}
+
+// Whole returns the entry that holds all of a record.
+func Whole(r *record.Record, now time.Time) Entry {
+	e := briefly(r, now)
+	e.Task, e.Key = r.Task, r.Key
+	e.Stored = &Stored{r.Email(), r.Agent, r.Session, r.Branch, r.Commit, r.Supersedes, r.Body}
+	return e
+}
+
+// WholeEntries is Whole for a list. It never returns nil.
+func WholeEntries(records []*record.Record, now time.Time) []Entry {
+	return mapped(records, func(r *record.Record) Entry { return Whole(r, now) })
+}
+
+// mapped never returns nil, since lists in JSON are never null.
+func mapped[From, To any](from []From, convert func(From) To) []To {
+	to := make([]To, len(from))
+	for i, value := range from {
+		to[i] = convert(value)
+	}
+	return to
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+func detail(r *record.Record) string {
+	var parts []string
+	add := func(when bool, part string) {
+		if when {
+			parts = append(parts, part)
+		}
+	}
+	add(r.Reason != "", r.Reason)
+	if len(r.Evidence) > 0 {
+		add(true, evidence(r))
+	} else if r.Source != nil {
+		add(true, "from "+r.Source.Path)
+	}
+	add(len(r.Evidence) == 0 && (r.Kind == record.KindDecide || r.Kind == record.KindAnswer), "proposed, with no evidence")
+	if q := r.Question; q != nil {
+		add(q.Blocking, "blocking")
+		add(q.Scope, "changes the scope")
+		add(len(q.Options) > 0, "options: "+strings.Join(q.Options, " / "))
+	}
+	if r.Cost != nil {
+		add(true, "cost "+cost(*r.Cost))
+	}
+	if item := r.Item; item != nil {
+		add(item.Feedback, "feedback")
+		add(item.Manual, "checked by hand")
+		add(item.Confirmed, "confirmed by a passing check")
+	}
+	return strings.Join(parts, "; ")
+}
+
+func evidence(r *record.Record) string {
+	return strings.Join(mapped(r.Evidence, func(e record.Evidence) string {
+		switch e.Kind {
+		case record.ByVerify:
+			return "evidence: a passing verify"
+		case record.ByCommit:
+			return "evidence: commit " + record.Short(e.Ref)
+		case record.ByPerson:
+			if e.Ref == r.Who() {
+				return "ruled by " + e.Ref
+			}
+			return fmt.Sprintf("ruled by %s, as reported by %s", e.Ref, r.Who())
+		}
+		return "evidence: " + e.Ref
+	}), "; ")
+}
+
+func cost(c record.Cost) string {
+	if strings.ContainsAny(c.Unit, "$€£¥") && len([]rune(c.Unit)) == 1 {
+		return c.Unit + c.Amount
+	}
+	return strings.TrimSpace(c.Amount + " " + c.Unit)
+}
+
+func decisionEntry(d task.Decision, code task.Code, now time.Time) Entry {
+	e := briefly(d.Record, now)
+	if d.Question != nil {
+		e.Text = d.Question.Text + " → " + d.Text
+	}
+	if changed := d.ChangedEvidence(code); len(changed) > 0 {
+		e.Flag = "evidence changed since: " + text.List(changed)
+	}
+	return e
+}
+
+func questionEntry(q *task.Question, now time.Time) Entry {
+	e := briefly(q.Record, now)
+	e.Awaited = q.IsBlocking()
+	switch {
+	case q.IsRuled():
+		e.Detail = fmt.Sprintf("answered %q, and decided once the brief is revised", q.Answer.Text)
+	case q.Answer != nil:
+		e.Detail = strings.TrimPrefix(fmt.Sprintf("%s; %s proposes %q, with no evidence", e.Detail, q.Answer.Who(), q.Answer.Text), "; ")
+	}
+	return e
+}
+
+func lineEntry(kind record.Kind, now time.Time) func(task.Line) Entry {
+	return func(line task.Line) Entry {
+		e := briefly(line.Record, now)
+		e.Kind, e.Text, e.Key = string(kind), line.Text, ""
+		return e
+	}
+}
+
+// HandoffCommit returns the commit of a state's latest handoff, which must exist.
+func HandoffCommit(state *task.State) string {
+	return cmp.Or(state.End, state.Handoffs.Latest()).Commit
+}

@@ -1,0 +1,83 @@
+package packet
+
+import (
+	"time"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// Facts is everything that a packet is made from.
+type Facts struct {
+	Now       time.Time
+	State     *task.State
+	Ancestors []Ancestor // nearest first
+	Memory    []*record.Record
+	// Session and Worktree identify the reader.
+	Session, Worktree string
+
+	worktree.Position
+	Code        task.Code
+	Uncommitted []string
+	Recent      []worktree.Commit
+	Sync        Sync
+	FetchedAt   time.Time
+	// Locate returns the work tree file that a word names, or "".
+	Locate func(word string) string
+
+	Verdicts task.Verdicts
+	// ChangedSince names, by record id, the files that changed after a stale result.
+	ChangedSince map[string][]string
+	// Causes says, by item key, what made each stale item so.
+	Causes map[string]string
+	// Untrusted names the commands and templates that wait for approval.
+	Untrusted []string
+	// Unfinished holds the latest record of each once step that is not done.
+	Unfinished []*record.Record
+
+	Drift Drift
+	Base  Base
+	// GoneBranch is the task's branch, if it no longer exists anywhere.
+	GoneBranch string
+	// Damaged and Newer count the records that could not be read.
+	Damaged, Newer int
+	// Report is what HANDOFF.md and trailers say of a handoff that the notes lack.
+	Report *Report
+	// Other is attention that the caller has worded.
+	Other []Attention
+}
+
+// An Ancestor is a task further down the stack.
+type Ancestor struct {
+	State *task.State
+	// Code and Verdicts are as of its branch's tip. Code is nil if that is gone.
+	Code     task.Code
+	Verdicts task.Verdicts
+	// NewCommits counts the commits on its branch that HEAD lacks.
+	NewCommits int
+}
+
+// Drift is what was committed since the latest handoff, or since the task began.
+type Drift struct {
+	Since   string // the commit, or its rewritten successor
+	Count   int
+	Commits []worktree.Commit
+	// NotInHead says that HEAD holds neither the handoff's commit nor a successor.
+	NotInHead bool
+}
+
+// Base is the branch that the task's is to be merged into.
+type Base struct {
+	Name       string
+	Ref        string // as the user would type it
+	NewCommits int
+	Conflicts  []string
+	Certain    bool // that Conflicts would conflict, rather than might
+}
+
+// A Report is a handoff known only from committed text.
+type Report struct {
+	From                  string
+	Summary, Next, Verify string
+}

@@ -1,0 +1,132 @@
+package packet
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// guides are the files that tell anyone how to work in a repository.
+var guides = []string{"README.md", "README", "README.rst", "README.txt", "AGENTS.md", "CLAUDE.md", "PLAN.md"}
+
+const (
+	// WhyGuide is the reason given for such a file.
+	WhyGuide = "project guide"
+	// KindDefaultStep is the kind of a resume step that nobody wrote.
+	KindDefaultStep = "open"
+
+	maxChangedToOpen = 8
+	maxDefaultSteps  = 5
+)
+
+// ChangedFiles returns the files in play, the most recently changed first. The
+// handoff may be nil.
+func ChangedFiles(uncommitted []string, commits []worktree.Commit, handoff *record.Record) []string {
+	lists := [][]string{uncommitted}
+	for _, c := range commits {
+		lists = append(lists, c.Files)
+	}
+	if handoff != nil {
+		lists = append(lists, handoff.Handoff.Changed)
+	}
+	return record.Distinct(lists...)
+}
+
+// filesToOpen follows the resume steps, then the first open item. It lists only
+// files that exist.
+func (f *Facts) filesToOpen(p *Packet) []File {
+	files := []File{}
+	add := func(why string, limit int, candidates []string) {
+		for _, candidate := range candidates {
+			found := f.Locate(candidate)
+			if found != "" && !slices.ContainsFunc(files, func(file File) bool { return file.Path == found }) {
+				if files, limit = append(files, File{Path: found, Why: why}), limit-1; limit == 0 {
+					return
+				}
+			}
+		}
+	}
+	const unlimited = -1
+	add("named in the resume steps", unlimited, f.mentioned(p.Progress.ResumeSteps))
+	if i := slices.IndexFunc(p.Checklist.Items, func(i Item) bool { return i.ID == p.Checklist.FirstID }); i >= 0 {
+		item := p.Checklist.Items[i]
+		add("for the first open item", maxChangedToOpen, slices.Concat(item.Files, pathWords(item.Text)))
+	}
+	handoff := f.State.Handoffs.Latest()
+	if handoff != nil {
+		add("named at the handoff", unlimited, handoff.Handoff.Files)
+	}
+	add("named in Next", unlimited, f.mentioned(p.Progress.Next))
+	add("input of the brief", unlimited, f.mentioned(p.Brief.Inputs))
+	if handoff != nil {
+		add("changed before the handoff", maxChangedToOpen, handoff.Handoff.Changed)
+	}
+	add("uncommitted", maxChangedToOpen, f.Uncommitted)
+	if handoff == nil {
+		add("changed for this task", maxChangedToOpen, p.Progress.ChangedFiles)
+	}
+	add(WhyGuide, unlimited, guides)
+	return files
+}
+
+// mentioned returns the paths that entries may mean. One in an imported file may
+// be relative to that file's folder, or to a folder above it.
+func (f *Facts) mentioned(entries []Entry) []string {
+	var candidates []string
+	for _, e := range entries {
+		for _, word := range append([]string{strings.Trim(e.Text, "`")}, pathWords(e.Text)...) {
+			for dir := f.folderOf(e); ; dir = path.Dir(dir) {
+				if candidate := path.Join(dir, word); f.Locate(candidate) != "" {
+					candidates = append(candidates, candidate)
+					break
+				}
+				if dir == "." || dir == "/" {
+					break
+				}
+			}
+		}
+	}
+	return candidates
+}
+
+func (f *Facts) folderOf(e Entry) string {
+	if source, imported := strings.CutPrefix(e.Detail, "from "); imported {
+		return path.Dir(source)
+	}
+	if revision := f.State.Revisions().Latest(); e.Kind == "inputs" && revision.Source != nil {
+		return path.Dir(revision.Source.Path)
+	}
+	return "."
+}
+
+// pathWords returns the words of a text that look like paths. Japanese has no
+// spaces, so each run of ASCII within a word is tried too.
+func pathWords(s string) []string {
+	isBreak := func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("`'\"()[]<>,;:#、。「」（）", r)
+	}
+	var words []string
+	for _, word := range strings.FieldsFunc(s, isBreak) {
+		for _, part := range append([]string{word}, strings.FieldsFunc(word, func(r rune) bool { return r > unicode.MaxASCII })...) {
+			if part = strings.TrimRight(strings.Trim(part, "*@"), ".!?"); strings.ContainsAny(part, "./") && !slices.Contains(words, part) {
+				words = append(words, part)
+			}
+		}
+	}
+	return words
+}
+
+func defaultSteps(files []File, now time.Time) []Entry {
+	steps := []Entry{}
+	for _, file := range files {
+		if file.Why != WhyGuide && len(steps) < maxDefaultSteps {
+			steps = append(steps, Entry{Kind: KindDefaultStep, Text: "Open " + file.Path, At: now.UTC().Truncate(time.Second)})
+		}
+	}
+	return steps
+}

@@ -1,0 +1,196 @@
+// Package packet assembles what someone needs to resume a task, and fits it to a
+// budget. It is pure: the caller gathers the [Facts].
+//
+// Scripts and templates are written against these JSON names. Add to them; never
+// change one.
+package packet
+
+import (
+	"time"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// Format is the version of the packet's JSON.
+const Format = 1
+
+// A Packet is the state of a task, checked against the repository.
+type Packet struct {
+	Format    int         `json:"format"`
+	Task      string      `json:"task"`
+	Parent    string      `json:"parent"`
+	Branch    string      `json:"branch"`
+	Status    string      `json:"status" enum:"new,in-progress,blocked,ready-for-handoff,done,abandoned"`
+	Headline  Headline    `json:"headline"`
+	Sync      Sync        `json:"sync"`
+	Git       Git         `json:"git"`
+	Attention []Attention `json:"attention"`
+	Brief     Brief       `json:"brief"`
+	Progress  Progress    `json:"progress"`
+	Checklist Checklist   `json:"checklist"`
+	Verify    Verify      `json:"verify"`
+	Files     []File      `json:"files"`
+	Memory    []Entry     `json:"memory"`
+	Inherited []Entry     `json:"inherited"`
+	Handoff   Handoff     `json:"handoff"`
+	// Empty says that nothing is saved for the task.
+	Empty bool `json:"empty"`
+	// Verified says that the checks were run for this packet.
+	Verified bool `json:"verified"`
+	// Omitted counts what the budget left out of each list.
+	Omitted map[string]int `json:"omitted"`
+}
+
+// Headline holds the lines that open and close the text, each short and on one line.
+type Headline struct {
+	Place     string `json:"place"`
+	Goal      string `json:"goal"`
+	Next      string `json:"next"`
+	Verify    string `json:"verify"`
+	Checklist string `json:"checklist"`
+	Closing   string `json:"closing"`
+}
+
+// The states of the notes and of the branch against the remote.
+const (
+	Current    = "current"
+	Ahead      = "ahead"
+	Behind     = "behind"
+	Diverged   = "diverged"
+	Offline    = "offline"
+	Unchecked  = "unchecked"
+	NoRemote   = "no-remote"
+	NoUpstream = "no-upstream"
+)
+
+// Sync says how this clone stands to its remote.
+type Sync struct {
+	Notes     string `json:"notes" enum:"current,ahead,offline,unchecked,no-remote"`
+	FetchedAt string `json:"fetched_at"`
+	Branch    string `json:"branch" enum:"current,ahead,behind,diverged,no-upstream"`
+}
+
+// Git is the state of the work tree.
+type Git struct {
+	Head string `json:"head"`
+	// Base is the branch that this one is to be merged into.
+	Base          string            `json:"base"`
+	Uncommitted   []string          `json:"uncommitted"`
+	RecentCommits []worktree.Commit `json:"recent_commits"`
+}
+
+// Attention is something to deal with, and the command for it.
+type Attention struct {
+	Code string `json:"code"`
+	Text string `json:"text"`
+	Fix  string `json:"fix"`
+}
+
+// Brief is the task's contract.
+type Brief struct {
+	Revision      int     `json:"revision"`
+	Goal          string  `json:"goal"`
+	Source        []Entry `json:"source"`
+	Scope         []Entry `json:"scope"`
+	Inputs        []Entry `json:"inputs"`
+	Deliverables  []Entry `json:"deliverables"`
+	Constraints   []Entry `json:"constraints"`
+	Acceptance    []Entry `json:"acceptance"`
+	Verification  []Entry `json:"verification"`
+	OpenQuestions []Entry `json:"open_questions"`
+	OutOfScope    []Entry `json:"out_of_scope"`
+}
+
+// Progress is the progress note. It is derived from records, never retyped.
+type Progress struct {
+	CurrentGoal   string        `json:"current_goal"`
+	Summary       string        `json:"summary"`
+	Completed     []Entry       `json:"completed"`
+	Decided       []Entry       `json:"decided"`
+	OpenQuestions []Entry       `json:"open_questions"`
+	Blockers      []Entry       `json:"blockers"`
+	Tried         []Entry       `json:"tried"`
+	Cautions      []Entry       `json:"cautions"`
+	Notes         []Entry       `json:"notes"`
+	ChangedFiles  []string      `json:"changed_files"`
+	ResumeSteps   []Entry       `json:"resume_steps"`
+	Next          []Entry       `json:"next"`
+	Unfinished    []Entry       `json:"unfinished_steps"`
+	Costs         []record.Cost `json:"costs"`
+}
+
+// Checklist lists the items in the order in which they were added.
+type Checklist struct {
+	Counts Counts `json:"counts"`
+	// First is the text of the first open item, and FirstID its id.
+	First   string `json:"first"`
+	FirstID string `json:"first_id"`
+	Items   []Item `json:"items"`
+}
+
+// Counts counts items by state.
+type Counts struct {
+	Total   int `json:"total"`
+	Todo    int `json:"todo"`
+	Done    int `json:"done"`
+	Stale   int `json:"stale"`
+	Blocked int `json:"blocked"`
+	Skipped int `json:"skipped"`
+}
+
+// An Item is one line of the checklist.
+type Item struct {
+	ID    string `json:"id"`
+	Text  string `json:"text"`
+	State string `json:"state" enum:"todo,done,stale,blocked,skipped"`
+	// Why says what made it blocked, skipped or stale.
+	Why      string   `json:"why,omitempty"`
+	Files    []string `json:"files,omitempty"`
+	Feedback bool     `json:"feedback,omitempty"`
+	Manual   bool     `json:"manual,omitempty"`
+	Mark     string   `json:"mark,omitempty"`
+}
+
+// Verify holds the results, and what imported files merely claim.
+type Verify struct {
+	State  string  `json:"state" enum:"pass,fail,stale,none"`
+	Claims []Entry `json:"claims"`
+	Checks []Check `json:"checks"`
+}
+
+// A Check is the state of one check on the present code.
+type Check struct {
+	Name    string `json:"name"`
+	Command string `json:"command"`
+	State   string `json:"state" enum:"pass,fail,stale,none"`
+	// LastResult is how the run that State rests on ended: pass, fail or empty.
+	LastResult string `json:"last_result"`
+	Flaky      bool   `json:"flaky"`
+	Required   bool   `json:"required"`
+	// Text says all this in words.
+	Text string `json:"text"`
+	Run  *Entry `json:"run,omitempty"`
+}
+
+// A File is one to open.
+type File struct {
+	Path    string `json:"path"`
+	Why     string `json:"why"`
+	Content string `json:"content,omitempty"`
+}
+
+// Handoff describes the latest handoff. Its id is empty if there is none.
+type Handoff struct {
+	ID      string    `json:"id"`
+	Session string    `json:"session"`
+	Author  string    `json:"author"`
+	At      time.Time `json:"at,omitzero"`
+	Ago     string    `json:"ago"`
+	Commit  string    `json:"commit"`
+	// Verify says, with no relative time, what is known of the handoff's commit.
+	Verify string `json:"verify"`
+	// Subject and Body are those of the commit being made.
+	Subject string `json:"subject"`
+	Body    string `json:"body"`
+}

@@ -1,0 +1,97 @@
+// Package templates holds git-session's built-in templates and renders them.
+//
+// A template is Go's text/template with a safe part of Sprig. It receives the
+// JSON form of its data, so it uses the same names as a script does:
+//
+//	Next: {{ (first .progress.next).text | oneline | md }}
+package templates
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"strings"
+	"text/template"
+)
+
+//go:embed *.tmpl
+var builtIn embed.FS
+
+// maxOutput bounds what one rendering may produce.
+const maxOutput = 64 << 20
+
+var errTooLarge = errors.New("the output is over 64 MiB")
+
+// Names returns the names of the built-in templates.
+func Names() []string {
+	names, _ := fs.Glob(builtIn, "*.tmpl") // the pattern is valid
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, ".tmpl")
+	}
+	return names
+}
+
+// Source returns the text of a built-in template.
+func Source(name string) (source string, found bool) {
+	data, err := builtIn.ReadFile(name + ".tmpl")
+	return string(data), err == nil
+}
+
+// A Template is ready to render.
+type Template struct{ parsed *template.Template }
+
+// Parse reads a template. Errors give the name and the line.
+func Parse(name, source string) (*Template, error) {
+	parsed, err := template.New(name).Funcs(functions()).Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	return &Template{parsed}, nil
+}
+
+// Render executes the template on the JSON form of data.
+func (t *Template) Render(data any) (string, error) {
+	encoded, err := json.Marshal(data)
+	if err != nil {
+		return "", err
+	}
+	var plain any
+	decoder := json.NewDecoder(bytes.NewReader(encoded))
+	decoder.UseNumber()
+	if err := decoder.Decode(&plain); err != nil {
+		return "", err
+	}
+	var out boundedBuilder
+	err = t.parsed.Execute(&out, withIntegers(plain))
+	return out.text.String(), err
+}
+
+// withIntegers makes whole numbers ints, which a template can compare with its own.
+func withIntegers(value any) any {
+	switch v := value.(type) {
+	case json.Number:
+		if n, err := v.Int64(); err == nil {
+			return int(n)
+		}
+	case []any:
+		for i := range v {
+			v[i] = withIntegers(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = withIntegers(v[key])
+		}
+	}
+	return value
+}
+
+type boundedBuilder struct{ text strings.Builder }
+
+func (b *boundedBuilder) Write(p []byte) (int, error) {
+	if b.text.Len()+len(p) > maxOutput {
+		return 0, errTooLarge
+	}
+	return b.text.Write(p)
+}
