@@ -11,8 +11,10 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"strings"
+	"sync"
 	"text/template"
 )
 
@@ -39,8 +41,26 @@ func Source(name string) (source string, found bool) {
 	return string(data), err == nil
 }
 
-// A Template is ready to render.
+// A Template is ready to render. It is safe for concurrent use.
 type Template struct{ parsed *template.Template }
+
+var parsedBuiltIn sync.Map // name to *Template
+
+// BuiltIn returns a built-in template, which is parsed once.
+func BuiltIn(name string) (*Template, error) {
+	if parsed, ok := parsedBuiltIn.Load(name); ok {
+		return parsed.(*Template), nil
+	}
+	source, found := Source(name)
+	if !found {
+		return nil, fmt.Errorf("no template is named %q", name)
+	}
+	parsed, err := Parse(name, source)
+	if err == nil {
+		parsedBuiltIn.Store(name, parsed)
+	}
+	return parsed, err
+}
 
 // Parse reads a template. Errors give the name and the line.
 func Parse(name, source string) (*Template, error) {

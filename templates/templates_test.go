@@ -23,8 +23,7 @@ func render(source string) (string, error) {
 
 func TestEveryBuiltInTemplateParses(t *testing.T) {
 	for _, name := range Names() {
-		source, _ := Source(name)
-		if _, err := Parse(name, source); err != nil {
+		if _, err := BuiltIn(name); err != nil {
 			t.Error(err)
 		}
 	}

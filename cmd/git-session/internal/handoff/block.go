@@ -15,7 +15,8 @@ import (
 const (
 	beginMarker = "<!-- git-session:begin"
 	endMarker   = "<!-- git-session:end -->"
-	idLength    = 12
+	// IDLength is how much of the handoff's id the begin marker holds.
+	IDLength = 12
 )
 
 // A Block is the part of a handoff file that we own.
@@ -31,7 +32,7 @@ type Block struct {
 func NewBlock(id, task, branch, body string) *Block {
 	// No text may pass for a marker, whatever a template does with it.
 	body = strings.ReplaceAll("\n"+strings.TrimSpace(body), "\n<!-- git-session:", "\n <!-- git-session:")[1:]
-	return &Block{ID: id[:min(len(id), idLength)], Task: task, Branch: branch, Body: body, sum: sumOf(body)}
+	return &Block{ID: id[:min(len(id), IDLength)], Task: task, Branch: branch, Body: body, sum: sumOf(body)}
 }
 
 // words keeps letters and digits, so that a Markdown formatter makes no edit.

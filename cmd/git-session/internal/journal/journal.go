@@ -38,6 +38,8 @@ type Options struct {
 	View func(*record.Record) string
 	// Warn reports trouble that did not stop the operation.
 	Warn func(message string)
+	// Doing announces work that may take long, until done is called.
+	Doing func(what string) (done func())
 }
 
 // A Journal is one clone's records. It is not safe for concurrent use, but any
@@ -67,6 +69,14 @@ func (j *Journal) Close() error { return j.disk.Close() }
 // read or its latest write or fetch.
 func (j *Journal) Read(ctx context.Context, shelf Shelf) ([]*record.Record, error) {
 	return j.read(ctx, func() ([]entry, error) { return j.index.read(shelf) })
+}
+
+// Has reports whether a shelf holds any record, without decoding them.
+func (j *Journal) Has(ctx context.Context, shelf Shelf) (found bool) {
+	_, _ = j.read(ctx, func() ([]entry, error) { // an error shows again at the Read that follows
+		return nil, j.index.each(bucketOf(shelf), func(s Shelf, _ string) { found = found || s == shelf })
+	})
+	return found
 }
 
 // All returns the records of every task, in order.

@@ -35,6 +35,7 @@ func (j *Journal) begin(ctx context.Context, commit gitnotes.ID) (*pass, error) 
 	}
 	p := &pass{Journal: j, tree: tree, parent: commit, views: make(map[gitnotes.ID]*view), toBury: make(map[string]bool)}
 	if j.index.Commit != commit {
+		defer j.Doing("indexing the notes")()
 		indexed, err := j.store.Load(ctx, j.index.Commit)
 		if err != nil {
 			return nil, err

@@ -82,6 +82,7 @@ func (j *Journal) fetchCommand(remote Remote, refspec string, options ...string)
 
 // download updates the side ref, and returns the remote's tip.
 func (j *Journal) download(ctx context.Context, remote Remote) (gitnotes.ID, error) {
+	defer j.Doing("fetching the notes from " + remote.Name)()
 	// With a pattern, a remote that has no notes is no error, and prunes the side ref.
 	fetch := func() error { return j.fetchCommand(remote, "+"+Ref+"*:"+remote.sideRef()+"*", "--prune").Run(ctx) }
 	err := fetch()
@@ -99,6 +100,7 @@ func (j *Journal) download(ctx context.Context, remote Remote) (gitnotes.ID, err
 // push sends one refspec. It skips the pre-push hook, which is for code: a hook
 // that rejects the branch must not hold back the notes.
 func (j *Journal) push(ctx context.Context, remote Remote, refspec string, options ...string) error {
+	defer j.Doing("pushing the notes to " + remote.Name)()
 	args := append([]string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"}, options...)
 	out, err := j.command(remote, append(args, "--", remote.Name, refspec)...).
 		WithConfig("remote." + remote.Name + ".mirror=false").Text(ctx)

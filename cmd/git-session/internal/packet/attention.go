@@ -11,6 +11,11 @@ import (
 	"git-session/cmd/git-session/internal/text"
 )
 
+// Has reports whether any of the codes needs attention.
+func Has(attention []Attention, codes ...string) bool {
+	return slices.ContainsFunc(attention, func(a Attention) bool { return slices.Contains(codes, a.Code) })
+}
+
 // A review collects what needs attention, the most urgent first.
 type review struct {
 	*Facts
@@ -36,13 +41,17 @@ func (f *Facts) attention(p *Packet) []Attention {
 func (r *review) callers() { r.found = append(r.found, r.Other...) }
 
 func (r *review) operation() {
-	switch r.Operation {
-	case "":
-	case "bisect":
-		r.add("in-progress", "git bisect reset", "a bisect is in progress")
-	default:
-		r.add("in-progress", fmt.Sprintf("git %s --continue, or git %[1]s --abort", r.Operation), "a %s is in progress", r.Operation)
+	if r.Operation != "" {
+		r.add("in-progress", FinishOperation(r.Operation), "a %s is in progress", r.Operation)
 	}
+}
+
+// FinishOperation says how to get out of a git command that is half done.
+func FinishOperation(operation string) string {
+	if operation == "bisect" {
+		return "git bisect reset"
+	}
+	return fmt.Sprintf("git %s --continue, or git %[1]s --abort", operation)
 }
 
 func (r *review) closed() {
@@ -107,7 +116,7 @@ func (r *review) notEnded() {
 
 func (r *review) workElsewhere() {
 	isMissing := func(end *record.Record) bool {
-		return !r.State.HoldsCarried(end, r.Worktree) && len(task.Changed(end.Dirty, r.Code)) > 0
+		return r.State.Closed == nil && !r.State.HoldsCarried(end, r.Worktree) && len(task.Changed(end.Dirty, r.Code)) > 0
 	}
 	for _, end := range r.State.Carried {
 		if isMissing(end) {
@@ -126,7 +135,7 @@ func (r *review) uncommitted() {
 	if len(r.Uncommitted) == 0 || r.Operation != "" {
 		return
 	}
-	fix := "keep working on it, or choose: git session end --commit, git stash -u, or git session start --discard"
+	fix := "go on with it, or choose: git session start --commit, --stash or --discard"
 	if r.packet.Empty || slices.ContainsFunc(r.State.SinceHandoff, func(w *record.Record) bool { return w.Session == r.Session }) {
 		fix = "git diff"
 	}
@@ -170,6 +179,9 @@ func (r *review) drift() {
 		}
 	}
 	fix, since := "git log --stat "+record.Short(r.Drift.Since)+"..", text.Count(r.Drift.Count, "commit")+" since the handoff"
+	if len(touching) > 0 && r.packet.Verify.State == task.Stale {
+		fix = "git session verify"
+	}
 	switch verb := text.Agree(len(touching), "touches", "touch"); len(touching) {
 	case 0:
 		r.add("drift", fix, "%s, not touching the files to open", since)
@@ -251,7 +263,7 @@ func (r *review) parentMoved(parent Ancestor) {
 	var news []string
 	fix := "git session log --kind decide --kind answer --task " + text.Quote(parent.State.Name)
 	if parent.NewCommits > 0 {
-		news, fix = append(news, text.Count(parent.NewCommits, "new commit")), "git rebase "+text.Quote(parent.State.Branch())
+		news, fix = append(news, text.Count(parent.NewCommits, "new commit")), "git rebase "+text.Quote(cmp.Or(parent.State.HomeBranch(), parent.State.Name))
 	}
 	if decided := slices.DeleteFunc(slices.Clone(parent.State.Decisions), func(d task.Decision) bool { return d.Clock < seen }); len(decided) > 0 {
 		news = append(news, text.Count(len(decided), "new decision"))

@@ -139,9 +139,7 @@ func cost(c record.Cost) string {
 
 func decisionEntry(d task.Decision, code task.Code, now time.Time) Entry {
 	e := briefly(d.Record, now)
-	if d.Question != nil {
-		e.Text = d.Question.Text + " → " + d.Text
-	}
+	e.Text = d.Statement()
 	if changed := d.ChangedEvidence(code); len(changed) > 0 {
 		e.Flag = "evidence changed since: " + text.List(changed)
 	}

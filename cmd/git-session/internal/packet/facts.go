@@ -51,8 +51,7 @@ type Facts struct {
 // An Ancestor is a task further down the stack.
 type Ancestor struct {
 	State *task.State
-	// Code and Verdicts are as of its branch's tip. Code is nil if that is gone.
-	Code     task.Code
+	// Verdicts are as of its branch's tip.
 	Verdicts task.Verdicts
 	// NewCommits counts the commits on its branch that HEAD lacks.
 	NewCommits int

@@ -55,7 +55,7 @@ func (f *Facts) filesToOpen(p *Packet) []File {
 	add("named in the resume steps", unlimited, f.mentioned(p.Progress.ResumeSteps))
 	if i := slices.IndexFunc(p.Checklist.Items, func(i Item) bool { return i.ID == p.Checklist.FirstID }); i >= 0 {
 		item := p.Checklist.Items[i]
-		add("for the first open item", maxChangedToOpen, slices.Concat(item.Files, pathWords(item.Text)))
+		add("for the first open item", maxChangedToOpen, slices.Concat(item.Files, PathWords(item.Text)))
 	}
 	handoff := f.State.Handoffs.Latest()
 	if handoff != nil {
@@ -79,7 +79,7 @@ func (f *Facts) filesToOpen(p *Packet) []File {
 func (f *Facts) mentioned(entries []Entry) []string {
 	var candidates []string
 	for _, e := range entries {
-		for _, word := range append([]string{strings.Trim(e.Text, "`")}, pathWords(e.Text)...) {
+		for _, word := range append([]string{strings.Trim(e.Text, "`")}, PathWords(e.Text)...) {
 			for dir := f.folderOf(e); ; dir = path.Dir(dir) {
 				if candidate := path.Join(dir, word); f.Locate(candidate) != "" {
 					candidates = append(candidates, candidate)
@@ -104,9 +104,9 @@ func (f *Facts) folderOf(e Entry) string {
 	return "."
 }
 
-// pathWords returns the words of a text that look like paths. Japanese has no
+// PathWords returns the words of a text that look like paths. Japanese has no
 // spaces, so each run of ASCII within a word is tried too.
-func pathWords(s string) []string {
+func PathWords(s string) []string {
 	isBreak := func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune("`'\"()[]<>,;:#、。「」（）", r)
 	}

@@ -46,6 +46,8 @@ type Source struct {
 	File
 	// Digest is that of the imported text.
 	Digest string `json:"digest,omitempty"`
+	// Context is what stood around the text there: its heading, or the rest of its row.
+	Context string `json:"context,omitempty"`
 }
 
 // The kinds of evidence.

@@ -100,3 +100,11 @@ func (d Decision) ChangedEvidence(code Code) []string {
 	}
 	return changed
 }
+
+// Statement returns the decision in one text, with the question that it answers.
+func (d Decision) Statement() string {
+	if d.Question != nil {
+		return d.Question.Text + " → " + d.Text
+	}
+	return d.Text
+}

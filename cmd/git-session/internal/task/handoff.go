@@ -45,6 +45,17 @@ func (s *State) HoldsCarried(end *record.Record, worktree string) bool {
 	})
 }
 
+// EndOfSession returns the end of a session's handoff: the one that made commit
+// if there is one, else the latest, else nil.
+func (s *State) EndOfSession(session, commit string) (end *record.Record) {
+	for _, r := range s.Records {
+		if r.Kind == record.KindEnd && r.Session == session && (end == nil || end.Commit != commit) {
+			end = r
+		}
+	}
+	return end
+}
+
 // A Line is one text out of a record that may hold several.
 type Line struct {
 	Record *record.Record

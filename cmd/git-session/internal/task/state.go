@@ -151,14 +151,26 @@ func (s *State) IsEmpty() bool {
 	})
 }
 
-// Branch returns the branch that the task was last worked on.
-func (s *State) Branch() string {
+// IsBoundToCode reports whether any record has to be judged against the contents
+// of files.
+func (s *State) IsBoundToCode() bool {
+	return slices.ContainsFunc(s.Records, func(r *record.Record) bool {
+		return r.Result != nil || r.End != nil || r.Source != nil || r.Kind == record.KindDone || len(r.Evidence) > 0
+	})
+}
+
+// HomeBranch returns the branch that the task was last worked on. Merely naming
+// the task on another branch does not move it.
+func (s *State) HomeBranch() (branch string) {
 	for _, r := range slices.Backward(s.Records) {
-		if r.Branch != "" {
-			return r.Branch
+		if r.Branch == "" {
+			continue
+		}
+		if branch = r.Branch; r.Kind != record.KindBind && r.Kind != record.KindClose && r.Kind != record.KindResume || r.Key != "" {
+			break
 		}
 	}
-	return ""
+	return branch
 }
 
 // A Register holds the records of one series that nothing supersedes.
@@ -189,4 +201,9 @@ func (s *State) supersede(reg *Register, r *record.Record) {
 		return brokenChain || slices.Contains(r.Supersedes, old.ID)
 	}), r)
 	s.applied[r.ID] = true
+}
+
+// HasImported reports whether any record came from a file.
+func (s *State) HasImported(path string) bool {
+	return slices.ContainsFunc(s.Records, func(r *record.Record) bool { return r.Source != nil && r.Source.Path == path })
 }

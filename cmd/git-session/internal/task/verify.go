@@ -76,14 +76,15 @@ type Verdict struct {
 
 // SameCommand reports whether a result came from the check's present command.
 func (c Check) SameCommand(result *record.Result) bool {
-	return result.Command == c.Command || result.CommandDigest == record.Digest(c.Command)
+	return result.Command == c.Command || result.CommandDigest != "" && result.CommandDigest == record.Digest(c.Command)
 }
 
 // Verdicts is the state of every check.
 type Verdicts []Verdict
 
-// Verify judges each configured check, then the latest ad hoc result. Where no
-// check is configured, the recorded commands stand.
+// Verify judges each configured check, then the other recorded ones. Where no
+// check is configured, the recorded commands stand. Otherwise one that is only
+// another clone's shows while its result is current, and decides nothing.
 func (s *State) Verify(configured []Check, code Code) Verdicts {
 	var verdicts Verdicts
 	outputs := s.Outputs()
@@ -92,14 +93,25 @@ func (s *State) Verify(configured []Check, code Code) Verdicts {
 		verdict.Configured = true
 		verdicts = append(verdicts, verdict)
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.results)) {
-		if name == AdHoc || len(configured) == 0 {
-			result := s.results[name].latest.Latest().Result
-			check := Check{Name: name, Command: result.Command, Paths: result.Paths, Optional: result.Optional}
-			verdicts = append(verdicts, s.judge(check, code, outputs))
+	for _, check := range s.RecordedChecks() {
+		if slices.ContainsFunc(configured, func(c Check) bool { return c.Name == check.Name }) {
+			continue
+		}
+		if verdict := s.judge(check, code, outputs); len(configured) == 0 || check.Name == AdHoc || verdict.State != Stale {
+			verdicts = append(verdicts, verdict)
 		}
 	}
 	return verdicts
+}
+
+// RecordedChecks returns each check that has a result, as it was last run.
+func (s *State) RecordedChecks() []Check {
+	var checks []Check
+	for _, name := range slices.Sorted(maps.Keys(s.results)) {
+		result := s.results[name].latest.Latest().Result
+		checks = append(checks, Check{Name: name, Command: result.Command, Paths: result.Paths, Optional: result.Optional})
+	}
+	return checks
 }
 
 func (s *State) judge(check Check, code Code, outputs []record.File) Verdict {

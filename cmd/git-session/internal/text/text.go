@@ -41,6 +41,22 @@ func isUnsafe(r rune) bool {
 	return r <= '\u009f' || r >= '\u2028' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069' || r == '\ufeff'
 }
 
+// EscapeUnsafe writes what Clean would remove from JSON text as \u escapes.
+func EscapeUnsafe(json string) string {
+	if !strings.ContainsFunc(json, isUnsafe) {
+		return json
+	}
+	var escaped strings.Builder
+	for _, r := range json {
+		if isUnsafe(r) {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
+
 // escapeLength measures the terminal escape sequence at the start of s.
 func escapeLength(s string) int {
 	switch {
@@ -161,4 +177,21 @@ func CommandLine(words []string) string {
 		quoted[i] = Quote(word)
 	}
 	return strings.Join(quoted, " ")
+}
+
+// Composed returns s in the Unicode form that most keyboards give.
+func Composed(s string) string { return norm.NFC.String(s) }
+
+// Split cuts s into pieces of at most limit bytes, at line ends where it can.
+func Split(s string, limit int) []string {
+	var pieces []string
+	for len(s) > limit {
+		end := strings.LastIndexByte(s[:limit], '\n')
+		if end <= 0 {
+			for end = limit; !utf8.RuneStart(s[end]); end-- {
+			}
+		}
+		pieces, s = append(pieces, s[:end]), strings.TrimPrefix(s[end:], "\n")
+	}
+	return append(pieces, s)
 }

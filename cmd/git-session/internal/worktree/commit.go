@@ -3,6 +3,7 @@ package worktree
 import (
 	"context"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -117,4 +118,31 @@ func (t *Tree) RemoteTip(ctx context.Context, remote, ref string) (string, error
 func (t *Tree) IsPublished(ctx context.Context, commit string) bool {
 	out, err := t.repo.Command("rev-list", "--max-count=1", commit, "--not", "--remotes", "--").Text(ctx)
 	return err == nil && out == ""
+}
+
+// Differing returns those of a few files that are not as they are in head, staged
+// or not. Unlike status, it also sees files outside a sparse checkout.
+func (t *Tree) Differing(ctx context.Context, head string, paths []string) ([]Change, error) {
+	var changes []Change
+	for _, path := range paths {
+		var committed string
+		if head != "" {
+			committed, _ = t.repo.Resolve(ctx, head+":"+path)
+		}
+		_, err := os.Lstat(t.path(path))
+		if err != nil {
+			if committed != "" {
+				changes = append(changes, Change{Path: path, Deleted: true})
+			}
+			continue
+		}
+		hashed, err := t.hash(ctx, []file{{path, "100644", committed}})
+		if err != nil {
+			return nil, err
+		}
+		if hashed[0].blob != committed {
+			changes = append(changes, Change{Path: path})
+		}
+	}
+	return changes, nil
 }

@@ -14,8 +14,8 @@ import (
 	"git-session/gitnotes/git"
 )
 
-// maxListed bounds how many commits a question about history reads.
-const maxListed = 100
+// MaxListed bounds how many commits a question about history reads.
+const MaxListed = 100
 
 // ErrUnknownCommit reports a commit that this clone does not have.
 var ErrUnknownCommit = errors.New("unknown commit")
@@ -65,7 +65,7 @@ func (h *History) Between(ctx context.Context, base, head string) ([]Commit, err
 	if head == "" || base == head {
 		return nil, nil
 	}
-	args, ids := logArgs(commitFormat, "--name-only", "--root", "--max-count="+strconv.Itoa(maxListed), head), []string{head}
+	args, ids := logArgs(commitFormat, "--name-only", "--root", "--max-count="+strconv.Itoa(MaxListed), head), []string{head}
 	if base != "" {
 		args, ids = append(args, "^"+base), append(ids, base)
 	}

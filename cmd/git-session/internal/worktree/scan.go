@@ -178,3 +178,9 @@ func (t *Tree) nestedID(ctx context.Context, path string) (string, error) {
 	}
 	return head + "+" + scan.Fingerprint(nil, nil), nil
 }
+
+// IsDirty reports whether a file differs from HEAD.
+func (s *Scan) IsDirty(path string) bool {
+	headBlob, listed := s.headBlobs[path]
+	return listed && headBlob != s.Blob(path)
+}

@@ -23,7 +23,6 @@ const (
 // Why a snapshot was taken. One that precedes a discard is never removed.
 const (
 	SnapshotSaved     = "saved"
-	SnapshotCarried   = "carried"
 	SnapshotDiscarded = "discarded"
 )
 

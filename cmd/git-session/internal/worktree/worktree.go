@@ -149,3 +149,18 @@ func (t *Tree) BranchTip(ctx context.Context, branch string, remotes []string) s
 func (t *Tree) IsIgnored(ctx context.Context, file string) bool {
 	return t.repo.Command("check-ignore", "--quiet", "--", "./"+file).Run(ctx) == nil
 }
+
+// BranchTips is BranchTip for every branch, in one process.
+func (t *Tree) BranchTips(ctx context.Context) (map[string]string, error) {
+	out, err := t.repo.Command("for-each-ref", "--sort=-refname", "--format=%(objectname) %(refname)", "refs/heads/", "refs/remotes/").Text(ctx)
+	tips := make(map[string]string)
+	for line := range strings.SplitSeq(out, "\n") { // local branches come last, and win
+		tip, ref, _ := strings.Cut(line, " ")
+		branch, isLocal := strings.CutPrefix(ref, "refs/heads/")
+		if !isLocal {
+			_, branch, _ = strings.Cut(strings.TrimPrefix(ref, "refs/remotes/"), "/")
+		}
+		tips[branch] = tip
+	}
+	return tips, err
+}

@@ -1,0 +1,163 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/text"
+)
+
+// marked places a block whose own checkbox, label or status says where it
+// belongs, and reports whether it did.
+func (r *reader) marked(b block, section Field) bool {
+	line := unwrap(b.lines)
+	if state, mark, rest := splitCheckbox(line); state != Unplaced {
+		r.checkbox(b, Entry{Field: state, Text: rest, Mark: mark, Reason: "marked as skipped"}, section)
+		return true
+	}
+	if section.isContract() && !r.hasContractLabel(line) {
+		return false
+	}
+	if label, rest := splitLabelled(line); label != "" && rest != "" {
+		field := classify(label, exact, r.isBrief)
+		// In a list of work or of decisions, "Goal:" and "Tests:" describe one entry.
+		describes := field.isAnyOf(overview, neutral, Unplaced) || field.isAnyOf(Goal, Scope) && (section != Unplaced || len(r.sections) > 1 && r.section().level < labelLevel)
+		if !describes && !(r.topic && field == section) {
+			r.add(Entry{Field: field, Text: block{lines: []string{rest}, children: b.children}.body(), Context: label})
+			return true
+		}
+	}
+	if !section.isAnyOf(Unplaced, overview, Completed, Todo, Next) {
+		return false
+	}
+	status := markedStatus(line)
+	if label, _ := splitLabelled(line); strings.EqualFold(label, "status") && r.lead == "" && status != BlockedItem {
+		return false // the status of the document, or of nothing that we know
+	}
+	field := map[Field]Field{Done: Completed, Todo: Todo, Skipped: Skipped, BlockedItem: Blocked}[status]
+	switch {
+	case field == Unplaced || field == Todo && section == Next || r.isBrief && section.isAnyOf(Unplaced, overview):
+		return false
+	case field == Completed && section == Todo:
+		field = Done
+	}
+	r.add(Entry{Field: field, Text: r.withLead(b.body()), Reason: "marked as skipped"})
+	return true
+}
+
+func (r *reader) hasContractLabel(line string) bool {
+	label, _ := splitLabelled(line)
+	return classify(label, exact, r.isBrief).isAnyOf(OutOfScope, Scope, Acceptance)
+}
+
+func (r *reader) checkbox(b block, item Entry, section Field) {
+	nested := r.hasOwnFields(b.children)
+	if !nested {
+		item.Text = block{lines: []string{item.Text}, children: b.children}.body()
+	}
+	switch {
+	case r.isBrief && isBoilerplate(item.Text):
+		r.keep(b.String())
+	case section.isContract(), section.isAnyOf(Goal, Decided), section.isAnyOf(Questions, Blocked, Caution) && item.Field == Todo,
+		section == Verification && r.isBrief:
+		r.add(Entry{Field: section, Text: item.Text})
+	default:
+		r.addItem(item, section)
+	}
+	if nested {
+		r.children(b, section)
+	}
+}
+
+// addItem adds a checklist item, which may be a next step or a claim as well.
+func (r *reader) addItem(item Entry, section Field) {
+	if isPlaceholder(item.Text) {
+		r.keep("- " + item.Text)
+		return
+	}
+	r.keep(r.takeLead())
+	r.add(item)
+	if section == Next && item.Field == Todo || section == Verification && item.Field == Done {
+		r.add(Entry{Field: section, Text: item.Text})
+	}
+}
+
+// prose places a block that has no marks of its own in its section's field.
+func (r *reader) prose(b block, field Field) {
+	body := b.body()
+	if field == Unplaced || isPlaceholder(body) {
+		r.keep(b.String())
+		return
+	}
+	if field.isContract() || field.isAnyOf(Goal, overview) { // these stay word for word
+		r.keep(r.takeLead())
+	}
+	if label, _ := splitLabelled(body); r.lead != "" && field.isAnyOf(Decided, Tried, Caution, Questions) {
+		r.topic = b.kind == textBlock || label != ""
+		r.open = -1
+	}
+	if !isEmpty(body) {
+		r.add(Entry{Field: field, Text: r.withLead(body)})
+	}
+}
+
+func (r *reader) withLead(body string) string {
+	if lead := r.takeLead(); lead != "" {
+		return lead + " — " + body
+	}
+	return body
+}
+
+// code joins the entry that introduces it. Under a brief's Verification, each of
+// its commands is an entry.
+func (r *reader) code(b block, field Field) {
+	isShell := slices.Contains([]string{"sh", "bash", "shell", "zsh"}, b.language)
+	switch {
+	case field == Unplaced:
+		r.keep(b.String())
+	case field == Verification && r.isBrief:
+		for line := range strings.SplitSeq(strings.ReplaceAll(strings.Join(b.lines, "\n"), "\\\n", " "), "\n") {
+			if line = strings.TrimSpace(line); isShell && line != "" && line[0] != '#' && !strings.Contains(line, "`") {
+				line = "`" + line + "`"
+			}
+			r.add(Entry{Field: field, Text: line})
+		}
+	case r.open >= 0 && r.entries[r.open].Field == field && len(r.entries[r.open].Text) < maxJoined:
+		r.entries[r.open].Text += "\n" + b.String()
+	default:
+		r.add(Entry{Field: field, Text: r.withLead(strings.Join(b.lines, "\n"))})
+	}
+}
+
+// maxJoined stops an entry from growing without bound.
+const maxJoined = 4000
+
+func (r *reader) add(e Entry) {
+	switch e.Text = strings.TrimSpace(e.Text); {
+	case isEmpty(e.Text):
+	case e.Field == Unplaced || isPlaceholder(e.Text):
+		r.keep(e.Text)
+	case r.topic && r.open >= 0 && r.entries[r.open].Field == e.Field && len(r.entries[r.open].Text) < maxJoined:
+		r.entries[r.open].Text += "\n" + e.Text
+	default:
+		e.Context = text.Shorten(strings.Trim(r.section().name+"; "+e.Context, "; "), maxJoined)
+		r.entries, r.open = append(r.entries, e), len(r.entries)
+	}
+}
+
+// keep holds on to text that has no field.
+func (r *reader) keep(raw string) {
+	if !isEmpty(raw) {
+		r.unplaced = append(r.unplaced, raw)
+	}
+}
+
+// flush makes one entry of what a section could not place. Unless the file has
+// ended, a heading with nothing under it waits to join the next such text.
+func (r *reader) flush(atEnd bool) {
+	if last := len(r.unplaced) - 1; last >= 0 && (atEnd || !strings.HasPrefix(r.unplaced[last], "#")) {
+		r.entries = append(r.entries, Entry{Field: Unplaced, Text: strings.Join(r.unplaced, "\n"), Context: cmp.Or(r.section().name, r.title)})
+		r.unplaced = nil
+	}
+}

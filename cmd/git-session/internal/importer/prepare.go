@@ -1,0 +1,109 @@
+package importer
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/width"
+)
+
+func lazyPattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var (
+	// markers matches what may begin a line, in either width.
+	markers     = lazyPattern(`^\s*(?:[#＃]{1,6}|[-－*＊+＋]\s|[0-9０-９]+[.．)）]\s)?\s*(?:[\[［].?[\]］])?`)
+	otherBullet = lazyPattern(`^(\s*)(?:[・•●◦▪‣]\s*|[0-9０-９]+[．）、]\s*)(\S)`)
+	tightHeader = lazyPattern(`^(#{2,6})([^#\s])|^(#)([^\x00-\x7f])`)
+	bannerLine  = lazyPattern(`^(?:={2,}\s*([^=]+?)\s*={2,}|【([^】]+)】|[■◆]\s*(.+))\s*$`)
+	sectionTag  = lazyPattern(`^\s*<(/?)([A-Za-z][\w-]*)>(?:(.*)</[A-Za-z][\w-]*>)?\s*$`)
+	nesting     = lazyPattern(`^(?:\s*(?:>|[-*+]\s|\d+[.)]\s))*\s*`)
+)
+
+// endOfSection is a heading that only closes a tag's section.
+const endOfSection = "## /"
+
+// prepare rewrites the forms that are not Markdown into Markdown, and takes off
+// the front matter. It leaves code alone.
+func prepare(content string) (source string, frontMatter []string, err error) {
+	content = strings.NewReplacer("\u3000", " ", "\u00a0", " ", "\u200b", "").Replace(content)
+	lines := strings.Split(strings.TrimLeft(content, "\n"), "\n")
+	skipped := len(content) - len(strings.TrimLeft(content, "\n"))
+	if strings.TrimSpace(lines[0]) == "---" {
+		for end := 1; end < len(lines) && !strings.HasPrefix(lines[end], "## "); end++ {
+			if strings.TrimSpace(lines[end]) == "---" {
+				frontMatter, lines, skipped = lines[1:end], lines[end+1:], skipped+end+1
+				break
+			}
+		}
+	}
+	var out strings.Builder
+	var fence string
+	for i, line := range lines {
+		line = strings.TrimRight(line, " \t")
+		trimmed := strings.TrimSpace(line)
+		switch {
+		case depthOf(line) > MaxDepth && fence == "" || depthOf(trimmed) > 4*MaxDepth:
+			return "", nil, &DepthError{skipped + i + 1}
+		case fence != "":
+			if strings.HasPrefix(trimmed, fence) {
+				fence = ""
+			}
+		case strings.HasPrefix(trimmed, "```") && !strings.Contains(strings.TrimLeft(trimmed, "`"), "`"), strings.HasPrefix(trimmed, "~~~"):
+			fence = trimmed[:3]
+		case strings.Trim(trimmed, "-") == "" && len(trimmed) >= 3 && i > 1 && strings.TrimSpace(lines[i-2]) != "":
+			line = "\n" + line // under several lines it is a rule, not a heading's underline
+		default:
+			line = asMarkdown(line)
+		}
+		out.WriteString(line + "\n")
+	}
+	return out.String(), frontMatter, nil
+}
+
+func depthOf(line string) int {
+	if len(line) < MaxDepth {
+		return 0
+	}
+	prefix := nesting().FindString(line[:min(len(line), 16*MaxDepth)])
+	indent := len(prefix) - len(strings.TrimLeft(prefix, " \t"))
+	return indent/4 + strings.Count(prefix, ">") + len(strings.Fields(strings.ReplaceAll(prefix, ">", "")))
+}
+
+func asMarkdown(line string) string {
+	trimmed := strings.TrimSpace(line)
+	if comment, ok := strings.CutPrefix(trimmed, "<!--"); ok && strings.HasSuffix(comment, "-->") && len(strings.Fields(comment)) <= 2 {
+		return "" // a marker for some tool
+	}
+	if strings.HasPrefix(trimmed, "<") {
+		if tag := sectionTag().FindStringSubmatch(line); tag != nil {
+			return tagAsMarkdown(tag[1] == "/", strings.ToLower(tag[2]), tag[3])
+		}
+	}
+	if !strings.ContainsAny(line[:min(len(line), 2)], "#=") && !strings.ContainsFunc(line, func(r rune) bool { return r > 0x7f }) {
+		return line
+	}
+	if strings.HasPrefix(trimmed, "｜") {
+		line = strings.ReplaceAll(line, "｜", "|")
+	}
+	line = otherBullet().ReplaceAllString(line, "$1- $2")
+	line = markers().ReplaceAllStringFunc(line, width.Fold.String)
+	line = tightHeader().ReplaceAllString(line, "$1$3 $2$4")
+	return bannerLine().ReplaceAllString(line, "\n## $1$2$3\n")
+}
+
+func tagAsMarkdown(closing bool, name, content string) string {
+	switch {
+	case name == "summary" && content != "":
+		return "\n**" + content + "**\n"
+	case strings.Contains(" details div p br hr center b strong code pre ", " "+name+" "):
+		return content
+	case closing:
+		return "\n" + endOfSection + "\n"
+	case content != "":
+		return "\n## " + name + "\n\n" + content + "\n\n" + endOfSection + "\n"
+	}
+	return "\n## " + name + "\n"
+}
