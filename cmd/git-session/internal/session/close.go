@@ -1,0 +1,202 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// CloseRequest finishes a task.
+type CloseRequest struct {
+	Abandon Text   `json:"abandon,omitempty" placeholder:"WHY" help:"Give the task up, whatever its state."`
+	At      string `json:"at,omitempty" placeholder:"COMMIT" help:"The commit that the task was merged as. It is judged by that content, and gets a digest."`
+}
+
+// CloseTask closes the task if it meets the definition of done, and else lists
+// what is missing.
+func (s *Session) CloseTask(ctx context.Context, request CloseRequest) (*Report, error) {
+	if err := s.accept(&request); err != nil {
+		return nil, err
+	}
+	v, err := s.newVerifier(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(v.state.Records) == 0 {
+		return nil, fault.Usage("not-found", "nothing is recorded for %s", v.state.Name).Hint("git session tasks")
+	}
+	closing := record.Record{Kind: record.KindClose, Body: record.Body{Reason: string(request.Abandon)}}
+	var code task.Code = v.code
+	if request.At != "" {
+		if closing.Commit, _ = s.repo.Resolve(ctx, request.At+"^{commit}"); closing.Commit == "" {
+			return nil, fault.Usage("not-found", "%q names no commit", request.At).Hint("git log --oneline")
+		}
+		code = s.codeAt(ctx, v.state, closing.Commit)
+	}
+	if closed := v.state.Closed; closed != nil {
+		closing.Reason = cmp.Or(closing.Reason, closed.Reason)
+	} else if request.Abandon == "" {
+		if v.report.Add(v.missingForDone(ctx, code)...); v.report.Error != nil {
+			return v.report, nil
+		}
+	}
+	if closed := v.state.Closed; closed == nil || request.At != "" && closed.Commit != closing.Commit || closed.Reason != closing.Reason {
+		closing.Text = digestOf(v.state, closing.Reason)
+		if err := v.record(ctx, func(d *draft) error { return d.add(closing) }); err != nil {
+			return nil, err
+		}
+	}
+	v.report.Add(okLine("close", "%s is closed: %s", v.state.Name, v.state.Status(code)))
+	if request.At != "" {
+		v.report.Add(okLine("digest", "its digest is on %s", record.Short(closing.Commit)))
+	} else if l, err := v.withdrawHandoffFile(ctx); err != nil {
+		v.report.Add(line(Skip, "handoff", "git session close", "the handoff file is still in the branch's diff: %v", err))
+	} else if l != nil {
+		v.report.Add(*l)
+	}
+	v.releaseCarried(ctx)
+	if s.remotes().Notes != "" {
+		s.env.Hint("to tell other clones: git session sync")
+	}
+	return v.report, nil
+}
+
+// missingForDone lists what stands between the task and the definition of done.
+func (v *verifier) missingForDone(ctx context.Context, code task.Code) []Line {
+	var lines []Line
+	unmet := make(map[string]bool)
+	for _, criterion := range v.state.Unmet(code) {
+		key := record.ItemKey(v.state.Name, criterion)
+		lines, unmet[key] = append(lines, warnLine("acceptance", "git session done "+record.Short(key), "criterion not marked done: %s", criterion)), true
+	}
+	for _, item := range v.state.Items {
+		if state := item.State(code); state != task.Done && state != task.Skipped && !unmet[item.Key] {
+			id := record.Short(item.Key)
+			lines = append(lines, warnLine("items", fmt.Sprintf("git session done %s, or git session skip %[1]s WHY", id), "item is %s: %s", strings.Replace(state, task.Todo, "to do", 1), item.First.Text))
+		}
+	}
+	for _, q := range v.state.Questions {
+		if q.IsBlocking() {
+			lines = append(lines, warnLine("questions", "git session answer "+record.Short(q.ID)+" ANSWER", "blocking question: %s", q.Text))
+		}
+	}
+	switch verdicts := v.state.Verify(v.checks(ctx, v.state), code); {
+	case len(verdicts) == 0:
+		lines = append(lines, warnLine("verify", "git session verify -- COMMAND", "no check has passed, and none is configured"))
+	case verdicts.State() != task.Pass:
+		lines = append(lines, warnLine("verify", "git session verify", "no current pass: verify is %s", verdicts.State()))
+	}
+	return lines
+}
+
+// digestOf is what a reader of the merged history wants to know of a task.
+func digestOf(state *task.State, abandoned string) string {
+	lines := []string{"Task done"}
+	if abandoned != "" {
+		lines[0] = "Task abandoned"
+	}
+	add := func(label, value string) {
+		if value != "" && len(lines) < 24 {
+			lines = append(lines, label+": "+text.Shorten(text.OneLine(value), 240))
+		}
+	}
+	goal := state.Brief().Goal
+	if goal == "" && state.Goal != nil {
+		goal = state.Goal.Text
+	}
+	add("Goal", goal)
+	if h := state.Handoffs.Latest(); h != nil {
+		add("Last handoff", h.Text)
+	}
+	if len(state.Items) > 0 {
+		add("Checklist", packet.ChecklistOf(state, nil, nil).Counts.String())
+	}
+	for _, decision := range state.Decisions {
+		add("Decided", decision.Statement())
+	}
+	for _, tried := range state.List(record.KindTried) {
+		add("Tried", tried.Text)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// withdrawHandoffFile puts the block back as it is where the branch forked, and
+// commits that, so that the branch's diff holds no handoff. It returns nil if there
+// is nothing to withdraw.
+func (v *verifier) withdrawHandoffFile(ctx context.Context) (*Line, error) {
+	path := v.handoffPath(ctx, v.state.Name)
+	fork := v.forkPoint(ctx)
+	content, err := v.readGenerated(path)
+	doc := handoff.Parse(content)
+	if fork == "" || err != nil || doc.Block == nil || doc.Block.Task != v.state.Name || v.position.Operation != "" {
+		return nil, err
+	}
+	if _, err := v.keepEdits(ctx, path, doc.Block); err != nil {
+		return nil, err
+	}
+	original, existed := v.tree.FileAt(ctx, fork, path)
+	restored := original
+	if handoff.Parse(original).Foreign() != doc.Foreign() { // the branch has edits of its own there
+		restored = doc.With(handoff.Parse(original).Block)
+	}
+	if !existed && restored == "" {
+		err = v.files.Remove(path)
+	} else {
+		err = v.files.WriteDurably(path, []byte(restored))
+	}
+	if err != nil || !v.isHandoffCommitted(ctx, path) {
+		return nil, err
+	}
+	changes, err := v.tree.Differing(ctx, v.position.Head, []string{path})
+	if err != nil || len(changes) == 0 {
+		return nil, err
+	}
+	v.lendIdentity()
+	err = v.tree.Commit(ctx, worktree.CommitPlan{Message: "chore(session): close " + v.state.Name, Changes: changes, Only: true, HookOutput: v.env.Progress})
+	if err == nil {
+		err = v.reposition(ctx)
+	}
+	l := okLine("handoff", "%s is out of this branch's diff (%s)", path, record.Short(v.position.Head))
+	return &l, err
+}
+
+// forkPoint returns where this branch left its base, or "" on the base itself.
+func (v *verifier) forkPoint(ctx context.Context) string {
+	if v.position.Branch == "" {
+		return ""
+	}
+	name, ref := v.tree.DefaultBranch(ctx, v.remotes().Fetch)
+	refs := []string{ref, "refs/heads/" + name}
+	if parent, err := v.stateOf(ctx, v.state.Parent); err == nil && v.state.Parent != "" && parent.HomeBranch() != v.position.Branch {
+		refs = append(refs, "refs/heads/"+cmp.Or(parent.HomeBranch(), parent.Name))
+	} else if name == v.position.Branch {
+		return ""
+	}
+	var latest string
+	for _, ref := range refs {
+		if tip, _ := v.repo.Ref(ctx, ref); ref != "" && tip != "" {
+			if fork := v.commits().MergeBase(ctx, v.position.Head, tip); fork != "" && (latest == "" || v.commits().Contains(ctx, fork, latest)) {
+				latest = fork
+			}
+		}
+	}
+	return latest
+}
+
+// releaseCarried deletes the carried snapshots whose work this worktree has had.
+func (v *verifier) releaseCarried(ctx context.Context) {
+	for _, end := range v.state.Carried {
+		if v.state.HoldsCarried(end, v.worktreeID()) && v.remotes().Notes != "" {
+			v.dropCarried(ctx, []string{end.End.Carried})
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package session
+
+import (
+	"context"
+	"slices"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/record"
+)
+
+// DropRequest retracts a record. It leaves the state and stays in the log.
+type DropRequest struct {
+	ID string `arg:"" json:"id" help:"The record's id, or a piece of its text."`
+}
+
+func (r *DropRequest) apply(ctx context.Context, d *draft) error {
+	memory, err := d.memory(ctx)
+	if err != nil {
+		return err
+	}
+	var live, dropped []*record.Record
+	others := slices.DeleteFunc(slices.Clone(memory.Records), func(m *record.Record) bool { return m.Task == d.state.Name })
+	for _, candidate := range slices.Concat(d.state.Records, others) {
+		switch {
+		case candidate.Kind == record.KindDrop || candidate.Kind == record.KindTombstone:
+		case d.state.IsDropped(candidate.ID) || memory.IsDropped(candidate.ID):
+			dropped = append(dropped, candidate)
+		default:
+			live = append(live, candidate)
+		}
+	}
+	target, err := resolveRecord(r.ID, live, "record", "git session log lists them")
+	if again, missing := resolveRecord(r.ID, dropped, "record", ""); isNotFound(err) && missing == nil {
+		return d.skip(again)
+	} else if err != nil {
+		return err
+	}
+	// Dropping a failure would bring back an older pass.
+	if slices.Contains([]record.Kind{record.KindVerify, record.KindOnce, record.KindEnd, record.KindBind}, target.Kind) {
+		return fault.Usage("not-droppable", "a %s record says what happened, and cannot be retracted", target.Kind).
+			Hint("run the command again; to remove a secret: git session redact %s", record.Short(target.ID))
+	}
+	targets := []*record.Record{target}
+	if item := d.state.Item(target.Key); item != nil && item.First == target { // its later records go with it
+		targets = slices.DeleteFunc(live, func(other *record.Record) bool { return !other.Kind.IsItem() || other.Key != target.Key })
+	}
+	for _, t := range targets {
+		if err := d.add(record.Record{Kind: record.KindDrop, Text: string(t.Kind) + " " + record.Short(t.ID), Body: record.Body{Target: t.ID}}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
