@@ -1,0 +1,168 @@
+package agent
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// A jsonFile is a settings file that is edited in place: comments, order and
+// white space stay, and what is added follows the file's own indentation.
+type jsonFile struct {
+	root    hujson.Value
+	bom     string
+	newline string // empty for a file on one line
+	unit    string
+}
+
+func parseJSONFile(content string) (*jsonFile, error) {
+	f := &jsonFile{newline: "\n", unit: "  "}
+	if rest, ok := strings.CutPrefix(content, "\ufeff"); ok {
+		f.bom, content = "\ufeff", rest
+	}
+	if strings.TrimSpace(content) == "" {
+		content = "{}\n"
+	}
+	var err error
+	if f.root, err = hujson.Parse([]byte(content)); err != nil {
+		return nil, err
+	}
+	top, ok := f.root.Value.(*hujson.Object)
+	if !ok {
+		return nil, errors.New("it is not a JSON object")
+	}
+	if strings.Contains(content, "\r\n") {
+		f.newline = "\r\n"
+	}
+	if len(top.Members) > 0 {
+		before := string(top.Members[0].Name.BeforeExtra)
+		line := before[strings.LastIndexByte(before, '\n')+1:]
+		if f.unit = line[:len(line)-len(strings.TrimLeft(line, " \t"))]; !strings.Contains(before, "\n") {
+			f.newline, f.unit = "", ""
+		}
+	}
+	return f, nil
+}
+
+func (f *jsonFile) String() string { return f.bom + string(f.root.Pack()) }
+
+func (f *jsonFile) lineStart(depth int) hujson.Extra {
+	return hujson.Extra(f.newline + strings.Repeat(f.unit, depth))
+}
+
+func (f *jsonFile) format(compact string, depth int) hujson.Value {
+	var indented bytes.Buffer
+	if f.newline == "" || json.Indent(&indented, []byte(compact), strings.Repeat(f.unit, depth), f.unit) != nil {
+		indented.WriteString(compact)
+	}
+	value, _ := hujson.Parse(bytes.ReplaceAll(indented.Bytes(), []byte("\n"), []byte(f.newline))) // it is our own JSON
+	return value
+}
+
+func memberIndex(object *hujson.Object, name string) int {
+	return slices.IndexFunc(object.Members, func(m hujson.ObjectMember) bool {
+		literal, _ := m.Name.Value.(hujson.Literal)
+		return literal.String() == name
+	})
+}
+
+// ensure returns the value at a path of member names. What is missing on the way
+// is added, the last with the given JSON.
+func (f *jsonFile) ensure(path []string, initial string) (*hujson.Value, error) {
+	value := &f.root
+	for depth, name := range path {
+		object, ok := value.Value.(*hujson.Object)
+		if !ok {
+			return nil, fmt.Errorf("%q is not an object", path[depth-1])
+		}
+		if memberIndex(object, name) < 0 {
+			member := hujson.ObjectMember{Name: hujson.Value{BeforeExtra: f.lineStart(depth + 1), Value: hujson.String(name)}, Value: f.format("{}", 0)}
+			if depth == len(path)-1 {
+				member.Value = f.format(initial, depth+1)
+			}
+			if f.newline != "" {
+				member.Value.BeforeExtra = hujson.Extra(" ")
+			}
+			if len(object.Members) == 0 && len(object.AfterExtra) == 0 {
+				object.AfterExtra = f.lineStart(depth)
+			}
+			object.Members = append(object.Members, member)
+		}
+		value = &object.Members[memberIndex(object, name)].Value
+	}
+	return value, nil
+}
+
+// appendOnce adds an element to the array at path, unless one holds marker.
+func (f *jsonFile) appendOnce(path []string, element, marker string) error {
+	value, err := f.ensure(path, "[]")
+	if err != nil {
+		return err
+	}
+	array, ok := value.Value.(*hujson.Array)
+	if !ok {
+		return fmt.Errorf("%q is not an array", path[len(path)-1])
+	}
+	if !bytes.Contains(value.Pack(), []byte(marker)) {
+		if len(array.Elements) == 0 && len(array.AfterExtra) == 0 {
+			array.AfterExtra = f.lineStart(len(path))
+		}
+		added := f.format(element, len(path)+1)
+		added.BeforeExtra = f.lineStart(len(path) + 1)
+		array.Elements = append(array.Elements, added)
+	}
+	return nil
+}
+
+// removeHooks removes the handlers whose command holds marker, and the containers
+// that this leaves empty.
+func (f *jsonFile) removeHooks(marker string) {
+	var prune func(value *hujson.Value) (gone bool)
+	prune = func(value *hujson.Value) bool {
+		if !bytes.Contains(value.Pack(), []byte(marker)) {
+			return false
+		}
+		switch v := value.Value.(type) {
+		case *hujson.Array:
+			v.Elements = slices.DeleteFunc(v.Elements, func(e hujson.Value) bool { return prune(&e) })
+			return len(v.Elements) == 0
+		case *hujson.Object:
+			if memberIndex(v, "command") >= 0 || memberIndex(v, "bash") >= 0 {
+				return true
+			}
+			v.Members = slices.DeleteFunc(v.Members, func(m hujson.ObjectMember) bool { return prune(&m.Value) })
+			return len(v.Members) == 0 || len(v.Members) == 1 && memberIndex(v, "matcher") == 0
+		}
+		return false
+	}
+	top := f.root.Value.(*hujson.Object)
+	if i := memberIndex(top, "hooks"); i >= 0 && prune(&top.Members[i].Value) {
+		top.Members = slices.Delete(top.Members, i, i+1)
+	}
+}
+
+// removeMember removes parent.name, and parent if that leaves it empty.
+func (f *jsonFile) removeMember(parent, name string) {
+	top := f.root.Value.(*hujson.Object)
+	i := memberIndex(top, parent)
+	if i < 0 {
+		return
+	}
+	if object, ok := top.Members[i].Value.Value.(*hujson.Object); ok && memberIndex(object, name) >= 0 {
+		j := memberIndex(object, name)
+		if object.Members = slices.Delete(object.Members, j, j+1); len(object.Members) == 0 {
+			top.Members = slices.Delete(top.Members, i, i+1)
+		}
+	}
+}
+
+// isBare reports whether the file says nothing, but perhaps its version.
+func (f *jsonFile) isBare() bool {
+	top := f.root.Value.(*hujson.Object)
+	return len(top.Members) == 0 || len(top.Members) == 1 && memberIndex(top, "version") == 0
+}

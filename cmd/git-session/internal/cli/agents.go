@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"git-session/cmd/git-session/internal/agent"
+	"git-session/cmd/git-session/internal/session"
+)
+
+type hookFlags struct {
+	Agent string `arg:"" help:"claude, codex, gemini, copilot or cursor."`
+	Event string `arg:"" help:"start, tool, compact, stop or end."`
+}
+
+// runHook exits 0 whatever happens: to a client, status 2 means "block", and that
+// is what both a usage error and a panic would give.
+func (a *app) runHook(in invocation) (status int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			a.out.warn(fmt.Sprint("the hook failed: ", cause))
+		}
+	}()
+	if err := a.run(in); err != nil {
+		a.out.warn(err.Error())
+	}
+	return 0
+}
+
+func hook(a *app, flags hookFlags) error {
+	env := a.env()
+	env.Warn, env.Hint, env.Progress = func(string) {}, func(string) {}, io.Discard
+	if isTerminal(a.Stdin) {
+		env.Stdin = strings.NewReader("")
+	}
+	out, err := agent.Hook(a.ctx, env, flags.Agent, agent.Event(flags.Event))
+	if printErr := a.out.raw(out); err == nil {
+		err = printErr
+	}
+	return err
+}
+
+func serveMCP(a *app, _ struct{}) error {
+	a.JSON = false // standard output is the protocol's
+	a.catchSignals()
+	env := a.env()
+	env.Stdin = interruptible{a}
+	return agent.Serve(a.ctx, env, a.Version, a.Stdout)
+}
+
+type schemaFlags struct {
+	Name string `arg:"" optional:"" default:"batch" help:"batch, packet, record or error. The default is batch."`
+}
+
+func printSchema(a *app, flags schemaFlags) error {
+	schema, err := session.Schema(flags.Name)
+	if err != nil {
+		return err
+	}
+	document, err := json.MarshalIndent(schema, "", "  ")
+	if err != nil {
+		return err
+	}
+	return a.out.raw(string(document) + "\n")
+}

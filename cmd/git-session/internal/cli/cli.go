@@ -1,0 +1,140 @@
+// Package cli is the command line: it parses arguments, calls a use case, prints
+// the result and picks the exit status. It holds no rule of its own.
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"git-session/cmd/git-session/internal/agent"
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/session"
+)
+
+// exitInterrupted is what a shell reports for Ctrl-C.
+const exitInterrupted = 130
+
+// A Process is the world outside the command.
+type Process struct {
+	Args           []string // without the program's name
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Now            func() time.Time
+	Machine        string
+	Version        string
+}
+
+// globals are the flags that every command takes.
+type globals struct {
+	Dir  string `short:"C" name:"directory" placeholder:"DIR" help:"Run as if started in DIR."`
+	Task string `placeholder:"NAME" help:"The task. The default is the one bound to this branch, else the branch's name."`
+	JSON bool   `help:"Print one JSON document."`
+}
+
+// An app is one run of the program.
+type app struct {
+	Process
+	globals
+	ctx context.Context
+	out *printer
+	// command is what followed "--", for the commands that run one.
+	command []string
+	opened  *session.Session
+}
+
+// Run runs one command and returns its exit status.
+func Run(p Process) int {
+	a := &app{Process: p, ctx: context.Background()}
+	a.out = newPrinter(a)
+	invocation := splitArgs(p.Args)
+	a.JSON = invocation.wantsJSON()
+	if invocation.name == "hook" {
+		return a.runHook(invocation)
+	}
+	return a.exit(a.run(invocation))
+}
+
+func (a *app) run(invocation invocation) error {
+	run, err := a.parse(invocation)
+	if err != nil || run == nil {
+		return err
+	}
+	defer func() {
+		if a.opened != nil {
+			a.opened.Close()
+		}
+	}()
+	return run(a)
+}
+
+// errReported wraps a failure that the result has already described.
+type errReported struct{ cause *fault.Error }
+
+func (e errReported) Error() string { return e.cause.Error() }
+
+// reported turns a result's own error into the exit status.
+func reported(cause *fault.Error) error {
+	if cause == nil {
+		return nil
+	}
+	return errReported{cause}
+}
+
+func (a *app) exit(err error) int {
+	if described, ok := errors.AsType[errReported](err); ok {
+		return described.cause.Exit()
+	}
+	switch {
+	case err == nil:
+		return 0
+	case a.ctx.Err() != nil:
+		a.out.failure(fault.Environment("interrupted", "interrupted; what was recorded before is kept").Hint("repeat the command to go on"))
+		return exitInterrupted
+	}
+	described := fault.From(err)
+	a.out.failure(described)
+	return described.Exit()
+}
+
+// catchSignals lets Ctrl-C stop the processes that we started. A second one ends
+// us at once.
+func (a *app) catchSignals() {
+	ctx, stop := signal.NotifyContext(a.ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop)
+	a.ctx = ctx
+}
+
+func (a *app) env() session.Env {
+	env := session.Env{
+		Dir: a.Dir, Task: a.Task, Machine: a.Machine, Now: a.Now, Stdin: a.Stdin, Progress: a.Stderr,
+		Warn: a.out.warn, Hint: a.out.hint, Doing: a.out.doing, Edit: a.edit,
+	}
+	if isTerminal(a.Stdin) && isTerminal(a.Stderr) {
+		if !a.JSON {
+			env.Terminal = &terminal{a}
+		}
+	} else {
+		// Editors' terminals set these variables too, but there a person is typing.
+		env.Agent = agent.Detect(os.Getenv)
+	}
+	return env
+}
+
+// session opens the repository. Commands that need none never call it, and so work anywhere.
+func (a *app) session() (*session.Session, error) {
+	env := a.env()
+	if a.command == nil { // a command that we run gets the real thing
+		env.Stdin = interruptible{a}
+	}
+	a.catchSignals()
+	var err error
+	if a.opened, err = session.Open(a.ctx, env); err == nil {
+		a.out.settings = a.opened.Repository().Settings
+	}
+	return a.opened, err
+}

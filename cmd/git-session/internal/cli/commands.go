@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"context"
+
+	"git-session/cmd/git-session/internal/session"
+)
+
+// A command is one subcommand. Parsing, help, the man page and completion all
+// come from this table and from the flags' struct tags.
+type command struct {
+	name, group, help, example string
+	// bind returns a new struct for kong to fill, and the function that acts on it.
+	bind func() (flags any, run func(*app) error)
+	// runs says that words after "--" are a command to run.
+	runs bool
+}
+
+// The groups of commands, in the order of the help. Hidden ones have no group.
+var groups = []string{"Day", "Record", "Task", "Prove", "History", "Team", "Agents", "Set-up"}
+
+func commands() []command {
+	table := []command{
+		{"start", "Day", "Fetch, open the session, and show what you need to resume", "start FEATURE-001", inSession(start), false},
+		{"status", "Day", "Show the same, with no network and nothing recorded", "status", inSession(status), false},
+		{"pause", "Day", "Save your place at once, offline", "pause --reason rate-limit --until 45m", records((*session.Session).Pause), false},
+		{"end", "Day", "Verify, write HANDOFF.md, commit and push", `end --commit -m "Tag search works" --next "Cover the empty query"`, reports((*session.Session).End), false},
+		{"check", "Day", "Show the closing check; exit 1 on any warning", "check", reports(check), false},
+		{"brief", "Task", "Show or revise the task's contract", `brief --goal "Find tickets by keyword" --accept "Tags match"`, inSession(brief), false},
+		{"import", "Task", "Read a hand-written handoff, checklist or brief", "import NOTES.md --dry-run", records((*session.Session).Import), false},
+		{"tasks", "Task", "Show the stacks of tasks", "tasks --all", shows((*session.Session).Tasks), false},
+		{"close", "Task", "Finish a task, if it is done", `close --abandon "No longer needed"`, reports((*session.Session).CloseTask), false},
+		{"verify", "Prove", "Run the checks and record the results", "verify -- git diff --check", inSession(verify), true},
+		{"once", "Prove", "Run a step that must not be repeated", "once announce --key v1.2 -- echo released", inSession(once), true},
+		{"log", "History", "Search the records", "log --kind decide --since 2d -- src", inSession(log), false},
+		{"show", "History", "Show one record whole", `show "substring match"`, shows((*session.Session).Show), false},
+		{"render", "History", "Print a document, such as a pull request description", "render pr", inSession(render), false},
+		{"sync", "Team", "Exchange notes with a remote", "sync --dry-run", inSession(syncNotes), false},
+		{"redact", "Team", "Remove a record from every clone", `redact "substring match" --purge`, reports((*session.Session).Redact), false},
+		{"batch", "Agents", "Record many things from JSON, all or none", "batch ops.jsonl", records((*session.Session).Batch), false},
+		{"schema", "Agents", "Print a JSON Schema", "schema batch", anywhere(printSchema), false},
+		{"hook", "Agents", "Answer a coding agent's hook", "hook claude start", anywhere(hook), false},
+		{"mcp", "Agents", "Serve MCP on standard input and output", "mcp", anywhere(serveMCP), false},
+		{"init", "Set-up", "Set the check, the merge driver and agents", `init --check "make test" --agent claude`, inSession(initClone), false},
+		{"trust", "Set-up", "Approve commands and templates that came with the clone", "trust", inSession(trust), false},
+		{"doctor", "Set-up", "Check the set-up and every record", "doctor --fix", reports((*session.Session).Doctor), false},
+		{"help", "Set-up", "Explain a command or a topic", "help daily", anywhere(help), false},
+		{"completion", "Set-up", "Print the completion script for a shell", "completion bash", anywhere(completion), false},
+		{"version", "Set-up", "Print the version", "version", anywhere(version), false},
+		{"merge-driver", "", "Merge the handoff file, for git", "", inSession(mergeDriver), false},
+		{"complete", "", "List completions, for a shell", "", anywhere(complete), true},
+	}
+	for _, kind := range session.Ops {
+		table = append(table, command{name: kind.Name, group: "Record", help: kind.Help, example: kind.Example, bind: recordsOp(kind)})
+	}
+	return table
+}
+
+func findCommand(name string) (command, bool) {
+	for _, c := range commands() {
+		if c.name == name {
+			return c, true
+		}
+	}
+	return command{}, false
+}
+
+type binder = func() (flags any, run func(*app) error)
+
+// anywhere binds a command that needs no repository.
+func anywhere[Flags any](run func(*app, Flags) error) binder {
+	return func() (any, func(*app) error) {
+		flags := new(Flags)
+		return flags, func(a *app) error { return run(a, *flags) }
+	}
+}
+
+func inSession[Flags any](run func(*app, *session.Session, Flags) error) binder {
+	return anywhere(func(a *app, flags Flags) error {
+		s, err := a.session()
+		if err != nil {
+			return err
+		}
+		return run(a, s, flags)
+	})
+}
+
+// printing binds a use case whose flags are its request.
+func printing[Request, Result any](useCase func(*session.Session, context.Context, Request) (Result, error), show func(*printer, Result) error) binder {
+	return inSession(func(a *app, s *session.Session, request Request) error {
+		result, err := useCase(s, a.ctx, request)
+		if err != nil {
+			return err
+		}
+		return show(a.out, result)
+	})
+}
+
+func records[Request any](useCase func(*session.Session, context.Context, Request) (*session.Recorded, error)) binder {
+	return printing(useCase, (*printer).recorded)
+}
+
+func reports[Request any](useCase func(*session.Session, context.Context, Request) (*session.Report, error)) binder {
+	return printing(useCase, func(out *printer, report *session.Report) error { return out.report(report, report) })
+}
+
+func shows[Request any, Result interface{ String() string }](useCase func(*session.Session, context.Context, Request) (Result, error)) binder {
+	return printing(useCase, func(out *printer, result Result) error { return out.result(result, result.String) })
+}
+
+func recordsOp(kind session.OpKind) binder {
+	return func() (any, func(*app) error) {
+		op := kind.New()
+		_, run := records(func(s *session.Session, ctx context.Context, _ struct{}) (*session.Recorded, error) {
+			return s.Record(ctx, op)
+		})()
+		return op, run
+	}
+}

@@ -1,0 +1,14 @@
+# bash completion for git-session. Git's own completion calls _git_session for
+# "git session".
+_git_session() {
+	local first=1 word description
+	while ((first < COMP_CWORD)) && [[ ${COMP_WORDS[first - 1]} != *session ]]; do
+		((first++))
+	done
+	COMPREPLY=()
+	while IFS=$'\t' read -r word description; do
+		printf -v word %q "$word"
+		COMPREPLY+=("$word ")
+	done < <(git-session complete -- "${COMP_WORDS[@]:first:COMP_CWORD-first}" "${COMP_WORDS[COMP_CWORD]}" 2>/dev/null)
+}
+complete -o bashdefault -o default -o nospace -F _git_session git-session

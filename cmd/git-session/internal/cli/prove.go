@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"io"
+	"os"
+
+	"git-session/cmd/git-session/internal/session"
+)
+
+func verify(a *app, s *session.Session, request session.VerifyRequest) error {
+	request.Command = a.command
+	result, err := s.Verify(a.ctx, request)
+	if err != nil {
+		return err
+	}
+	return a.out.report(result, result.Report)
+}
+
+// once prints the step's output byte for byte, since a script reads it.
+func once(a *app, s *session.Session, request session.OnceRequest) error {
+	request.Command = a.command
+	result, err := s.Once(a.ctx, request)
+	if err != nil {
+		return err
+	}
+	switch {
+	case a.JSON:
+		err = a.out.result(result, nil)
+	case result.OutputFile != "":
+		err = copyFile(a.Stdout, result.OutputFile)
+	}
+	if err != nil {
+		return err
+	}
+	if result.Error != nil && !a.JSON {
+		a.out.explain(result.Error)
+	}
+	return reported(result.Error)
+}
+
+func copyFile(to io.Writer, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(to, file)
+	return err
+}
