@@ -141,13 +141,27 @@ func assemble(entries []Entry, title string, isBrief bool) *Document {
 		}
 	}
 	doc.Brief.Merge(new(record.Brief)) // which drops repeats
-	switch joined := strings.Join(record.Distinct(goal), "\n"); {
-	case isBrief && joined == "":
-		doc.Brief.Goal = title
-	case isBrief:
+	if joined := strings.Join(record.Distinct(goal), "\n"); isBrief {
 		doc.Brief.Goal = joined
-	case joined != "":
+	} else if joined != "" {
 		doc.Entries = slices.Insert(doc.Entries, 0, Entry{Field: Goal, Text: joined})
 	}
+	doc.placeTitle(title)
 	return doc
+}
+
+// placeTitle makes a title the goal of a brief that states none, and otherwise
+// keeps it where it is least in the way.
+func (doc *Document) placeTitle(title string) {
+	switch {
+	case title == "" || title == doc.Brief.Goal:
+	case doc.IsBrief && doc.Brief.Goal == "":
+		doc.Brief.Goal = title
+	case doc.IsBrief:
+		doc.Brief.Source = record.Distinct([]string{title}, doc.Brief.Source)
+	case len(doc.Entries) == 0:
+		doc.Entries = []Entry{{Field: Unplaced, Text: title}}
+	case !strings.Contains(doc.Entries[0].Context, title):
+		doc.Entries[0].Context = strings.TrimSuffix(title+"; "+doc.Entries[0].Context, "; ")
+	}
 }

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -36,11 +35,7 @@ func (issue Issue) Parse() (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc.Brief.Goal = cmp.Or(doc.Brief.Goal, issue.Title)
-	if issue.Title != "" && issue.Title != doc.Brief.Goal {
-		doc.Brief.Source = slices.Insert(doc.Brief.Source, 0, issue.Title)
-	}
-	if issue.URL != "" {
+	if doc.placeTitle(issue.Title); issue.URL != "" {
 		doc.Brief.Source = slices.Insert(doc.Brief.Source, 0, issue.URL)
 	}
 	return doc, nil

@@ -132,8 +132,9 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 	field := classify(name, allowed, r.isBrief)
 	switch {
 	case field == neutral || field == Unplaced && parent.isAnyOf(Unplaced, overview):
-		field = Unplaced
-		r.keep(strings.Repeat("#", min(level, 6)) + " " + name)
+		if field = Unplaced; name != r.title {
+			r.keep(strings.Repeat("#", min(level, 6)) + " " + name)
+		}
 	case field == Unplaced && r.topic && level == labelLevel:
 		field, r.open = parent, open
 		r.add(Entry{Field: field, Text: name + ":"})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"git-session/gitnotes"
 )
@@ -63,11 +64,32 @@ func (j *Journal) catchUp(ctx context.Context) (p *pass, err error) {
 			return p, err
 		}
 	}
+	return j.salvage(ctx)
+}
+
+// salvage begins anew, from the clone's own file and from every record that the
+// saved index names and whose blob is still there.
+func (j *Journal) salvage(ctx context.Context) (*pass, error) {
+	indexed, _ := loadIndex(j.dir).scan(Shelf.isTask) // it may be lost too
 	j.index = emptyIndex(j.dir)
-	if p, err = j.begin(ctx, ""); err == nil {
-		p.mustCommit = true
+	p, err := j.begin(ctx, "")
+	if err != nil {
+		return nil, err
 	}
-	return p, err
+	p.mustCommit = true
+	for _, e := range indexed {
+		var line []byte
+		missing := j.store.Blobs(ctx, []gitnotes.ID{e.blob}, func(_ gitnotes.Header, content io.Reader) (err error) {
+			line, err = io.ReadAll(content)
+			return err
+		})
+		if missing == nil {
+			if err := p.replay(ctx, line); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return p, p.bury(ctx)
 }
 
 // beginAndRead also reads the top of the tree, so that damage shows now.

@@ -63,6 +63,9 @@ func (s *Session) verifyLines(ctx context.Context, state *task.State, code *work
 	if len(shown) == 0 { // a recorded result speaks only while it is current
 		shown = verdicts.Deciding().Where(func(v task.Verdict) bool { return v.State != task.Stale })
 	}
+	if len(shown) == 0 && len(verdicts) > 0 {
+		return []Line{line(Skip, "verify", "git session verify", "not verified: no check is configured here, and the recorded result is stale")}
+	}
 	if len(shown) == 0 {
 		return []Line{line(Skip, "verify", `git session init --check "COMMAND"`, "not verified: no check is configured")}
 	}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -71,7 +72,7 @@ func (r *DoneRequest) files(ctx context.Context, d *draft, item *task.Item) ([]r
 		return files, nil
 	}
 	if item != nil && item.State(d.code) == task.Stale { // done again, for the same files
-		return asNow(record.Paths(item.Current().Files), d.code), nil
+		return followed(item.Current().Files, d.code), nil
 	}
 	paths := d.changedSincePreviousDone(ctx)
 	if len(paths) == 0 && item != nil {
@@ -108,6 +109,17 @@ func asNow(paths []string, code task.Code) []record.File {
 	return files
 }
 
+// followed is asNow for an item's files, of which some may have been renamed.
+func followed(files []record.File, code *worktree.Scan) []record.File {
+	paths := record.Paths(files)
+	for i, f := range files {
+		if f.Blob != "" && code.Blob(f.Path) == "" {
+			paths[i] = cmp.Or(code.PathOf(f.Blob), f.Path)
+		}
+	}
+	return asNow(paths, code)
+}
+
 // bindToCode makes r a done record that holds while its files do.
 func bindToCode(r record.Record, files []record.File, detail record.Item, code *worktree.Scan) record.Record {
 	r.Kind, r.Files = record.KindDone, limited(files, maxListedFiles)
@@ -125,7 +137,7 @@ func bindToCode(r record.Record, files []record.File, detail record.Item, code *
 func (d *draft) confirmStaleItems() error {
 	for _, item := range d.state.Open(d.code) {
 		if item.State(d.code) == task.Stale && !item.IsManual() {
-			files := asNow(record.Paths(item.Current().Files), d.code)
+			files := followed(item.Current().Files, d.code)
 			if err := d.add(bindToCode(about(item), files, record.Item{Confirmed: true}, d.code)); err != nil {
 				return err
 			}

@@ -198,14 +198,14 @@ func (e *ending) chooseForWork(ctx context.Context) (err error) {
 // impliedChoice reads a choice that the user has already made: by staging
 // everything, or in an earlier run on the same content.
 func (e *ending) impliedChoice() string {
+	if !slices.ContainsFunc(e.work, func(c worktree.Change) bool { return c.Unstaged }) {
+		return workCommit
+	}
 	if end := e.state.End; end != nil && len(end.Dirty) > 0 && end.End.Fingerprint == e.code.Fingerprint(nil, nil) && end.End.Worktree == e.worktreeID() {
 		if end.End.Carried != "" {
 			return workCarry
 		}
 		return workKeep
-	}
-	if !slices.ContainsFunc(e.work, func(c worktree.Change) bool { return c.Unstaged }) {
-		return workCommit
 	}
 	return ""
 }
