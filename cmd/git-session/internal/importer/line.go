@@ -124,8 +124,11 @@ func markedStatus(line string) Field {
 // isEmpty recognises the ways of saying that a section has nothing.
 func isEmpty(s string) bool {
 	const empties = "|no response|none|n a|na|nothing|none yet|none currently|none at this time|nothing yet|no blockers|tbd|なし|特になし|無し|ありません|无|無|暂无|暫無|없음|"
-	words := strings.FieldsFunc(strings.ToLower(text.Prefix(s, 60)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return len(s) < 60 && (len(words) == 0 || strings.Contains(empties, "|"+strings.Join(words, " ")+"|"))
+	if len(s) >= 60 {
+		return false
+	}
+	words := strings.FieldsFunc(strings.ToLower(text.Normal(s)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return len(words) == 0 || strings.Contains(empties, "|"+strings.Join(words, " ")+"|")
 }
 
 // isPlaceholder recognises what a template says in place of content.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"git-session/cmd/git-session/internal/text"
 )
 
 // marked places a block whose own checkbox, label or status says where it
@@ -141,7 +139,7 @@ func (r *reader) add(e Entry) {
 	case r.topic && r.open >= 0 && r.entries[r.open].Field == e.Field && len(r.entries[r.open].Text) < maxJoined:
 		r.entries[r.open].Text += "\n" + e.Text
 	default:
-		e.Context = text.Shorten(strings.Trim(r.section().name+"; "+e.Context, "; "), maxJoined)
+		e.Context = strings.Trim(r.section().name+"; "+e.Context, "; ")
 		r.entries, r.open = append(r.entries, e), len(r.entries)
 	}
 }

@@ -51,6 +51,8 @@ func prepare(content string) (source string, frontMatter []string, err error) {
 			if strings.HasPrefix(trimmed, fence) {
 				fence = ""
 			}
+		case line == "" && i > 0 && strings.TrimSpace(lines[i-1]) == "":
+			continue // every open list would have to look at it
 		case strings.HasPrefix(trimmed, "```") && !strings.Contains(strings.TrimLeft(trimmed, "`"), "`"), strings.HasPrefix(trimmed, "~~~"):
 			fence = trimmed[:3]
 		case strings.Trim(trimmed, "-") == "" && len(trimmed) >= 3 && i > 1 && strings.TrimSpace(lines[i-2]) != "":

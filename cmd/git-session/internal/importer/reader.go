@@ -146,7 +146,7 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 	case r.topic && field == parent:
 		r.open = open
 	}
-	r.sections = append(r.sections, section{level, field, name})
+	r.sections = append(r.sections, section{level, field, text.Shorten(name, maxLabel)})
 }
 
 // paragraph reads lines that may be labels, a table or wrapped prose.

@@ -19,6 +19,7 @@ func readRendered(content string) []Entry {
 	var field Field
 	var open bool
 	var blanks int
+	var typed strings.Builder // the last entry's text
 	for line := range strings.SplitSeq(content, "\n") {
 		line = strings.TrimSuffix(line, "\r")
 		switch name, isHeading := strings.CutPrefix(line, "## "); {
@@ -26,7 +27,8 @@ func readRendered(content string) []Entry {
 			blanks++
 			continue
 		case open && strings.HasPrefix(line, "  "):
-			entries[len(entries)-1].Text += strings.Repeat("\n", blanks+1) + line[2:]
+			typed.WriteString(strings.Repeat("\n", blanks+1) + line[2:])
+			entries[len(entries)-1].Text = typed.String()
 		case isHeading:
 			if field, open = classify(name, loose, true), false; strings.EqualFold(name, "notes") {
 				field = Note
@@ -39,11 +41,12 @@ func readRendered(content string) []Entry {
 		case strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "<!--") || line == "None.":
 			open = false
 		default:
-			typed := bullet().ReplaceAllString(line, "")
-			if field == Todo {
-				typed = strings.TrimPrefix(typed, "[ ] ")
+			if line = bullet().ReplaceAllString(line, ""); field == Todo {
+				line = strings.TrimPrefix(line, "[ ] ")
 			}
-			entries, open = append(entries, Entry{Field: field, Text: typed}), true
+			typed.Reset()
+			typed.WriteString(line)
+			entries, open = append(entries, Entry{Field: field, Text: line}), true
 		}
 		blanks = 0
 	}

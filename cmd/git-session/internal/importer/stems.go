@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"git-session/cmd/git-session/internal/text"
 )
@@ -121,11 +122,13 @@ const (
 	loose slack = 6 // a heading with no field above it
 )
 
+// maxLabel is the most bytes that a heading can have and still name a field.
+const maxLabel = 200
+
 // classify returns the field that a heading or label names. Emoji, numbering and
 // parentheses do not count, and a tail after a colon or dash counts only loosely.
 func classify(label string, allowed slack, isBrief bool) Field {
-	const longestLabel = 200
-	if len(label) > longestLabel {
+	if len(label) > maxLabel {
 		return Unplaced
 	}
 	candidates := generalStems()
@@ -142,6 +145,9 @@ func classify(label string, allowed slack, isBrief bool) Field {
 	}
 	for _, part := range parts {
 		words := strings.FieldsFunc(part, func(r rune) bool { return !unicode.IsLetter(r) })
+		if len(words) == 0 {
+			continue
+		}
 		joined := strings.Join(words, "")
 		for _, s := range candidates {
 			if extra, ok := s.match(words, joined); ok && extra <= allowed && (s.field != overview && s.field != Source || extra <= near) {
@@ -180,11 +186,14 @@ func splitLabel(label string) (head, tail, aside string) {
 // match reports whether a label holds the stem, and how much else it says.
 func (s stem) match(words []string, joined string) (extra slack, ok bool) {
 	if s.piece != "" {
+		if !strings.Contains(joined, s.piece) {
+			return 0, false
+		}
 		// About three characters make a word.
-		return slack((len([]rune(joined)) - len([]rune(s.piece))) / 3), strings.Contains(joined, s.piece)
+		return slack((utf8.RuneCountInString(joined) - utf8.RuneCountInString(s.piece)) / 3), true
 	}
 	for start := 0; start+len(s.words) <= len(words); start++ {
-		if slices.EqualFunc(s.words, words[start:start+len(s.words)], matchesWord) {
+		if words[start][0] == s.words[0][0] && slices.EqualFunc(s.words, words[start:start+len(s.words)], matchesWord) {
 			for _, word := range slices.Concat(words[:start], words[start+len(s.words):]) {
 				if !strings.Contains(fillers, " "+word+" ") {
 					extra++

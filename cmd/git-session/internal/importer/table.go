@@ -44,6 +44,11 @@ func columns(header []string, names string) []int {
 // table reads rows that have a status as checklist items, and others as entries
 // of the section's field.
 func (r *reader) table(lines []string, field Field) {
+	// Each row repeats the header in its context, and a row's own cells must fit there too.
+	if len(lines[0]) > 2*maxLabel || slices.ContainsFunc(lines, func(row string) bool { return len(row) > maxJoined }) {
+		r.keep(strings.Join(lines, "\n"))
+		return
+	}
 	header := cellsOf(lines[0])
 	status := columns(header, statusColumns)
 	isRollUp := len(columns(header, otherColumns)) > 0 || len(columns(header, "phase")) > 0 && len(status) > 1
