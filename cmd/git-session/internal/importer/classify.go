@@ -6,8 +6,6 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"git-session/cmd/git-session/internal/text"
 )
 
 type stem struct {
@@ -33,6 +31,8 @@ func compile(lists []wording) []stem {
 
 var (
 	generalStems = sync.OnceValue(func() []stem { return compile(stems) })
+	logStems     = sync.OnceValue(func() []stem { return compile(logNames) })
+	statusStems  = sync.OnceValue(func() []stem { return compile(statusNames) })
 	stemsOfBrief = sync.OnceValue(func() []stem {
 		general := generalStems()
 		misleading := slices.IndexFunc(general, func(s stem) bool { return s.field == Goal })
@@ -62,7 +62,7 @@ func classify(label string, allowed slack, isBrief bool) Field {
 	if isBrief {
 		candidates = stemsOfBrief()
 	}
-	head, tail, aside := splitLabel(strings.ToLower(text.Normal(label)))
+	head, tail, aside := splitLabel(folded(label))
 	if allowed != loose {
 		return firstMatch(candidates, head, allowed)
 	}
@@ -90,7 +90,7 @@ func jointField(candidates []stem, heading string) Field {
 	switch {
 	case slices.Contains(fields, Completed) && (slices.Contains(fields, Next) || slices.Contains(fields, Todo)):
 		return neutral
-	case len(fields) > 1:
+	case len(fields) > 1 && (fields[0] != Goal || fields[1].isContract()): // a goal is one text, and no place for a list of work
 		return fields[0]
 	}
 	return firstMatch(candidates, heading, loose)
@@ -112,8 +112,8 @@ func firstMatch(candidates []stem, label string, allowed slack) Field {
 
 // saysMore reports whether a label that names a field has anything else to say.
 func saysMore(label string, isBrief bool) bool {
-	_, tail, aside := splitLabel(text.Normal(label))
-	return !isEmpty(tail+aside) || classify(label, exact, isBrief) == Unplaced
+	_, tail, aside := splitLabel(folded(label))
+	return !isEmpty(tail) || !isEmpty(aside) || classify(label, exact, isBrief) == Unplaced
 }
 
 // wordsOf returns the runs of letters in s.

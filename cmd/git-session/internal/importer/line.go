@@ -12,7 +12,8 @@ import (
 var (
 	boldLabel  = lazyPattern(`^[^\pL\pN*]{0,4}\*\*([^*]{1,120}?)(?:[:：]\*\*|\*\*(\s*[(（][^)）]*[)）])?\s*(?:[:：]|$))\s*`)
 	plainLabel = lazyPattern("^([^:：`*/\\[]{1,60})(?::(?:\\s+|$)|：\\s*)")
-	checkbox   = lazyPattern(`^(?:\[([^\]\pN]?)\]|([☐☑☒]))(?:\s+|$)(?:#\d+\s+)?`)
+	checkbox   = lazyPattern(`^(?:\[([^\]\pN]?)\]|([☐☑☒]))(?:\s+|$)`)
+	ordinal    = lazyPattern(`^#\d{1,2}\s+`)
 	statusLine = lazyPattern(`^[\w.#-]{1,16}\s*[:：]\s*([A-Za-z][A-Za-z _]{1,14}?)\s*(?:—|–|--?|:|：)\s+\S`)
 	statusTail = lazyPattern(`(?:[:：—–(（]|\s-)\s*\**([^:：—–()（）*]{1,24}?)\**[)）]?[.。]?$`)
 )
@@ -50,7 +51,7 @@ func splitCheckbox(line string) (state Field, mark, rest string) {
 	default:
 		state = Todo
 	}
-	if lower := strings.ToLower(text.Normal(rest)); strings.Contains(lower, "(skip") || strings.Contains(lower, "(スキップ") || tailStatus(rest) == Skipped {
+	if lower := folded(rest); strings.Contains(lower, "(skip") || strings.Contains(lower, "(スキップ") || tailStatus(lower) == Skipped {
 		state = Skipped
 	}
 	return state, mark, rest
@@ -68,8 +69,11 @@ var statusSigns = []wording{{Done, "✅✓✔☑"}, {Todo, "⬜☐🔄⏳🚧�
 
 // statusOf reads a status that a text begins with, or returns Unplaced.
 func statusOf(cell string) Field {
-	cell = strings.ToLower(text.Normal(text.Prefix(cell, 60)))
-	words := strings.Join(strings.FieldsFunc(cell, func(r rune) bool { return !unicode.IsLetter(r) }), " ") + " "
+	cell = folded(cell[:min(len(cell), 90)])
+	words := strings.Join(wordsOf(cell), " ") + " "
+	if signOf(cell) == Done && strings.HasPrefix(words, "ready ") { // ready for use, not ready to start
+		return Done
+	}
 	for _, status := range statusWords {
 		for word := range strings.SplitSeq(status.words, ", ") {
 			if strings.HasPrefix(words, word+" ") || word[0] > unicode.MaxASCII && strings.HasPrefix(words, word) {
@@ -104,6 +108,7 @@ func tailStatus(line string) Field {
 
 // markedStatus reads a status that a line's own marks give it.
 func markedStatus(line string) Field {
+	line = text.Normal(line)
 	if label, rest := splitLabelled(line); strings.Contains(" status state 状態 ステータス 状态 狀態 상태 ", " "+strings.ToLower(label)+" ") {
 		return statusOf(rest)
 	}
@@ -121,13 +126,24 @@ func markedStatus(line string) Field {
 	return tailStatus(line)
 }
 
+// signedField returns the field that its marks give to a heading whose words name none.
+func signedField(heading string) Field {
+	switch {
+	case strings.HasPrefix(heading, "⚠") || strings.HasPrefix(heading, "🚨"):
+		return Caution
+	case markedStatus(heading) == Done && !isStatusName(heading):
+		return Completed
+	}
+	return Unplaced
+}
+
 // isEmpty recognises the ways of saying that a section has nothing.
 func isEmpty(s string) bool {
 	const empties = "|no response|none|n a|na|nothing|none yet|none currently|none at this time|nothing yet|no blockers|tbd|なし|特になし|無し|ありません|无|無|暂无|暫無|없음|"
 	if len(s) >= 60 {
 		return false
 	}
-	words := strings.FieldsFunc(strings.ToLower(text.Normal(s)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(folded(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return len(words) == 0 || strings.Contains(empties, "|"+strings.Join(words, " ")+"|")
 }
 
@@ -144,7 +160,7 @@ func isPlaceholder(s string) bool {
 
 // isBoilerplate recognises the boxes that an issue form makes people tick.
 func isBoilerplate(s string) bool {
-	lower := strings.ToLower(s)
+	lower := folded(s)
 	return slices.ContainsFunc([]string{"i have ", "i've ", "i’ve ", "i agree", "i am ", "i'm ", "i confirm", "i searched", "i checked", "i understand", "i would be", "i read"},
 		func(opening string) bool { return strings.HasPrefix(lower, opening) })
 }

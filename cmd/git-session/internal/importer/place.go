@@ -21,7 +21,13 @@ func (r *reader) marked(b block, section Field) bool {
 		field := classify(label, exact, r.isBrief)
 		// In a list of work or of decisions, "Goal:" and "Tests:" describe one entry.
 		describes := field.isAnyOf(overview, neutral, Unplaced) || field.isAnyOf(Goal, Scope) && (section != Unplaced || len(r.sections) > 1 && r.section().level < labelLevel)
+		if field.isAnyOf(Completed, Todo, Blocked, Tried) && isTally(rest) {
+			return false
+		}
 		if !describes && !(r.topic && field == section) {
+			if (r.topic || r.dropsContext(field) || isEmpty(rest) || isPlaceholder(rest) || isDenial(rest)) && saysMore(label, r.isBrief) {
+				rest = line
+			}
 			r.add(Entry{Field: field, Text: block{lines: []string{rest}, children: b.children}.body(), Context: label})
 			return true
 		}
@@ -30,7 +36,7 @@ func (r *reader) marked(b block, section Field) bool {
 		return false
 	}
 	status := markedStatus(line)
-	if label, _ := splitLabelled(line); strings.EqualFold(label, "status") && r.lead == "" && status != BlockedItem {
+	if label, _ := splitLabelled(line); isStatusName(label) && r.lead == "" && status != BlockedItem {
 		return false // the status of the document, or of nothing that we know
 	}
 	field := map[Field]Field{Done: Completed, Todo: Todo, Skipped: Skipped, BlockedItem: Blocked}[status]
@@ -59,7 +65,7 @@ func (r *reader) checkbox(b block, item Entry, section Field) {
 		r.keep(b.String())
 	case section.isContract(), section.isAnyOf(Goal, Decided), section.isAnyOf(Questions, Blocked, Caution) && item.Field == Todo,
 		section == Verification && r.isBrief:
-		r.add(Entry{Field: section, Text: item.Text})
+		r.add(Entry{Field: section, Text: ordinal().ReplaceAllString(item.Text, "")})
 	default:
 		r.addItem(item, section)
 	}
@@ -84,6 +90,9 @@ func (r *reader) addItem(item Entry, section Field) {
 // prose places a block that has no marks of its own in its section's field.
 func (r *reader) prose(b block, field Field) {
 	body := b.body()
+	if field.isAnyOf(Unplaced, overview) && r.section().reports && !r.isBrief {
+		field = cmp.Or(reportedField(unwrap(b.lines)), field)
+	}
 	if field == Unplaced || isPlaceholder(body) {
 		r.keep(b.String())
 		return
@@ -110,11 +119,12 @@ func (r *reader) withLead(body string) string {
 // code joins the entry that introduces it. Under a brief's Verification, each of
 // its commands is an entry.
 func (r *reader) code(b block, field Field) {
-	isShell := slices.Contains([]string{"sh", "bash", "shell", "zsh"}, b.language)
+	isShell := slices.Contains([]string{"sh", "bash", "shell", "zsh"}, strings.ToLower(b.language))
 	switch {
 	case field == Unplaced:
 		r.keep(b.String())
 	case field == Verification && r.isBrief:
+		r.keep(r.takeLead())
 		for line := range strings.SplitSeq(strings.ReplaceAll(strings.Join(b.lines, "\n"), "\\\n", " "), "\n") {
 			if line = strings.TrimSpace(line); isShell && line != "" && line[0] != '#' && !strings.Contains(line, "`") {
 				line = "`" + line + "`"
@@ -134,28 +144,12 @@ const maxJoined = 4000
 func (r *reader) add(e Entry) {
 	switch e.Text = strings.TrimSpace(e.Text); {
 	case isEmpty(e.Text):
-	case e.Field == Unplaced || isPlaceholder(e.Text):
+	case e.Field == Unplaced || isPlaceholder(e.Text) || e.Field.isAnyOf(Blocked, Questions, Next) && isDenial(e.Text):
 		r.keep(e.Text)
-	case r.topic && r.open >= 0 && r.entries[r.open].Field == e.Field && len(r.entries[r.open].Text) < maxJoined:
+	case r.topic && !e.Field.IsItem() && r.open >= 0 && r.entries[r.open].Field == e.Field && len(r.entries[r.open].Text) < maxJoined:
 		r.entries[r.open].Text += "\n" + e.Text
 	default:
-		e.Context = strings.Trim(r.section().name+"; "+e.Context, "; ")
+		e.Context = strings.Trim(r.contextOf(e.Field)+"; "+e.Context, "; ")
 		r.entries, r.open = append(r.entries, e), len(r.entries)
-	}
-}
-
-// keep holds on to text that has no field.
-func (r *reader) keep(raw string) {
-	if !isEmpty(raw) {
-		r.unplaced = append(r.unplaced, raw)
-	}
-}
-
-// flush makes one entry of what a section could not place. Unless the file has
-// ended, a heading with nothing under it waits to join the next such text.
-func (r *reader) flush(atEnd bool) {
-	if last := len(r.unplaced) - 1; last >= 0 && (atEnd || !strings.HasPrefix(r.unplaced[last], "#")) {
-		r.entries = append(r.entries, Entry{Field: Unplaced, Text: strings.Join(r.unplaced, "\n"), Context: cmp.Or(r.section().name, r.title)})
-		r.unplaced = nil
 	}
 }

@@ -19,6 +19,8 @@ var (
 	tightHeader = lazyPattern(`^(#{2,6})([^#\s])|^(#)([^\x00-\x7f])`)
 	bannerLine  = lazyPattern(`^(?:={2,}\s*([^=]+?)\s*={2,}|【([^】]+)】|[■◆]\s*(.+))\s*$`)
 	sectionTag  = lazyPattern(`^\s*<(/?)([A-Za-z][\w-]*)>(?:(.*)</[A-Za-z][\w-]*>)?\s*$`)
+	anyTag      = lazyPattern(`[<＜][^<>＜＞\s]+[>＞]`)
+	toolMarker  = lazyPattern(`(?i)^\s*(?:[\w-]+(?::[\w-]+)+|(?:begin|start|end) \S+|\S+ (?:begin|start|end))\s*-->$`)
 	nesting     = lazyPattern(`^(?:\s*(?:>|[-*+]\s|\d+[.)]\s))*\s*`)
 )
 
@@ -28,7 +30,7 @@ const endOfSection = "## /"
 // prepare rewrites the forms that are not Markdown into Markdown, and takes off
 // the front matter. It leaves code alone.
 func prepare(content string) (source string, frontMatter []string, err error) {
-	content = strings.NewReplacer("\u3000", " ", "\u00a0", " ", "\u200b", "").Replace(content)
+	content = strings.NewReplacer("\u3000", " ", "\u00a0", " ", "\u200b", "", "＊＊", "**").Replace(content)
 	lines := strings.Split(strings.TrimLeft(content, "\n"), "\n")
 	skipped := len(content) - len(strings.TrimLeft(content, "\n"))
 	if strings.TrimSpace(lines[0]) == "---" {
@@ -43,9 +45,10 @@ func prepare(content string) (source string, frontMatter []string, err error) {
 	var fence string
 	for i, line := range lines {
 		line = strings.TrimRight(line, " \t")
-		trimmed := strings.TrimSpace(line)
+		trimmed, depth := strings.TrimSpace(line), depthOf(line)
 		switch {
-		case depthOf(line) > MaxDepth && fence == "" || depthOf(trimmed) > 4*MaxDepth:
+		// Code gets a bound too, since what looks like a fence may not be one.
+		case depth > MaxDepth && fence == "" || depth >= 4*MaxDepth:
 			return "", nil, &DepthError{skipped + i + 1}
 		case fence != "":
 			if strings.HasPrefix(trimmed, fence) {
@@ -76,11 +79,14 @@ func depthOf(line string) int {
 
 func asMarkdown(line string) string {
 	trimmed := strings.TrimSpace(line)
-	if comment, ok := strings.CutPrefix(trimmed, "<!--"); ok && strings.HasSuffix(comment, "-->") && len(strings.Fields(comment)) <= 2 {
+	if strings.Trim(trimmed, "｜－：＝|-: ") == "" {
+		return width.Fold.String(line)
+	}
+	if comment, ok := strings.CutPrefix(trimmed, "<!--"); ok && toolMarker().MatchString(comment) {
 		return "" // a marker for some tool
 	}
-	if strings.HasPrefix(trimmed, "<") {
-		if tag := sectionTag().FindStringSubmatch(line); tag != nil {
+	if strings.HasPrefix(trimmed, "<") || strings.HasPrefix(trimmed, "＜") {
+		if tag := sectionTag().FindStringSubmatch(anyTag().ReplaceAllStringFunc(line, width.Fold.String)); tag != nil {
 			return tagAsMarkdown(tag[1] == "/", strings.ToLower(tag[2]), tag[3])
 		}
 	}

@@ -16,7 +16,15 @@ type section struct {
 	level int
 	field Field
 	name  string
+	// isStatus marks an account of the present state, which has no field of its own.
+	isStatus bool
+	// reports marks a status or a log, whose sentences may say where they belong.
+	reports bool
+	// unsaid marks a name that says more than its field, until an entry carries it.
+	unsaid bool
 }
+
+func (s section) heading() string { return strings.Repeat("#", min(s.level, 6)) + " " + s.name }
 
 // A reader sorts blocks into entries.
 type reader struct {
@@ -32,10 +40,12 @@ type reader struct {
 	unplaced []string
 	// open is the entry that a code block would belong to, or -1.
 	open int
+	// note is the entry that gathers unplaced text, or -1.
+	note int
 }
 
 func read(frontMatter []string, blocks []block, isBrief bool) *reader {
-	r := &reader{isBrief: isBrief, open: -1}
+	r := &reader{isBrief: isBrief, open: -1, note: -1}
 	r.frontMatter(frontMatter)
 	titled := hasTitle(blocks)
 	for i, b := range blocks {
@@ -53,6 +63,7 @@ func read(frontMatter []string, blocks []block, isBrief bool) *reader {
 		}
 	}
 	r.leave(0)
+	r.flush(true)
 	return r
 }
 
@@ -74,10 +85,10 @@ func (r *reader) frontMatter(lines []string) {
 	for _, line := range lines {
 		label, value := splitLabelled(line)
 		value = strings.Trim(value, `"'`)
-		if strings.EqualFold(label, "title") {
+		if folded(label) == "title" {
 			r.title = value
 		}
-		if field := classify(label, exact, false); field.isAnyOf(Goal, Next, Blocked) && line[0] != ' ' && !isEmpty(value) {
+		if field := classify(label, exact, false); field.isAnyOf(Goal, Next, Blocked) && line[0] != ' ' && !isEmpty(value) && !saysMore(label, false) {
 			r.add(Entry{Field: field, Text: value, Context: label})
 		} else {
 			r.keep(line)
@@ -102,7 +113,9 @@ func (r *reader) leave(level int) {
 	}
 	r.keep(r.takeLead())
 	r.flush(level == 0)
-	r.sections = slices.DeleteFunc(r.sections, func(s section) bool { return s.level >= level })
+	for len(r.sections) > 0 && r.section().level >= level {
+		r.pop()
+	}
 	r.open, r.topic = -1, r.topic && level == labelLevel
 }
 
@@ -130,10 +143,20 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 		allowed = loose
 	}
 	field := classify(name, allowed, r.isBrief)
+	s := section{level: level, name: name}
+	s.unsaid = !field.isAnyOf(Unplaced, neutral) && name != r.title && saysMore(name, r.isBrief)
+	s.reports = !isTitle && (r.section().reports || isStatusName(name) || isLogName(name))
+	signed := Unplaced
+	if field == Unplaced && parent == Unplaced && name != r.title && !r.isBrief {
+		signed = signedField(name)
+	}
 	switch {
+	case signed != Unplaced:
+		field, r.lead = signed, name
 	case field == neutral || field == Unplaced && parent.isAnyOf(Unplaced, overview):
+		s.isStatus = !isTitle && (r.section().isStatus || isStatusName(name))
 		if field = Unplaced; name != r.title {
-			r.keep(strings.Repeat("#", min(level, 6)) + " " + name)
+			r.keep(s.heading())
 		}
 	case field == Unplaced && r.topic && level == labelLevel:
 		field, r.open = parent, open
@@ -146,11 +169,15 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 	case r.topic && field == parent:
 		r.open = open
 	}
-	r.sections = append(r.sections, section{level, field, text.Shorten(name, maxLabel)})
+	s.field, s.name = field, text.Shorten(name, maxLabel)
+	r.sections = append(r.sections, s)
 }
 
 // paragraph reads lines that may be labels, a table or wrapped prose.
 func (r *reader) paragraph(lines []string, beforeList bool) {
+	if beforeList && len(lines) > 0 {
+		lines = splitLastLabel(lines, r.isBrief)
+	}
 	for len(lines) > 0 {
 		if len(lines) > 1 && isTableRule(lines[1]) {
 			end := 2
@@ -191,7 +218,7 @@ func (r *reader) asHeading(lines []string, beforeList bool) string {
 	if len(r.sections) > 0 && r.sections[0].level < labelLevel && (r.sections[0].level > 1 || len(r.sections) > 1 && r.sections[1].level < labelLevel) {
 		return ""
 	}
-	if len(strings.Fields(line)) > 5 || text.Width(line) > 40 || strings.ContainsAny(line, ".。:：,`") || markedStatus(line) != Unplaced {
+	if len(strings.Fields(line)) > 5 || text.Width(text.Normal(line)) > 40 || strings.ContainsAny(text.Normal(line), ".。:,`") || markedStatus(line) != Unplaced {
 		return ""
 	}
 	if len(lines) == 1 && beforeList || classify(line, exact, r.isBrief) != Unplaced {
@@ -228,10 +255,10 @@ func (r *reader) item(b block, field Field) {
 		named = classify(line, exact, r.isBrief)
 	}
 	switch {
-	case !named.isAnyOf(Unplaced, neutral, overview):
-		r.sections = append(r.sections, section{labelLevel + 1, named, line})
+	case !named.isAnyOf(Unplaced, neutral, overview) && len(line) <= maxLabel:
+		r.sections = append(r.sections, section{level: labelLevel + 1, field: named, name: line, unsaid: saysMore(line, r.isBrief)})
 		r.children(b, named)
-		r.sections = r.sections[:len(r.sections)-1]
+		r.pop()
 	case r.hasOwnFields(b.children) || onlyLabel && field.isAnyOf(Todo, Acceptance):
 		if onlyLabel {
 			r.keep("- " + line)
@@ -257,9 +284,16 @@ func (r *reader) children(b block, field Field) {
 // hasOwnFields reports whether any nested item must be read by itself.
 func (r *reader) hasOwnFields(blocks []block) bool {
 	return slices.ContainsFunc(blocks, func(b block) bool {
+		if b.kind != itemBlock {
+			return false
+		}
+		// Each level asks again, so looking below first spares it the lines between.
+		if r.hasOwnFields(b.children) {
+			return true
+		}
 		line := unwrap(b.lines)
 		box, _, _ := splitCheckbox(line)
 		label, _ := splitLabelled(line)
-		return b.kind == itemBlock && (box != Unplaced || classify(label, exact, r.isBrief).isAnyOf(Next, Blocked, Todo, Acceptance) || r.hasOwnFields(b.children))
+		return box != Unplaced || classify(label, exact, r.isBrief).isAnyOf(Next, Blocked, Todo, Acceptance)
 	})
 }

@@ -49,27 +49,27 @@ var stems = []wording{
 		"known issue*, known problem*, known limitation*, known bug*, risk*, beware, don t, do not, failure*, quirk*, " +
 		"watch for, footgun*, landmine*, heads up, keep in mind, things to know, important note*, =discover*, =insight*, " +
 		"=limitation*, =avoid, to avoid, 注意, 落とし穴, ハマり, 既知の, 学び, 教訓, 陷阱, 踩坑, 已知问题, 已知問題, 风险, " +
-		"風險, 教训, 주의, 함정, 알려진, 気をつけ, 留意, 罠, 知見, リスク, 已知限制, 的坑, 坑点, 避坑, 经验, 유의, 교훈, " +
+		"風險, 教训, 주의, 함정, 알려진, 気をつけ, 留意, 罠, 知見, リスク, 已知限制, 的坑, 坑点, 避坑, 经验, 유의, 알아둘, 知っておく, 须知, 교훈, " +
 		"리스크, 위험"},
 	{Next, "next, 次の, 次に, 次回, 下一, 下次, 다음"},
 	{Decided, "decision*, decided, decide, design choice*, rationale, 決定, 决策, 決策, 决定, 判断, 결정, 採用した, " +
 		"方針, 取舍, 확정"},
 	{Verification, "verif*, test plan*, test status, test result*, sanity check*, validation, how to test, testing, " +
 		"tests, build status, quality gate*, test command*, test evidence, =test, =evidence, =checks, テスト結果, " +
-		"テスト状況, テスト計画, 検証, 動作確認, 確認方法, 验证, 驗證, 测试结果, 測試結果, 검증, 테스트 결과, テスト方法, " +
+		"テスト状況, テスト計画, 検証, 動作確認, 確認方法, 確認すること, 验证, 驗證, 测试结果, 測試結果, 검증, 테스트 결과, テスト方法, " +
 		"確認済, 确认方法, 测试情况, 测试状态, 测试方法, 測試狀態, 확인 방법, 확인 포인트, 테스트 방법, 테스트 상태"},
 	{Constraints, "constraint*, non negotiable*, must not, guardrail*, invariant*, =rules, hard rule*, ground rule*, " +
 		"standing rule*, working rule*, workflow rule*, restriction*, 制約, 约束, 約束, 限制, 제약, 禁止, 厳守, 守ること, " +
 		"红线, 铁律, 금지"},
 	{Todo, "remain*, pending, what s left, what is left, left to*, todo*, to do, outstanding, open item*, open task*, " +
-		"backlog, in progress, follow up*, action item*, still open, still to*, yet to, =wip, future work, 残存, 残って, " +
+		"backlog, in progress, follow up*, action item*, =open, still open, still to*, yet to, =wip, future work, 残存, 残って, " +
 		"残タスク, 残作業, 残課題, 残り, やること, 進行中, 作業中, 剩余, 剩餘, 待辦, 待办, 待完成, 进行中, 남은, 할 일, " +
 		"진행 중, 残件, 残項目, 遗留, 遺留, 待处理, 待處理, 待做, 잔여, 해야 할"},
 	{Completed, "complet*, done, what works, what worked, what s working, accomplish*, achieve*, finished, implemented, " +
 		"shipped, delivered, what i did, what we did, what was built, what changed, work log, progress so far, " +
 		"current progress, =changes, what happened, what landed, what was fixed, what was added, what we built, " +
 		"what i built, what i changed, what we changed, =fixes, bugs fixed, fixes applied, session history, 完了, " +
-		"やったこと, 実装された, 実装済, 実施, 対応済, 成果, 作業内容, 変更内容, 機能しているか, 動作している, " +
+		"やったこと, 実装された, 実装済, 実施, 対応済, 成果, 作業内容, 変更内容, 作業履歴, 작업 내역, 機能しているか, 動作している, " +
 		"うまくいった, 完成, 更新内容, 更新內容, 已实现, 已實現, 已做, 완료, 한 일, 작업 내용, 변경 사항, 変更点, 修正内容, " +
 		"対応内容, 実装内容, 做了什么, 做了什麼, 已修复, 本次改动, 本次修改, 한 것, 수행한, 구현된, 구현 내용, 수정 내용"},
 	{Goal, "goal*, objective*, focus, purpose, mission, aim, current task, original task, active task, current work, " +
@@ -90,7 +90,20 @@ var briefStems = []wording{
 	{Scope, "=requirement*, functional requirement*, what to build, 要件, 需求, 요구 사항"},
 }
 
+// statusNames are the headings of an account of the present state.
+var statusNames = []wording{
+	{Note, "=status, =state, project status, project state, where we are, where things stand, where we left off, " +
+		"現状, 現在の状, 現在地, ステータス, 当前状态, 當前狀態, 现状, 現狀, 현재 상태, 지금 상태, 현황"},
+}
+
+// logNames are the headings of an account of what has been going on.
+var logNames = []wording{
+	{Note, "progress, history, summary, updates, timeline, changelog, daily, 進捗, 経緯, 履歴, 作業ログ, 作業記録, 进度, 進度, " +
+		"进展, 進展, 日志, 总结, 진행 상황, 경과, 이력, 요약"},
+}
+
 // fillers are words that add nothing to a heading's meaning.
 const fillers = " a an the this that these of for to in on at and s i we you it is are was were be been has have what how key main important major critical" +
 	" current currently recent recently latest last already still so far now today session sessions work works items task tasks step steps" +
-	" list made things thing overall future iteration iterations up user action local code list log notes "
+	" list made things thing overall future iteration iterations up user action local code list log notes" +
+	" recommended suggested proposed possible exact top other additional some my our "

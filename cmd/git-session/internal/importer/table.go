@@ -53,9 +53,12 @@ func (r *reader) table(lines []string, field Field) {
 	status := columns(header, statusColumns)
 	isRollUp := len(columns(header, otherColumns)) > 0 || len(columns(header, "phase")) > 0 && len(status) > 1
 	listsWork := len(status) > 0 && field.isAnyOf(Unplaced, overview, Todo, Completed, Next)
-	if isRollUp || field == Unplaced && !listsWork {
+	if isRollUp || len(lines) == 2 || field == Unplaced && !listsWork {
 		r.keep(strings.Join(lines, "\n"))
 		return
+	}
+	if r.topic || r.dropsContext(field) { // its rows cannot carry the header
+		r.keep(lines[0])
 	}
 	for _, line := range lines[2:] {
 		cells := cellsOf(line)

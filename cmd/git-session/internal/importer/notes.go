@@ -1,0 +1,73 @@
+package importer
+
+import (
+	"cmp"
+	"strings"
+
+	"git-session/cmd/git-session/internal/text"
+)
+
+// fullNote is the size at which a note stops taking in further sections.
+const fullNote = 2000
+
+// keep holds on to text that has no field.
+func (r *reader) keep(raw string) {
+	if !isEmpty(raw) {
+		r.unplaced = append(r.unplaced, raw)
+	}
+}
+
+// flush makes a note of what a section could not place. Unless the file has
+// ended, a heading with nothing under it waits to join the next such text.
+//
+// An account of the present state is a note by itself. The rest is gathered into
+// a few notes, so that it does not crowd out what has a field.
+func (r *reader) flush(atEnd bool) {
+	last := len(r.unplaced) - 1
+	if last < 0 || !atEnd && strings.HasPrefix(r.unplaced[last], "#") {
+		return
+	}
+	s := r.section()
+	note := Entry{Field: Unplaced, Text: strings.Join(r.unplaced, "\n"), Context: cmp.Or(s.name, text.Shorten(r.title, maxLabel))}
+	r.unplaced = nil
+	switch {
+	case s.isStatus:
+		note.Field = Note
+	case r.note >= 0 && len(r.entries[r.note].Text)+len(note.Text) < fullNote:
+		if s.field != Unplaced && !strings.HasPrefix(note.Text, "#") {
+			note.Text = s.heading() + "\n" + note.Text
+		}
+		r.entries[r.note].Text += "\n\n" + note.Text
+		return
+	default:
+		r.note = len(r.entries)
+	}
+	r.entries = append(r.entries, note)
+}
+
+// contextOf returns the headings to record with an entry: its own, and any above
+// that no entry has carried yet.
+func (r *reader) contextOf(field Field) string {
+	var names []string
+	for i := range r.sections {
+		s := &r.sections[i]
+		if s.unsaid || i == len(r.sections)-1 {
+			names = append(names, s.name)
+		}
+		s.unsaid = s.unsaid && r.dropsContext(field)
+	}
+	return strings.Join(names, "; ")
+}
+
+// dropsContext reports whether a field is made of bare texts.
+func (r *reader) dropsContext(field Field) bool {
+	return field.isContract() || field == Goal || r.isBrief && field.isAnyOf(overview, Verification, Questions)
+}
+
+// pop ends the innermost section, and keeps its heading if that would be lost.
+func (r *reader) pop() {
+	if s := r.section(); s.unsaid {
+		r.keep(s.heading())
+	}
+	r.sections = r.sections[:len(r.sections)-1]
+}

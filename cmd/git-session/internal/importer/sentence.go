@@ -1,0 +1,73 @@
+package importer
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"git-session/cmd/git-session/internal/text"
+)
+
+// These read what a sentence says. That is less sure than a heading or a mark, so
+// they are asked only where the surroundings leave few meanings open.
+var (
+	tally       = lazyPattern(`^(?:[\d/:.% -]+(?:of \d+ ?)?[\pL]{0,12}(?:[,、] ?|$))+$`)
+	denial      = lazyPattern(`^[^\pL\pN]*(?:(?:none|nothing(?: is)?(?: block(?:ed|ing))?|no(?: \w+)? (?:blockers?|questions|issues))(?: (?:yet|now|right now|currently|known|so far|at present))?|(?:現在|現時点で|特に|目前|当前|현재 )?(?:なし|ありません|暂无|暫無|无|無|없음))[*_ ]*(?:$|[.,;(。、—–-])`)
+	checkWord   = lazyPattern(`\b(?:tests?|builds?|lint\w*|typecheck|ci|suite)\b|テスト|ビルド|测试|測試|构建|테스트|빌드`)
+	outcomeWord = lazyPattern(`\b(?:pass(?:es|ed|ing)?|fail(?:s|ed|ing)?|green|clean|succeeds)\b|成功|失敗|通過|パス|通过|失败|全绿|통과|성공|실패`)
+	doneEnding  = lazyPattern(`(?:\b(?:done|completed?|implemented|merged|finished)|完了|済み|しました|した|を(?:追加|修正|実装|作成|更新|削除)|完成|완료|했다|했음)[*.。 ]*$`)
+	deedOpening = lazyPattern(`^[^\pL]*(?:(?:added|fixed|implemented|created|updated|removed|refactored|wrote|built|merged|deployed|migrated|renamed|replaced|completed|finished|shipped) |完成了|新增|修复|修復|实现了|添加了|已完成)`)
+	datedName   = lazyPattern(`\d{4}[-/.年]\d\d?[-/.月]\d|^(?:session|day|iteration|セッション|会话|세션) ?#?\d`)
+	doubtWord   = lazyPattern(`\b(?:not|never|be|until|once|when|if|after|almost|nearly|half|partly|partially|mostly)\b|n['’]t|%|未|待|미완`)
+	lastLabel   = lazyPattern(`^(.*(?:[.!?] |[。！？．]))\s*([^.!?。:：]{1,40}[:：])$`)
+)
+
+func folded(s string) string { return strings.ToLower(text.Normal(s)) }
+
+// isTally recognises counts and dates, which after "Done:" name no work.
+func isTally(s string) bool {
+	s = folded(s)
+	return strings.IndexAny(s, "0123456789") == 0 && tally().MatchString(s)
+}
+
+// isDenial recognises a sentence that opens by saying that there is nothing.
+func isDenial(s string) bool { return denial().MatchString(folded(s)) }
+
+// isStatusName recognises "Current status" and the like.
+func isStatusName(name string) bool {
+	head, _, _ := splitLabel(folded(name))
+	return len(name) <= maxLabel && firstMatch(statusStems(), head, near) == Note
+}
+
+// isLogName recognises "Progress", a date and the like.
+func isLogName(name string) bool {
+	name = folded(name)
+	return len(name) <= maxLabel && (datedName().MatchString(name) || firstMatch(logStems(), name, near) == Note)
+}
+
+// reportedField says whether a line of a status or a log reports a check or
+// finished work.
+func reportedField(line string) Field {
+	line = folded(line)
+	label, _ := splitLabelled(line)
+	switch {
+	case deedOpening().MatchString(line):
+		return Completed
+	case utf8.RuneCountInString(line) > maxLabel: // a paragraph says several things
+		return Unplaced
+	case checkWord().MatchString(line) && outcomeWord().MatchString(line):
+		return Verification
+	case (doneEnding().MatchString(line) || doneEnding().MatchString(label)) && !doubtWord().MatchString(line) && !isStatusName(label):
+		return Completed
+	}
+	return Unplaced
+}
+
+// splitLastLabel breaks a paragraph that ends like "It works. Next steps:" before
+// its label.
+func splitLastLabel(lines []string, isBrief bool) []string {
+	last := len(lines) - 1
+	if m := lastLabel().FindStringSubmatch(lines[last]); m != nil && classify(m[2], exact, isBrief) != Unplaced {
+		return append(lines[:last:last], strings.TrimSpace(m[1]), m[2])
+	}
+	return lines
+}
