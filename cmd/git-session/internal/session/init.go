@@ -23,7 +23,7 @@ const (
 	// Without the binary, git's own merge of the text is the next best thing.
 	driverCommand = "git session merge-driver %O %A %B %P || git merge-file %A %O %B"
 	// attributesComment precedes our lines in info/attributes.
-	attributesComment = "# git session init"
+	attributesComment = "# Added by git session init"
 )
 
 // InitRequest sets up a clone. Nothing needs it, and it commits nothing.
