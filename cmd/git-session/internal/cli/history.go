@@ -31,7 +31,7 @@ func brief(a *app, s *session.Session, request session.BriefRequest) error {
 	if err != nil {
 		return err
 	}
-	err = a.out.result(result, func() string { return result.Text + result.Recorded.String() })
+	err = a.out.result(result, func() string { return result.Text + result.String() })
 	a.out.notices(result.Notices)
 	return err
 }

@@ -17,8 +17,9 @@ const (
 	Unreadable Shelf = "unreadable"
 
 	tombstones Shelf = "tombstones"
-	taskPrefix       = "task:"
 )
+
+const taskPrefix = "task:"
 
 // The kinds of stand-in on the Unreadable shelf.
 const (

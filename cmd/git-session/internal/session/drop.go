@@ -29,8 +29,8 @@ func (r *DropRequest) apply(ctx context.Context, d *draft) error {
 			live = append(live, candidate)
 		}
 	}
-	target, err := resolveRecord(r.ID, live, "record", "git session log lists them")
-	if again, missing := resolveRecord(r.ID, dropped, "record", ""); isNotFound(err) && missing == nil {
+	target, err := resolveRecord(r.ID, live, "git session log lists them")
+	if again, missing := resolveRecord(r.ID, dropped, ""); isNotFound(err) && missing == nil {
 		return d.skip(again)
 	} else if err != nil {
 		return err

@@ -89,7 +89,7 @@ func parseCost(typed string) (*record.Cost, error) {
 		return nil, bad
 	}
 	unit := strings.ToLower(before + after)
-	if strings.Contains(" usd eur gbp jpy cny krw ", " "+unit+" ") {
+	if slices.Contains([]string{"usd", "eur", "gbp", "jpy", "cny", "krw"}, unit) {
 		unit = strings.ToUpper(unit)
 	}
 	return &record.Cost{Amount: strings.TrimSuffix(cmp.Or(digits, "0")+"."+fraction, "."), Unit: unit}, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
@@ -114,7 +115,7 @@ func (s *Session) Render(ctx context.Context, request RenderRequest) (*Rendered,
 		out, err = s.Text(ctx, p, Shape{})
 	case request.Template == "note" && len(f.State.Records) > 0:
 		out = s.view(f.State.Records[len(f.State.Records)-1])
-	case p.Handoff.ID == "" && strings.Contains("handoff history commit note", request.Template):
+	case p.Handoff.ID == "" && slices.Contains([]string{"handoff", "history", "commit", "note"}, request.Template):
 		err = fault.Refused("no-handoff", "%s has no handoff yet", p.Task).Hint("git session end --dry-run shows what one would say")
 	default:
 		s.warnIfOverrideIsUnapproved(request.Template)

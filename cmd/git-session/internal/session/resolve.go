@@ -54,7 +54,7 @@ func ambiguous[T any](wanted, noun string, found []candidate[T]) error {
 }
 
 // resolveRecord finds one of records. An item's id names the record that added it.
-func resolveRecord(wanted string, records []*record.Record, noun, listing string) (*record.Record, error) {
+func resolveRecord(wanted string, records []*record.Record, listing string) (*record.Record, error) {
 	candidates := make([]candidate[*record.Record], 0, len(records))
 	seen := make(map[string]bool)
 	for _, r := range records {
@@ -66,7 +66,7 @@ func resolveRecord(wanted string, records []*record.Record, noun, listing string
 		}
 		candidates = append(candidates, c)
 	}
-	return resolve(wanted, candidates, noun, listing)
+	return resolve(wanted, candidates, "record", listing)
 }
 
 func isNotFound(err error) bool { return err != nil && fault.From(err).Code == "not-found" }

@@ -44,7 +44,7 @@ func (s *Session) findRecord(ctx context.Context, wanted string) (found *record.
 	if err != nil {
 		return nil, nil, err
 	}
-	if found, err = resolveRecord(wanted, state.Records, "record", listing); !isNotFound(err) {
+	if found, err = resolveRecord(wanted, state.Records, listing); !isNotFound(err) {
 		return found, state.Records, err
 	}
 	if among, err = s.journal.All(ctx); err != nil {
@@ -54,6 +54,6 @@ func (s *Session) findRecord(ctx context.Context, wanted string) (found *record.
 	if err != nil {
 		return nil, nil, err
 	}
-	found, err = resolveRecord(wanted, slices.Concat(among, unreadable), "record", listing)
+	found, err = resolveRecord(wanted, slices.Concat(among, unreadable), listing)
 	return found, among, err
 }

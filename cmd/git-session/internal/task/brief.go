@@ -62,10 +62,12 @@ func looksLikeCommand(s string) bool {
 		(program == "$" || strings.HasPrefix(program, "./") || strings.Contains(programs, " "+program+" "))
 }
 
+const proseWords = " the that sure should must passes pass is are by with and to manually "
+
 // readsAsProse tells "make sure it works" and "go test passes" from commands.
 func readsAsProse(entry string) bool {
 	return !strings.ContainsAny(entry, `'"`) && slices.ContainsFunc(strings.Fields(text.Loose(entry)), func(word string) bool {
-		return strings.Contains(" the that sure should must passes pass is are by with and to manually ", " "+word+" ") || word[0] >= 0x80
+		return strings.Contains(proseWords, " "+word+" ") || word[0] >= 0x80
 	})
 }
 

@@ -142,7 +142,7 @@ func TestTheFoldIgnoresArrivalOrder(t *testing.T) {
 		for _, r := range h {
 			oneByOne.Add(r)
 		}
-		shuffled := history(rapid.Permutation(h).Draw(t, "order")).fold()
+		shuffled := rapid.Permutation(h).Draw(t, "order").fold()
 		if !reflect.DeepEqual(shuffled, oneByOne) {
 			t.Fatalf("states differ:\n%+v\n%+v", shuffled, oneByOne)
 		}
