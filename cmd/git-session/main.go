@@ -4,6 +4,8 @@ package main
 
 import (
 	"os"
+	"runtime"
+	"runtime/debug"
 	"time"
 
 	"git-session/cmd/git-session/internal/cli"
@@ -12,7 +14,17 @@ import (
 // version is set by install.sh.
 var version = "dev"
 
-func main() { os.Exit(cli.Run(process())) }
+func main() {
+	postponeFirstCollection()
+	os.Exit(cli.Run(process()))
+}
+
+// postponeFirstCollection lets the heap reach 16 MB rather than 4, which most
+// commands never do. Those that do then collect at the usual pace.
+func postponeFirstCollection() {
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
 
 func process() cli.Process {
 	machine, _ := os.Hostname() // it only labels results

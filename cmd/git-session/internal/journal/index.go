@@ -34,6 +34,18 @@ type index struct {
 	dir     *local.Dir
 	pending map[int][]byte // appended to buckets but not saved
 	changed bool
+	// cache is the largest bucket read so far, which is mostly the task's own.
+	cache struct {
+		extent  extent
+		content string
+	}
+}
+
+// An extent identifies the saved content of a bucket.
+type extent struct {
+	bucket int
+	size   int64
+	sum    uint32
 }
 
 type manifest struct {
@@ -78,24 +90,47 @@ func (ix *index) add(e entry) error {
 	return nil
 }
 
+// reusing keeps what an earlier index has read of the buckets. Earlier may be nil.
+func (ix *index) reusing(earlier *index) *index {
+	if earlier != nil {
+		ix.cache = earlier.cache
+	}
+	return ix
+}
+
 func (ix *index) content(bucket int) (string, error) {
-	var content strings.Builder
-	if size := ix.Sizes[bucket]; size > 0 {
-		file, err := ix.dir.Open(bucketFile(bucket))
-		if err != nil {
+	key := extent{bucket, ix.Sizes[bucket], ix.Sums[bucket]}
+	saved := ix.cache.content
+	if key != ix.cache.extent {
+		var err error
+		if saved, err = ix.readBucket(key); err != nil {
 			return "", errIndexDamaged
 		}
-		defer file.Close()
-		if info, err := file.Stat(); err != nil || info.Size() < size {
-			return "", errIndexDamaged
-		}
-		content.Grow(int(size) + len(ix.pending[bucket]))
-		sum := crc32.NewIEEE()
-		if _, err := io.CopyN(io.MultiWriter(&content, sum), file, size); err != nil || sum.Sum32() != ix.Sums[bucket] {
-			return "", errIndexDamaged
+		if len(saved) > len(ix.cache.content) {
+			ix.cache.extent, ix.cache.content = key, saved
 		}
 	}
-	content.Write(ix.pending[bucket])
+	return saved + string(ix.pending[bucket]), nil
+}
+
+func (ix *index) readBucket(e extent) (string, error) {
+	if e.size <= 0 {
+		return "", nil
+	}
+	file, err := ix.dir.Open(bucketFile(e.bucket))
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || info.Size() < e.size {
+		return "", errIndexDamaged
+	}
+	var content strings.Builder
+	content.Grow(int(e.size))
+	sum := crc32.NewIEEE()
+	if _, err := io.CopyN(io.MultiWriter(&content, sum), file, e.size); err != nil || sum.Sum32() != e.sum {
+		return "", errIndexDamaged
+	}
 	return content.String(), nil
 }
 

@@ -17,7 +17,7 @@ const maxSwaps = 20
 // are safe in the clone's own file or in older notes, so a failure to publish is
 // only a warning: the next command tries again.
 func (j *Journal) transact(ctx context.Context, message string, edit func(*pass) error) error {
-	j.index = loadIndex(j.dir)
+	j.index = loadIndex(j.dir).reusing(j.index)
 	p, err := j.catchUp(ctx)
 	if err == nil {
 		err = edit(p)
@@ -51,16 +51,16 @@ func (j *Journal) catchUp(ctx context.Context) (p *pass, err error) {
 	isBroken := func(err error) bool {
 		return errors.Is(err, gitnotes.ErrNotFound) || errors.Is(err, gitnotes.ErrMalformed)
 	}
-	if p, err = j.beginAndRead(ctx, j.tip); !isBroken(err) {
+	if p, err = j.begin(ctx, j.tip); !isBroken(err) {
 		return p, err
 	}
 	j.index = emptyIndex(j.dir)
-	if p, err = j.beginAndRead(ctx, j.tip); !isBroken(err) {
+	if p, err = j.begin(ctx, j.tip); !isBroken(err) {
 		return p, err
 	}
 	j.Warn(fmt.Sprintf("%s (%s) cannot be read, and is rebuilt from this clone's records: %v", Ref, j.tip, err))
 	if j.index = loadIndex(j.dir); j.index.Commit != j.tip {
-		if p, err = j.beginAndRead(ctx, j.index.Commit); !isBroken(err) {
+		if p, err = j.begin(ctx, j.index.Commit); !isBroken(err) {
 			return p, err
 		}
 	}
@@ -90,15 +90,6 @@ func (j *Journal) salvage(ctx context.Context) (*pass, error) {
 		}
 	}
 	return p, p.bury(ctx)
-}
-
-// beginAndRead also reads the top of the tree, so that damage shows now.
-func (j *Journal) beginAndRead(ctx context.Context, commit gitnotes.ID) (*pass, error) {
-	p, err := j.begin(ctx, commit)
-	if err == nil && commit != "" {
-		_, err = p.tree.Lookup(ctx, commit)
-	}
-	return p, err
 }
 
 // publish commits the pass, moves the ref and saves the index.

@@ -40,7 +40,7 @@ func Fit(p *Packet, budget int, form Form) (string, error) {
 	if err == nil && len(out) > budget && p.shortenLongTexts() {
 		out, err = form.Render(p)
 	}
-	for err == nil && len(out) > budget && fitter.drop(lists, len(out)-budget) {
+	for err == nil && len(out) > budget && fitter.drop(lists, len(out)-budget, form.Overhead) {
 		out, err = form.Render(p)
 	}
 	for limit := maxHeadline / 2; err == nil && len(out) > budget && limit > 20; limit = limit * 2 / 3 {
@@ -149,24 +149,23 @@ func (f fitter) omit(l list, count int) {
 	}
 }
 
-// cutToBound drops what could not fit even with the whole budget to itself, so
-// that rendering costs the same for a task of any size.
+// cutToBound drops what cannot fit even at the least that an entry takes, so that
+// rendering costs the same for a task of any size.
 func (f fitter) cutToBound(lists []list) {
-	const leastOverhead = 2
+	excess := -f.budget
 	for _, l := range lists {
-		dropped, total := l.length(), 0
-		for ; dropped > 0 && total <= f.budget; dropped-- {
-			total += l.size(dropped-1) + max(leastOverhead, f.form.Overhead/4)
-		}
 		if l.name == "memory" {
-			dropped = max(dropped, l.length()-maxMemory)
+			f.omit(l, l.length()-maxMemory)
 		}
-		f.omit(l, dropped)
+		for nth := range l.length() {
+			excess += l.size(nth) + f.form.Overhead/3
+		}
 	}
+	f.drop(lists, excess, f.form.Overhead/3)
 }
 
 // drop leaves out about excess bytes, and reports whether it found anything.
-func (f fitter) drop(lists []list, excess int) (dropped bool) {
+func (f fitter) drop(lists []list, excess, overhead int) (dropped bool) {
 	for _, sparing := range []bool{true, false} {
 		for _, l := range lists {
 			count, most := 0, l.length()
@@ -174,7 +173,7 @@ func (f fitter) drop(lists []list, excess int) (dropped bool) {
 				most -= l.spared
 			}
 			for ; count < most && excess > 0; count++ {
-				excess -= l.size(count) + f.form.Overhead
+				excess -= l.size(count) + overhead
 			}
 			f.omit(l, count)
 			dropped = dropped || count > 0

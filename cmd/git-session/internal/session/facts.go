@@ -12,6 +12,7 @@ import (
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/worktree"
+	"git-session/templates"
 )
 
 const recentCommits = 5
@@ -37,6 +38,7 @@ func (s *Session) gather(ctx context.Context) (*packet.Facts, *worktree.Scan, er
 		f.Other = append(f.Other, packet.Attention{Code: problem.Code, Text: problem.Message, Fix: problem.Fix})
 	}
 
+	_, _ = templates.BuiltIn("packet") // parsed while git is still busy; render reports any error
 	code, err := s.scanFor(ctx, f)
 	if err != nil {
 		return nil, nil, err

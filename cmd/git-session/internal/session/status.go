@@ -40,7 +40,7 @@ func (s *Session) Text(ctx context.Context, p *packet.Packet, shape Shape) (stri
 	if shape.Budget == 0 {
 		shape.Budget = s.Settings(ctx).Budget
 	}
-	out, err := s.fit(ctx, p, shape, packet.Form{Overhead: 32, HidesDone: true, Render: func(p *packet.Packet) (string, error) {
+	out, err := s.fit(ctx, p, shape, packet.Form{Overhead: 18, HidesDone: true, Render: func(p *packet.Packet) (string, error) {
 		return s.render("packet", p)
 	}})
 	if len(out) > shape.Budget { // a tiny budget, or a template of the user's
