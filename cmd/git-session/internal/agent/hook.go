@@ -149,7 +149,7 @@ func (h *hook) start(ctx context.Context, s *session.Session) (string, error) {
 // asFacts takes out the hints that would have an agent commit, push or approve.
 func asFacts(p *packet.Packet) {
 	for i, a := range p.Attention {
-		if slices.ContainsFunc([]string{"commit", "session end", "push", "sync", "trust", "close", "git merge", "rebase", "git pull", "--continue"},
+		if slices.ContainsFunc([]string{"commit", "session end", "push", "sync", "trust", "close", "git merge", "rebase", "git pull", "--continue", "--discard"},
 			func(word string) bool { return strings.Contains(a.Fix, word) }) {
 			p.Attention[i].Fix = "this is for the user to decide"
 		}

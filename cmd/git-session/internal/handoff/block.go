@@ -50,6 +50,11 @@ func sumOf(body string) string { return record.Digest(words(body))[:8] }
 // IsEdited reports whether someone has changed the block's words.
 func (b *Block) IsEdited() bool { return b.sum != sumOf(b.Body) }
 
+// Says reports whether b, however it was formatted, says what other does. B may be nil.
+func (b *Block) Says(other *Block) bool {
+	return b != nil && b.ID == other.ID && b.sum == other.sum && !b.IsEdited()
+}
+
 // Edits returns the block's lines that none of the generated blocks has. Nil
 // blocks, and those that were edited themselves, are passed over.
 func (b *Block) Edits(generated ...*Block) string {

@@ -52,7 +52,7 @@ func FuzzTextCannotForgeTrailers(f *testing.F) {
 func TestNextIsFolded(t *testing.T) {
 	next := strings.TrimSpace(strings.Repeat("cover the empty query ", 12))
 	message := Trailers{Task: "t", Next: next}.AppendTo("Subject")
-	for line := range strings.Lines(message) {
+	for line := range strings.Lines(message + Trailers{Next: "see https://example.com/" + strings.Repeat("x", 200)}.AppendTo("Subject")) {
 		if len(line) >= 100 {
 			t.Errorf("long line: %q", line)
 		}

@@ -37,6 +37,10 @@ func (t Trailers) AppendTo(message string) string {
 	}
 	for _, trailer := range [][2]string{{taskKey, t.Task}, {IDKey, t.Session}, {verifyKey, t.Verify}, {nextKey, t.Next}} {
 		if value := text.OneLine(trailer[1]); value != "" {
+			if trailer[0] == taskKey { // it has to read back exactly
+				out.WriteString(taskKey + value + "\n")
+				continue
+			}
 			out.WriteString(fold(trailer[0], value))
 		}
 	}
@@ -63,7 +67,14 @@ func endsInTrailers(message string) bool {
 }
 
 func fold(key, value string) string {
-	pieces := text.Wrap(value, maxColumns-len(key))
+	var pieces []string
+	for _, piece := range text.Wrap(value, maxColumns-len(key)) {
+		if text.Width(piece) <= maxColumns-len(key) {
+			pieces = append(pieces, piece)
+		} else { // one long word, such as a URL
+			pieces = append(pieces, text.Split(piece, maxColumns-len(key))...)
+		}
+	}
 	for i := 1; i < len(pieces); i++ {
 		if isOurs(pieces[i]) { // it would read as a trailer in an indented squash message
 			pieces[i] = "> " + pieces[i]

@@ -75,9 +75,19 @@ func (r *review) place() {
 	commit, branch := HandoffCommit(r.State), r.State.Handoffs.Latest().Branch
 	switch {
 	case branch != "" && branch != r.Branch && r.GoneBranch == "":
-		r.add("handoff-not-in-head", "git switch "+text.Quote(branch), "the handoff was made on %s, at %s, which is not in HEAD", branch, record.Short(commit))
+		fix := "git switch " + text.Quote(branch)
+		if r.Drift.Worktree != "" {
+			fix = "cd " + text.Quote(r.Drift.Worktree)
+		}
+		r.add("handoff-not-in-head", fix, "the handoff was made on %s, at %s, which is not in HEAD", branch, record.Short(commit))
 	case r.Sync.Branch == Behind || r.Sync.Branch == Diverged:
-		r.add("handoff-not-in-head", "git pull", "the handoff's commit %s is not in HEAD, and the branch is behind its remote", record.Short(commit))
+		fix := "git pull"
+		if r.holdsSpentCopy() {
+			fix = "git session start --discard, then git pull"
+		} else if r.Sync.Branch == Diverged || len(r.Uncommitted) > 0 {
+			fix = "git pull --rebase --autostash"
+		}
+		r.add("handoff-not-in-head", fix, "the handoff's commit %s is not in HEAD, and the branch is behind its remote", record.Short(commit))
 	default:
 		r.add("handoff-not-in-head", "git session show "+record.Short(r.packet.Handoff.ID),
 			"the handoff's commit %s is not in HEAD: it was not pushed, or it was dropped", record.Short(commit))
@@ -123,16 +133,30 @@ func (r *review) workElsewhere() {
 			r.add("carried-work", "git session start --restore", "%s carried uncommitted work from %s: %s", end.Who(), end.End.Machine, text.List(record.Paths(end.Dirty)))
 		}
 	}
-	for _, end := range r.State.Kept {
+	for _, end := range r.Kept {
 		if isMissing(end) {
 			r.add("work-left-elsewhere", "on "+end.End.Machine+": git session end --carry",
-				"%s left uncommitted work in another clone: %s", end.Who(), text.List(record.Paths(end.Dirty)))
+				"%s left uncommitted work in another clone or worktree: %s", end.Who(), text.List(record.Paths(end.Dirty)))
 		}
 	}
 }
 
+// holdsSpentCopy reports whether the uncommitted work is exactly what was carried
+// from here, and has since been handed off elsewhere.
+func (r *review) holdsSpentCopy() bool {
+	return slices.ContainsFunc(r.State.Records, func(end *record.Record) bool {
+		return end.Kind == record.KindEnd && end.End.Carried != "" && end.End.Worktree == r.Worktree && !slices.Contains(r.State.Carried, end) &&
+			r.State.End != nil && r.State.End.End.Worktree != r.Worktree &&
+			len(end.Dirty) == len(r.Uncommitted) && len(task.Changed(end.Dirty, r.Code)) == 0
+	})
+}
+
 func (r *review) uncommitted() {
 	if len(r.Uncommitted) == 0 || r.Operation != "" {
+		return
+	}
+	if r.holdsSpentCopy() {
+		r.add("uncommitted", "git session start --discard", "the uncommitted work was carried from here, and has gone on elsewhere: %s", text.List(r.Uncommitted))
 		return
 	}
 	fix := "go on with it, or choose: git session start --commit, --stash or --discard"
@@ -220,7 +244,7 @@ func (r *review) brief() {
 		return
 	}
 	if source := revision.Source; r.Code.Blob(source.Path) != source.Blob {
-		r.add("brief-changed", "git session brief --from "+text.Quote(source.Path), "%s is no longer what the brief was read from", source.Path)
+		r.add("brief-changed", "git session brief --from "+text.Quote(r.ToUser(source.Path)), "%s is no longer what the brief was read from", source.Path)
 	}
 }
 
@@ -234,7 +258,7 @@ func (r *review) steps() {
 }
 
 func (r *review) stack() {
-	if r.State.Closed != nil || r.packet.Empty && r.State.Parent == "" {
+	if r.State.Closed != nil || r.Drift.NotInHead || r.packet.Empty && r.State.Parent == "" {
 		return
 	}
 	if len(r.Ancestors) > 0 {
@@ -263,7 +287,7 @@ func (r *review) parentMoved(parent Ancestor) {
 	var news []string
 	fix := "git session log --kind decide --kind answer --task " + text.Quote(parent.State.Name)
 	if parent.NewCommits > 0 {
-		news, fix = append(news, text.Count(parent.NewCommits, "new commit")), "git rebase "+text.Quote(cmp.Or(parent.State.HomeBranch(), parent.State.Name))
+		news, fix = append(news, text.Count(parent.NewCommits, "new commit")), "git rebase "+text.Quote(parent.Ref)
 	}
 	if decided := slices.DeleteFunc(slices.Clone(parent.State.Decisions), func(d task.Decision) bool { return d.Clock < seen }); len(decided) > 0 {
 		news = append(news, text.Count(len(decided), "new decision"))

@@ -3,6 +3,7 @@ package packet
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/record"
@@ -161,7 +162,7 @@ func (f *Facts) inherited() []Entry {
 		for _, check := range Checks(a.Verdicts.Deciding(), nil, f.Now) {
 			if depth == 0 && check.Run != nil {
 				entries = append(entries, Entry{
-					ID: check.Run.ID, Kind: check.Run.Kind, Text: check.Command + ", on its branch: " + check.Text,
+					ID: check.Run.ID, Kind: check.Run.Kind, Text: check.Command + ": " + strings.Replace(check.Text, "on this code", "on the tip of its branch", 1),
 					Author: check.Run.Author, At: check.Run.At, Ago: check.Run.Ago, State: check.State,
 				})
 			}

@@ -26,6 +26,9 @@ type Facts struct {
 	// Locate returns the work tree file that a word names, or "".
 	Locate func(word string) string
 
+	// ToUser spells a path from the top as the reader would type it.
+	ToUser func(path string) string
+
 	Verdicts task.Verdicts
 	// ChangedSince names, by record id, the files that changed after a stale result.
 	ChangedSince map[string][]string
@@ -35,6 +38,9 @@ type Facts struct {
 	Untrusted []string
 	// Unfinished holds the latest record of each once step that is not done.
 	Unfinished []*record.Record
+
+	// Kept are the ends whose work is still uncommitted where they left it.
+	Kept []*record.Record
 
 	Drift Drift
 	Base  Base
@@ -53,8 +59,10 @@ type Ancestor struct {
 	State *task.State
 	// Verdicts are as of its branch's tip.
 	Verdicts task.Verdicts
-	// NewCommits counts the commits on its branch that HEAD lacks.
+	// NewCommits counts the commits on its branch that HEAD lacks. Ref is that
+	// branch, as the user would type it.
 	NewCommits int
+	Ref        string
 }
 
 // Drift is what was committed since the latest handoff, or since the task began.
@@ -64,6 +72,8 @@ type Drift struct {
 	Commits []worktree.Commit
 	// NotInHead says that HEAD holds neither the handoff's commit nor a successor.
 	NotInHead bool
+	// Worktree is then the other worktree that has the handoff's branch, if any.
+	Worktree string
 }
 
 // Base is the branch that the task's is to be merged into.

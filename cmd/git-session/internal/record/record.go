@@ -58,6 +58,9 @@ func (r *Record) Who() string {
 	return name
 }
 
+// IsConfirmation reports whether a passing check, and not a person, marked an item done.
+func (r *Record) IsConfirmation() bool { return r.Item != nil && r.Item.Confirmed }
+
 // Email returns the author's address, in lower case.
 func (r *Record) Email() string {
 	_, email, _ := strings.Cut(r.Author, " <")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
@@ -46,6 +47,9 @@ func (s *Session) closingLines(ctx context.Context, state *task.State, code *wor
 	var unverified string
 	if end != nil {
 		unverified = end.End.Unverified
+	}
+	if state.Closed != nil && state.Closed.Reason != "" {
+		unverified = "the task is abandoned"
 	}
 	lines := append(s.verifyLines(ctx, state, code, unverified), workLogLine(state), s.handoffLine(ctx, state, end))
 	if op := s.position.Operation; op != "" {
@@ -93,7 +97,6 @@ func (s *Session) handoffLine(ctx context.Context, state *task.State, end *recor
 	const step = "handoff"
 	latest, path := state.Handoffs.Latest(), s.handoffPath(ctx, state.Name)
 	block := s.readHandoffFile(ctx, state.Name).Block
-	uncovered := slices.DeleteFunc(slices.Clone(state.SinceHandoff), isConfirmation)
 	switch {
 	case state.Closed != nil:
 		return okLine(step, "%s is closed, and needs no handoff", state.Name)
@@ -101,8 +104,8 @@ func (s *Session) handoffLine(ctx context.Context, state *task.State, end *recor
 		return warnLine(step, endHint, "no handoff yet, Next: missing")
 	case state.End == nil:
 		return warnLine(step, "git session end", "the last end did not finish; its summary and Next are saved")
-	case len(uncovered) > 0:
-		return warnLine(step, endHint, "the handoff is older than %s", text.Count(len(uncovered), "record"))
+	case len(state.SinceHandoff) > 0:
+		return warnLine(step, endHint, "the handoff is older than %s", text.Count(len(state.SinceHandoff), "record"))
 	case end == nil && state.End.Commit != s.position.Head:
 		return warnLine(step, endHint, "the code has changed since the handoff")
 	case len(latest.Handoff.Next) == 0:
@@ -116,8 +119,6 @@ func (s *Session) handoffLine(ctx context.Context, state *task.State, end *recor
 	}
 	return warnLine(step, "git session end", "%s does not hold the latest handoff", path)
 }
-
-func isConfirmation(r *record.Record) bool { return r.Item != nil && r.Item.Confirmed }
 
 func (s *Session) commitLines(ctx context.Context, state *task.State, code *worktree.Scan, end *record.Record) []Line {
 	const step = "commit"
@@ -149,13 +150,24 @@ func (s *Session) commitLines(ctx context.Context, state *task.State, code *work
 	return lines
 }
 
+func (s *Session) isPushed(ctx context.Context) bool {
+	if s.position.Branch == "" {
+		return s.tree.IsPublished(ctx, s.position.Head)
+	}
+	if tip, _ := s.repo.Ref(ctx, s.pushedRef()); tip != "" {
+		return s.commits().Contains(ctx, tip, s.position.Head)
+	}
+	known, _ := local.Load[contact](s.clone, contactFile)
+	return known.Pushed == s.pushedRef()+" "+s.position.Head
+}
+
 // pushedLines judges from what this clone last saw of its remote. End may be nil.
 func (s *Session) pushedLines(ctx context.Context, end *record.Record) ([]Line, error) {
 	plan := s.planPush(ctx, end != nil && end.End.NoPush, end != nil && end.End.Unverified != "")
 	remotes, lines := s.remotes(), plan.skipped
 	if plan.branch {
 		name := cmp.Or(s.position.Branch, "HEAD")
-		if s.tree.IsPublished(ctx, s.position.Head) {
+		if s.isPushed(ctx) {
 			lines = append(lines, okLine("push", "%s pushed to %s", name, remotes.Push))
 		} else {
 			lines = append(lines, warnLine("push", "git session end", "%s is not pushed to %s", name, remotes.Push))

@@ -56,6 +56,9 @@ func (s *Session) CloseTask(ctx context.Context, request CloseRequest) (*Report,
 		}
 	}
 	v.report.Add(okLine("close", "%s is closed: %s", v.state.Name, v.state.Status(code)))
+	if work := worktree.Paths(uncommittedWork(v.state, v.code)); len(work) > 0 && request.At == "" {
+		v.report.Add(line(Skip, "commit", "git add -A, then git commit", "it was judged with work that is in no commit yet: %s", text.List(work)))
+	}
 	if request.At != "" {
 		v.report.Add(okLine("digest", "its digest is on %s", record.Short(closing.Commit)))
 	} else if l, err := v.withdrawHandoffFile(ctx); err != nil {
@@ -65,7 +68,7 @@ func (s *Session) CloseTask(ctx context.Context, request CloseRequest) (*Report,
 	}
 	v.releaseCarried(ctx)
 	if s.remotes().Notes != "" {
-		s.env.Hint("to tell other clones: git session sync")
+		s.env.Hint("to push the branch and the notes: git session end")
 	}
 	return v.report, nil
 }

@@ -19,6 +19,7 @@ func (s *Session) gatherHistory(ctx context.Context, f *packet.Facts) {
 	f.Recent, _ = s.commits().Recent(ctx, s.position.Head, recentCommits)
 	f.Drift = s.drift(ctx, f.State)
 	f.Base = s.base(ctx, f)
+	f.Kept = slices.DeleteFunc(slices.Clone(f.State.Kept), func(end *record.Record) bool { return s.wasCommittedSince(ctx, end) })
 	f.Report = s.unrecordedHandoff(ctx, f.State)
 	if branch := f.State.HomeBranch(); branch != "" && branch != s.position.Branch && f.State.Closed == nil &&
 		branch != s.named.renamedFrom && s.tree.BranchTip(ctx, branch, s.remotes().All) == "" {
@@ -29,6 +30,17 @@ func (s *Session) gatherHistory(ctx context.Context, f *packet.Facts) {
 	}
 }
 
+// wasCommittedSince reports whether the author of an end has since committed every
+// file that it left.
+func (s *Session) wasCommittedSince(ctx context.Context, end *record.Record) bool {
+	commits, _ := s.commits().Between(ctx, end.Commit, s.position.Head)
+	return !slices.ContainsFunc(end.Dirty, func(left record.File) bool {
+		return !slices.ContainsFunc(commits, func(c worktree.Commit) bool {
+			return strings.HasPrefix(end.Author, c.Author+" <") && slices.Contains(c.Files, left.Path)
+		})
+	})
+}
+
 func (s *Session) drift(ctx context.Context, state *task.State) packet.Drift {
 	history, head := s.commits(), s.position.Head
 	var d packet.Drift
@@ -36,7 +48,7 @@ func (s *Session) drift(ctx context.Context, state *task.State) packet.Drift {
 	case len(state.Handoffs) > 0:
 		if d.Since = packet.HandoffCommit(state); d.Since != "" && !history.Contains(ctx, head, d.Since) {
 			if d.Since = s.successor(ctx, state); d.Since == "" {
-				return packet.Drift{NotInHead: true}
+				return packet.Drift{NotInHead: true, Worktree: s.tree.CheckedOutAt(ctx, state.Handoffs.Latest().Branch)}
 			}
 		}
 	case len(state.Records) > 0:

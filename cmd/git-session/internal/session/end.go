@@ -86,6 +86,9 @@ func (s *Session) End(ctx context.Context, request EndRequest) (*Report, error) 
 	if request.DryRun {
 		return e.rehearse(ctx)
 	}
+	if e.state.Closed != nil && request.Summary == "" && len(request.Next) == 0 && len(uncommittedWork(e.state, e.code)) == 0 {
+		return e.report.Add(e.closingLines(ctx, e.state, e.code)...).Add(e.push(ctx, nil)...), nil // all that is left is to publish it
+	}
 	if err := e.recordHandoff(ctx); err != nil {
 		return nil, err
 	}
@@ -159,6 +162,10 @@ func (e *ending) again(extra ...string) string {
 	}
 	if e.request.Unverified != "" {
 		words = append(words, "--unverified", text.Shorten(string(e.request.Unverified), 80))
+	}
+	if e.request.CommitMessage != "" && e.committed == 0 {
+		subject, _, _ := strings.Cut(string(e.request.CommitMessage), "\n")
+		words = append(words, "--commit-message", subject)
 	}
 	if e.request.NoPush {
 		words = append(words, "--no-push")

@@ -76,7 +76,7 @@ func (e *ending) commit(ctx context.Context) (refusal *Line, err error) {
 	before := e.position.Head
 	err = e.tree.Commit(ctx, plan)
 	if failed, ok := errors.AsType[*git.Error](err); ok {
-		l := warnLine("commit", "mend that, then "+e.again(), "git or one of its hooks refused the commit: %s", text.Shorten(failed.Reason(), 200))
+		l := warnLine("commit", "mend that, then "+e.again()+"; --commit-message M gives another message", "git or one of its hooks refused the commit: %s", text.Shorten(failed.Reason(), 200))
 		return &l, nil
 	} else if err != nil {
 		return nil, err

@@ -24,7 +24,7 @@ func (e *ending) recordHandoff(ctx context.Context) error {
 		}
 	}
 	handoff, isNew := e.draftHandoff(ctx)
-	if !isNew {
+	if !isNew && e.state.Closed == nil {
 		return nil
 	}
 	if e.env.Terminal != nil && e.continued() == nil && (e.request.Summary == "" || len(e.request.Next) == 0) {
@@ -33,6 +33,12 @@ func (e *ending) recordHandoff(ctx context.Context) error {
 		}
 	}
 	return e.record(ctx, func(d *draft) error {
+		if d.state.Closed != nil {
+			e.env.Warn(d.state.Name + " was closed, and a new handoff reopens it")
+			if err := d.add(reopened); err != nil {
+				return err
+			}
+		}
 		handoff.Supersedes = d.state.Handoffs.IDs()
 		return d.add(handoff)
 	})
@@ -51,9 +57,7 @@ func (e *ending) continued() *record.Record {
 	return nil
 }
 
-func (e *ending) hasNewWork() bool {
-	return slices.ContainsFunc(e.state.SinceHandoff, func(r *record.Record) bool { return !isConfirmation(r) }) || e.state.Pause != nil
-}
+func (e *ending) hasNewWork() bool { return len(e.state.SinceHandoff) > 0 || e.state.Pause != nil }
 
 // draftHandoff fills in what the request leaves out. It is not new if the latest
 // handoff says the same and covers all the work.
@@ -65,6 +69,9 @@ func (e *ending) draftHandoff(ctx context.Context) (handoff record.Record, isNew
 
 	previous := e.continued()
 	if previous == nil {
+		if !e.hasNewWork() && handoff.Text == "" && len(e.state.Handoffs) > 0 {
+			e.repeatWords(&handoff, commits)
+		}
 		handoff.Text = cmp.Or(handoff.Text, e.draftSummary(commits, detail.Changed))
 		detail.Next = orElse(detail.Next, e.draftNext())
 		if latest := e.state.Handoffs.Latest(); latest != nil {
@@ -75,11 +82,43 @@ func (e *ending) draftHandoff(ctx context.Context) (handoff record.Record, isNew
 	}
 	old := previous.Handoff
 	handoff.Text = cmp.Or(handoff.Text, previous.Text)
-	detail.Next, detail.Steps, detail.Files = orElse(detail.Next, old.Next), orElse(detail.Steps, old.Steps), orElse(detail.Files, old.Files)
+	detail.Next, detail.Steps, detail.Files = orElse(detail.Next, e.standingNexts(previous)), orElse(detail.Steps, old.Steps), orElse(detail.Files, old.Files)
 	detail.Next = orElse(detail.Next, e.draftNext())
 	detail.Changed = limited(record.Distinct(old.Changed, detail.Changed), 50)
 	same := handoff.Text == previous.Text && slices.Equal(detail.Next, old.Next) && slices.Equal(detail.Steps, old.Steps) && slices.Equal(detail.Files, old.Files)
 	return handoff, !same || e.hasNewWork() || len(e.state.Handoffs) > 1
+}
+
+// repeatWords is for a handoff after which only the code has changed, as by the
+// pull that a refused push asks for. Nobody has said anything new, so its Next
+// stands, and so does its summary unless there is work of the user's own.
+func (e *ending) repeatWords(handoff *record.Record, commits []worktree.Commit) {
+	previous := e.state.Handoffs.Latest()
+	for _, concurrent := range e.state.Handoffs {
+		if e.journal.IsOwn(concurrent.ID) {
+			previous = concurrent
+		}
+	}
+	detail, old := handoff.Handoff, previous.Handoff
+	detail.Next, detail.Steps, detail.Files = orElse(detail.Next, e.standingNexts(previous)), orElse(detail.Steps, old.Steps), orElse(detail.Files, old.Files)
+	ownCommit := slices.ContainsFunc(commits, func(c worktree.Commit) bool {
+		return len(c.Files) > 0 && c.At.After(previous.At) && c.Author == e.identity().Name && !strings.HasPrefix(previous.Text, c.Subject)
+	})
+	ownEdit := slices.ContainsFunc(uncommittedWork(e.state, e.code), func(c worktree.Change) bool { return !slices.Contains(old.Changed, c.Path) })
+	if !ownCommit && !ownEdit || e.position.Operation != "" {
+		handoff.Text, detail.Changed = previous.Text, record.Distinct(old.Changed, detail.Changed)
+	}
+}
+
+// standingNexts returns a handoff's Next, then those of any concurrent with it.
+func (e *ending) standingNexts(first *record.Record) []string {
+	next := first.Handoff.Next
+	for _, concurrent := range e.state.Handoffs {
+		if concurrent.ID != first.ID {
+			next = record.Distinct(next, concurrent.Handoff.Next)
+		}
+	}
+	return next
 }
 
 func orElse(list, fallback []string) []string {
@@ -95,7 +134,7 @@ func (e *ending) draftSummary(commits []worktree.Commit, changed []string) strin
 	for _, r := range e.state.SinceHandoff {
 		switch {
 		case e.state.IsDropped(r.ID) || r.Source != nil:
-		case r.Kind == record.KindDone && !isConfirmation(r):
+		case r.Kind == record.KindDone:
 			done = append(done, r.Text)
 		case r.Kind == record.KindNote:
 			lastNote = r.Text
@@ -116,7 +155,7 @@ func (e *ending) draftSummary(commits []worktree.Commit, changed []string) strin
 	return text.Shorten(text.OneLine(cmp.Or(summary, lastOther, "No progress was recorded")), 400)
 }
 
-// draftNext does not repeat the previous handoff's Next, which may be done by now.
+// draftNext does not repeat the previous handoff's Next, which new work may have done.
 func (e *ending) draftNext() []string {
 	for _, next := range e.state.Next(e.code) {
 		if next.Record.Kind != record.KindHandoff {

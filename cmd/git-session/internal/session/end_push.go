@@ -10,6 +10,7 @@ import (
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/worktree"
 	"git-session/gitnotes/git"
@@ -45,7 +46,7 @@ func (s *Session) planPush(ctx context.Context, noPush, unverified bool) pushPla
 }
 
 func (e *ending) pushPlan(ctx context.Context) pushPlan {
-	return e.planPush(ctx, e.request.NoPush, e.request.Unverified != "")
+	return e.planPush(ctx, e.request.NoPush, e.request.Unverified != "" || e.state.Closed != nil && e.verdicts(ctx).State() != task.Pass)
 }
 
 // remoteBranch is the branch's own name, so that one which tracks main is not
@@ -56,6 +57,11 @@ func (s *Session) remoteBranch() string {
 		return strings.TrimPrefix(merge, "refs/heads/")
 	}
 	return s.position.Branch
+}
+
+// pushedRef is the tracking ref of the place that the branch is pushed to.
+func (s *Session) pushedRef() string {
+	return "refs/remotes/" + s.remotes().Push + "/" + s.remoteBranch()
 }
 
 func (e *ending) confirmPush(ctx context.Context) error {
@@ -181,10 +187,14 @@ func (e *ending) sendBranch(ctx context.Context) Line {
 	case err != nil:
 		return warnLine(step, e.again(), "%s not pushed to %s: %v", branch, remote, err)
 	case refusal == "fetch first" || refusal == "non-fast-forward": // --porcelain does not translate these
-		return warnLine(step, "git pull --rebase, then "+e.again(), "%s not pushed: %s has commits that it lacks", branch, remote)
+		if pushed, _ := e.repo.Ref(ctx, e.pushedRef()); refusal != "fetch first" && e.tree.WasAt(ctx, branch, pushed) {
+			return warnLine(step, "git push --force-with-lease "+text.CommandLine([]string{remote, "HEAD:" + e.remoteBranch()}), "%s not pushed: it was rewritten, and end never forces", branch)
+		}
+		return warnLine(step, "git pull --rebase --autostash, then "+e.again(), "%s not pushed: %s has commits that it lacks", branch, remote)
 	case refusal != "":
 		return warnLine(step, "push it under another name: git push "+text.Quote(remote)+" HEAD:NEW-BRANCH", "%s refused %s: %s", remote, branch, refusal)
 	}
+	e.updateContact(func(c *contact) { c.Pushed = e.pushedRef() + " " + e.position.Head })
 	return okLine(step, "%s pushed to %s", branch, remote)
 }
 

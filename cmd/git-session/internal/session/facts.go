@@ -53,6 +53,7 @@ func (s *Session) baseFacts(state *task.State) *packet.Facts {
 	located := make(map[string]string)
 	return &packet.Facts{
 		Now: s.env.Now(), State: state, Position: s.position, Session: s.currentSessionID(), Worktree: s.worktreeID(),
+		ToUser: s.toUser,
 		Locate: func(path string) string {
 			if _, known := located[path]; !known {
 				if located[path] = ""; local.IsWorkTreePath(path) && s.files.Exists(path) {
@@ -156,10 +157,13 @@ func (s *Session) whyStale(ctx context.Context, item *task.Item, code *worktree.
 	}
 	if code.IsDirty(first.Path) {
 		why += " in an uncommitted edit"
-	} else if commits, _ := s.commits().Between(ctx, "", s.position.Head); commits != nil {
+	} else if commits, _ := s.commits().Between(ctx, item.Current().Commit, s.position.Head); commits != nil {
 		if i := slices.IndexFunc(commits, func(c worktree.Commit) bool { return slices.Contains(c.Files, first.Path) }); i >= 0 {
 			why += fmt.Sprintf(" in %s, %q", record.Short(commits[i].ID), text.Shorten(commits[i].Subject, 60))
 		}
+	}
+	if slices.Contains(item.Current().Dirty, first) && item.Current().Commit == s.position.Head && !code.IsDirty(first.Path) {
+		why = first.Path + " lacks the uncommitted edit that it was done with"
 	}
 	if len(changed) > 1 {
 		why += "; also " + text.List(record.Paths(changed[1:]))

@@ -29,6 +29,9 @@ type contact struct {
 	Tracking string `json:"tracking,omitempty"`
 	Tracked  string `json:"tracked,omitempty"`
 	Tip      string `json:"tip,omitempty"`
+	// Pushed is the ref and commit of end's last push. A single-branch clone has no
+	// tracking ref to show it.
+	Pushed string `json:"pushed,omitempty"`
 }
 
 func (s *Session) updateContact(change func(*contact)) {
@@ -80,7 +83,10 @@ func (s *Session) fetch(ctx context.Context) (received int, err error) {
 		return received, ctx.Err()
 	}
 	upstream.FetchedAt = s.env.Now()
-	s.updateContact(func(c *contact) { *c = upstream })
+	s.updateContact(func(c *contact) {
+		upstream.Pushed = c.Pushed
+		*c = upstream
+	})
 	return received, nil
 }
 

@@ -88,7 +88,7 @@ func (s *Session) writeHandoffFile(ctx context.Context, path string, block *hand
 	if _, err := s.keepEdits(ctx, path, doc.Block); err != nil {
 		return err
 	}
-	if updated := doc.With(block); updated != content {
+	if updated := doc.With(block); updated != content && !doc.Block.Says(block) { // a formatter's work stays
 		if err := s.files.WriteDurably(path, []byte(updated)); err != nil {
 			return err
 		}

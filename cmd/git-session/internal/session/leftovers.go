@@ -60,7 +60,7 @@ func (s *Session) settleLeftovers(ctx context.Context, choice string) error {
 	case leftoverDiscard:
 		var path string
 		path, err = s.tree.Discard(ctx, snapshotOwner(v.state.Name), s.position.Head, s.env.Now(), work)
-		s.tell(err, "discarded the changes to %s; to get them back: git apply %s", count, text.Quote(path))
+		s.tell(err, "discarded the changes to %s; to get them back: git session start --restore, which applies %s", count, path)
 	}
 	if err != nil {
 		return err

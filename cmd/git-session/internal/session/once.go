@@ -170,7 +170,9 @@ func (st *stepper) hashOutput() (string, error) {
 }
 
 func (st *stepper) replay(done *record.Record) error {
-	st.result.Replayed = true
+	if st.result.Replayed = true; len(st.request.Command) > 0 && st.commandLine() != done.Step.Command {
+		st.env.Warn(fmt.Sprintf("not run: the step %q was done before, by another command: %s", done.Text, done.Step.Command))
+	}
 	if digest, _ := st.hashOutput(); digest == "" || digest != done.Step.Output {
 		st.env.Warn(fmt.Sprintf("the step %q was done %s on %s, and this clone has no output of it", done.Text, text.Ago(done.At, st.env.Now()), done.Step.Machine))
 		return nil
@@ -183,8 +185,12 @@ func (st *stepper) replay(done *record.Record) error {
 	return err
 }
 
+func (st *stepper) commandLine() string {
+	return text.Shorten(st.secrets().Mask(text.CommandLine(st.request.Command)), 1000)
+}
+
 func (st *stepper) record(ctx context.Context, step record.Step) error {
-	step.Command, step.Machine = text.Shorten(st.secrets().Mask(text.CommandLine(st.request.Command)), 1000), st.env.Machine
+	step.Command, step.Machine = st.commandLine(), st.env.Machine
 	written, err := st.write(ctx, func(d *draft) error {
 		r := record.Record{Kind: record.KindOnce, Key: st.key, Text: string(st.request.Name), Body: record.Body{Step: &step}}
 		earlier, err := st.step(ctx, st.key)

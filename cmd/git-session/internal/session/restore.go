@@ -72,18 +72,17 @@ func (s *Session) applySnapshot(ctx context.Context, state *task.State, patch []
 		return fault.Refused("local-changes", "nothing was restored, since that would overwrite your changes to %s", text.List(changed)).
 			Hint("git session start --stash --restore")
 	}
-	saved := "the latest patch in " + s.own.Path("snapshots")
-	if end != nil { // a copy, in case the remote's is cleared
-		if saved, err = s.tree.SaveSnapshot(snapshotOwner(state.Name), worktree.SnapshotSaved, s.env.Now(), patch); err != nil {
-			return err
-		}
+	// A copy, in case the remote's is cleared or the user has to apply it by hand.
+	saved, err := s.tree.SaveSnapshot(snapshotOwner(state.Name), worktree.SnapshotSaved, s.env.Now(), patch)
+	if err != nil {
+		return err
 	}
 	if err := s.tree.Apply(ctx, patch); err != nil {
 		refusal := fault.Refused("does-not-apply", "nothing was restored, since the work does not fit this commit: %w", err)
 		if end != nil && !s.commits().Contains(ctx, s.position.Head, end.Commit) {
 			return refusal.Hint("git pull, then git session start --restore")
 		}
-		return refusal.Hint("git apply --3way %s", saved)
+		return refusal.Hint("git -C %s apply --3way %s", text.Quote(s.repo.WorkTree), text.Quote(saved))
 	}
 	s.tell(nil, "restored %s: %s", text.Count(len(paths), "file"), text.List(paths))
 	return nil

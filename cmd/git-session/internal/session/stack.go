@@ -39,6 +39,10 @@ func (s *Session) ancestors(ctx context.Context, state *task.State) ([]packet.An
 	}
 	parent := &ancestors[0]
 	tip := s.tipOf(ctx, parent.State)
+	parent.Ref = cmp.Or(parent.State.HomeBranch(), parent.State.Name)
+	if own, _ := s.repo.Ref(ctx, "refs/heads/"+parent.Ref); own == "" {
+		parent.Ref = s.remotes().Fetch + "/" + parent.Ref
+	}
 	if parent.State.Closed == nil {
 		parent.NewCommits, _ = s.commits().Count(ctx, s.position.Head, tip)
 	}

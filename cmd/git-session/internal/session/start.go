@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -118,11 +119,15 @@ func (d *draft) begin(ctx context.Context, request StartRequest, parent *task.St
 		if err != nil {
 			return err
 		}
+		if home := d.state.HomeBranch(); unbound && home != "" && home != d.position.Branch {
+			d.env.Hint(fmt.Sprintf("%s is now bound to %s, which was last worked on at %s; to undo that: git session start %s",
+				d.position.Branch, d.state.Name, home, text.Quote(d.position.Branch)))
+		}
 		if unbound {
 			records = append(records, record.Record{Kind: record.KindBind, Text: d.position.Branch})
 		}
 		if d.state.Closed != nil {
-			records = append(records, record.Record{Kind: record.KindResume, Text: "reopened"})
+			records = append(records, reopened)
 		}
 	}
 	if parent != nil && d.state.Parent != parent.Name {
@@ -139,7 +144,10 @@ func (d *draft) begin(ctx context.Context, request StartRequest, parent *task.St
 	return nil
 }
 
-var goingOn = record.Record{Kind: record.KindResume, Text: "going on after the pause"}
+var (
+	reopened = record.Record{Kind: record.KindResume, Text: "reopened"}
+	goingOn  = record.Record{Kind: record.KindResume, Text: "going on after the pause"}
+)
 
 // needsBinding is true unless the user's own binding says so already, or nobody
 // has one and the task has the branch's name.

@@ -24,7 +24,7 @@ type Tasks struct {
 }
 
 // A TaskSummary is one line of the tree. A task other than the current one is
-// judged by the tip of its branch.
+// judged by the tip of its branch, or by the work tree if that is gone.
 type TaskSummary struct {
 	Task       string        `json:"task"`
 	Parent     string        `json:"parent"`
@@ -64,11 +64,14 @@ func (s *Session) Tasks(ctx context.Context, request TasksRequest) (*Tasks, erro
 		if state.Closed != nil {
 			tip = state.Closed.Commit
 		}
-		if !summary.Current {
+		if !summary.Current && tip != "" {
 			code = s.codeAt(ctx, state, tip)
 		}
-		summary.Status, summary.Counts = state.Status(code), packet.ChecklistOf(state, code, nil).Counts
 		summary.Verify = state.Verify(s.checks(ctx, state), code).State()
+		if state.Closed != nil {
+			code = nil // its items are history, and cannot go stale
+		}
+		summary.Status, summary.Counts = state.Status(code), packet.ChecklistOf(state, code, nil).Counts
 		if len(state.Records) > 0 {
 			last := state.Records[len(state.Records)-1]
 			summary.Author, summary.At, summary.Ago = last.Who(), last.At, text.Ago(last.At, s.env.Now())

@@ -45,7 +45,7 @@ func (s *State) applyItem(r *record.Record) {
 		return
 	}
 	s.supersede(&item.Changes, r)
-	if r.Kind == record.KindDone && (r.Item == nil || !r.Item.Confirmed) && r.Source == nil {
+	if r.Kind == record.KindDone && !r.IsConfirmation() && r.Source == nil {
 		s.lastDone = r
 	}
 }

@@ -91,7 +91,7 @@ func (s *State) Add(r *record.Record) {
 }
 
 func (s *State) apply(r *record.Record) {
-	if r.Kind.IsWork() {
+	if r.Kind.IsWork() && !r.IsConfirmation() {
 		s.SinceHandoff, s.Pause = append(s.SinceHandoff, r), nil
 	}
 	switch r.Kind {

@@ -145,6 +145,16 @@ func (t *Tree) BranchTip(ctx context.Context, branch string, remotes []string) s
 	return tip
 }
 
+// CheckedOutAt returns the path of the worktree that has a branch, or "".
+func (t *Tree) CheckedOutAt(ctx context.Context, branch string) string {
+	out, _ := t.repo.Command("for-each-ref", "--format=%(refname) %(worktreepath)", "refs/heads/"+branch).Text(ctx)
+	line, _, _ := strings.Cut(out, "\n")
+	if path, found := strings.CutPrefix(line, "refs/heads/"+branch+" "); found {
+		return path
+	}
+	return ""
+}
+
 // IsIgnored reports whether git ignores an untracked file.
 func (t *Tree) IsIgnored(ctx context.Context, file string) bool {
 	return t.repo.Command("check-ignore", "--quiet", "--", "./"+file).Run(ctx) == nil
