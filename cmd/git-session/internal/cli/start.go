@@ -29,6 +29,9 @@ func start(a *app, s *session.Session, flags startFlags) error {
 	if flags.Verify && (p.Verify.State == task.Fail || packet.Has(attention, "service-down", "not-verified")) {
 		return reported(fault.Refused("verify", "the checks did not pass"))
 	}
+	if !isTerminal(a.Stdout) { // the questions are about a packet that the user has seen
+		return nil
+	}
 	return s.Offer(a.ctx, attention)
 }
 

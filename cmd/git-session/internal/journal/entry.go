@@ -30,9 +30,21 @@ func recordsOf(entries []entry) []*record.Record {
 
 func (e *entry) stringFields() [12]*string {
 	return [...]*string{
-		(*string)(&e.blob), &e.ID, (*string)(&e.Kind), &e.Task, &e.Author, &e.Agent,
-		&e.Session, &e.Branch, &e.Commit, &e.Text, &e.Key, &e.Batch,
+		(*string)(&e.Kind), &e.Text, &e.ID, (*string)(&e.blob), &e.Task, &e.Author, &e.Agent,
+		&e.Session, &e.Branch, &e.Commit, &e.Key, &e.Batch,
 	}
+}
+
+// peek returns the first two fields of an encoded entry.
+func peek(data string) (kind record.Kind, text string) {
+	in := cursor{rest: data}
+	return record.Kind(in.string()), in.string()
+}
+
+func peekID(data string) string {
+	in := cursor{rest: data}
+	_, _, id := in.string(), in.string(), in.string()
+	return id
 }
 
 func appendString(to []byte, s string) []byte {

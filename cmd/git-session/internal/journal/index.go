@@ -21,7 +21,7 @@ const (
 )
 
 // indexVersion changes with the layout, and with the kinds that are understood.
-var indexVersion = fmt.Sprint("1.", record.Format, ".", len(record.Kinds))
+var indexVersion = fmt.Sprint("2.", record.Format, ".", len(record.Kinds))
 
 var errIndexDamaged = errors.New("the index is damaged")
 
@@ -147,10 +147,10 @@ func (ix *index) each(bucket int, visit func(shelf Shelf, data string)) error {
 	return err
 }
 
-func (ix *index) entries(bucket int, wanted func(Shelf) bool) ([]entry, error) {
+func (ix *index) entries(bucket int, wanted func(shelf Shelf, data string) bool) ([]entry, error) {
 	var encoded []string
 	err := ix.each(bucket, func(shelf Shelf, data string) {
-		if wanted(shelf) {
+		if wanted(shelf, data) {
 			encoded = append(encoded, data)
 		}
 	})
@@ -163,13 +163,13 @@ func (ix *index) entries(bucket int, wanted func(Shelf) bool) ([]entry, error) {
 }
 
 func (ix *index) read(shelf Shelf) ([]entry, error) {
-	return ix.entries(bucketOf(shelf), func(s Shelf) bool { return s == shelf })
+	return ix.entries(bucketOf(shelf), func(s Shelf, _ string) bool { return s == shelf })
 }
 
 func (ix *index) scan(wanted func(Shelf) bool) ([]entry, error) {
 	var all []entry
 	for bucket := range bucketCount {
-		entries, err := ix.entries(bucket, wanted)
+		entries, err := ix.entries(bucket, func(s Shelf, _ string) bool { return wanted(s) })
 		if err != nil {
 			return nil, err
 		}
@@ -185,8 +185,7 @@ func (ix *index) remove(ids map[string]bool) ([]entry, error) {
 		var kept []byte
 		before := len(removed)
 		err := ix.each(bucket, func(shelf Shelf, data string) {
-			in := cursor{rest: data}
-			if _, id := in.string(), in.string(); ids[id] {
+			if ids[peekID(data)] {
 				if e := (entry{Record: new(record.Record)}); e.decode(data) == nil && e.Kind != record.KindTombstone {
 					removed = append(removed, e)
 					return

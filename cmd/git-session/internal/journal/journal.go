@@ -71,6 +71,14 @@ func (j *Journal) Read(ctx context.Context, shelf Shelf) ([]*record.Record, erro
 	return j.read(ctx, func() ([]entry, error) { return j.index.read(shelf) })
 }
 
+// ReadSome is Read for the records whose kind and text satisfy keep. The others
+// are not decoded.
+func (j *Journal) ReadSome(ctx context.Context, shelf Shelf, keep func(kind record.Kind, text string) bool) ([]*record.Record, error) {
+	return j.read(ctx, func() ([]entry, error) {
+		return j.index.entries(bucketOf(shelf), func(s Shelf, data string) bool { return s == shelf && keep(peek(data)) })
+	})
+}
+
 // Has reports whether a shelf holds any record, without decoding them.
 func (j *Journal) Has(ctx context.Context, shelf Shelf) (found bool) {
 	_, _ = j.read(ctx, func() ([]entry, error) { // an error shows again at the Read that follows

@@ -9,7 +9,6 @@ import (
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
-	"git-session/cmd/git-session/internal/text"
 )
 
 // BatchRequest records many ops at once.
@@ -85,7 +84,7 @@ func (d *draft) itemHasMoved(op Op) bool {
 	}
 	found, err := findItem(d.state, about.item())
 	if item := d.state.Item(found.Key); err == nil && item != nil {
-		writtenNow := slices.Contains(d.added, item.Current())
+		writtenNow := len(d.added) > 0 && item.Current().Clock >= d.added[0].Clock
 		return writtenNow || item.Current().Batch != d.batch || d.code != nil && item.State(d.code) == task.Stale
 	}
 	return false
@@ -100,10 +99,9 @@ func (r *SkipRequest) item() string   { return r.Item }
 func (r *ReopenRequest) item() string { return r.Item }
 
 func invalidBatch(problems []string) error {
-	const shown = 20
-	message := strings.Join(limited(problems, shown), "\n")
-	if len(problems) > shown {
-		message += "\nand " + text.Count(len(problems)-shown, "more problem")
+	message := strings.Join(problems, "\n")
+	if len(problems) >= maxProblems {
+		message += "\nthe rest was not checked"
 	}
 	return fault.Usage("invalid-batch", "%s", message).Hint("nothing was recorded; mend it and send the whole batch again (git session schema batch)")
 }

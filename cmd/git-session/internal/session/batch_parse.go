@@ -12,7 +12,11 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/schema"
+	"git-session/cmd/git-session/internal/text"
 )
+
+// maxProblems is how many problems with a batch are worth listing.
+const maxProblems = 20
 
 // A batchStep is one op with its place in the input.
 type batchStep struct {
@@ -39,22 +43,23 @@ var opValidators = sync.OnceValue(func() map[string]*schema.Validator {
 
 // parseBatch returns the steps, or an error that lists what is wrong with each.
 func (s *Session) parseBatch(content string) ([]batchStep, error) {
-	steps, err := splitBatch(content)
+	steps, err := splitBatch(text.BareJSON(content))
 	if err != nil {
 		return nil, invalidBatch([]string{err.Error()})
 	}
 	var wg sync.WaitGroup
 	for part := range slices.Chunk(steps, 1+len(steps)/runtime.GOMAXPROCS(0)) {
 		wg.Go(func() {
-			for i := range part {
+			for i, bad := 0, 0; i < len(part) && bad < maxProblems; i++ {
 				part[i].problems = part[i].decode()
+				bad += len(part[i].problems)
 			}
 		})
 	}
 	wg.Wait()
 
 	var problems []string
-	for i := range steps {
+	for i := 0; i < len(steps) && len(problems) < maxProblems; i++ { // so no undecoded step is reached
 		step := &steps[i]
 		if len(step.problems) == 0 {
 			if err := s.acceptStep(step); err != nil && fault.From(err).Code == "secret" {
@@ -99,6 +104,9 @@ func splitBatch(content string) ([]batchStep, error) {
 		return line
 	}
 	for decoder.More() {
+		if len(steps) == maxOps {
+			return nil, fmt.Errorf("line %d: expected at most %d ops in one batch", lineAt(int(decoder.InputOffset())), maxOps)
+		}
 		step := batchStep{place: fmt.Sprint("line ", lineAt(int(decoder.InputOffset())))}
 		if isArray {
 			step.place += fmt.Sprintf(" (op %d)", len(steps)+1)

@@ -88,8 +88,8 @@ func (s *Session) readDocument(ctx context.Context, name string, code *worktree.
 }
 
 func (s *Session) parseDocument(content, name string, asBrief bool) (doc *importer.Document, err error) {
-	if importer.IsJSON(content) {
-		issue, err := importer.DecodeIssue(content)
+	if bare := text.BareJSON(content); importer.IsJSON(bare) {
+		issue, err := importer.DecodeIssue(bare)
 		if err != nil {
 			return nil, fault.Usage("bad-json", "%s is not an issue's JSON: %w", name, err).Hint("gh issue view NUMBER --json title,body,url | git session brief --from -")
 		}

@@ -23,6 +23,7 @@ const (
 	MaxText  = 64 << 10
 	maxFile  = 4 << 20
 	maxBatch = 64 << 20
+	maxOps   = 500_000
 )
 
 // Text is what someone typed for a record. On the command line, "-" reads it from

@@ -41,6 +41,20 @@ func (r *NoteRequest) apply(_ context.Context, d *draft) (err error) {
 	return d.addText(note)
 }
 
+func (r *NoteRequest) needs() func(record.Kind, string) bool { return neededToAdd(r.Text) }
+
+// neededToAdd picks the records that addText looks at.
+func neededToAdd(typed Text) func(record.Kind, string) bool {
+	normal := text.Normal(string(typed))
+	return func(kind record.Kind, other string) bool {
+		switch kind {
+		case record.KindBrief, record.KindGoal, record.KindClose, record.KindResume, record.KindDrop:
+			return true
+		}
+		return text.Normal(other) == normal
+	}
+}
+
 // addText adds a record that only holds a text, unless the task has it already.
 func (d *draft) addText(r record.Record) error {
 	existing := d.state.Find(r.Kind, r.Text)
@@ -103,6 +117,8 @@ type TriedRequest struct {
 func (r *TriedRequest) apply(_ context.Context, d *draft) error {
 	return d.addText(record.Record{Kind: record.KindTried, Text: string(r.Text)})
 }
+
+func (r *TriedRequest) needs() func(record.Kind, string) bool { return neededToAdd(r.Text) }
 
 // RememberRequest records a lesson for all tasks.
 type RememberRequest struct {

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 
+	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/worktree"
 )
 
@@ -13,6 +14,12 @@ type Op interface {
 
 // A codeReader is an op that may need the contents of the work tree.
 type codeReader interface{ readsCode() bool }
+
+// A narrowOp depends on few of a task's records, and so costs the same however
+// many there are.
+type narrowOp interface {
+	needs() func(kind record.Kind, text string) bool
+}
 
 // An OpKind describes one Record command.
 type OpKind struct {
@@ -46,7 +53,11 @@ func (s *Session) Record(ctx context.Context, op Op) (*Recorded, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.write(ctx, func(d *draft) error {
+	var needs func(record.Kind, string) bool
+	if narrow, ok := op.(narrowOp); ok {
+		needs = narrow.needs()
+	}
+	return s.writeSeeing(ctx, needs, func(d *draft) error {
 		d.code = code
 		return op.apply(ctx, d)
 	})

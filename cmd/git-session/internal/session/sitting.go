@@ -41,6 +41,12 @@ func (s *Session) loadSitting() sitting {
 }
 
 func (s *Session) saveSitting(t sitting) {
+	// A minute more or less does not matter to eight idle hours, and saves a write.
+	if saved := s.loadSitting(); t.Active.Sub(saved.Active).Abs() < time.Minute {
+		if saved.Active = t.Active; saved == t {
+			return
+		}
+	}
 	_ = local.Save(s.own, sittingFile, t) // without it, the next command opens a new session
 }
 

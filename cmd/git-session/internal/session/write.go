@@ -55,6 +55,12 @@ type draft struct {
 
 // write runs compose under the lock, and stores all that it adds or nothing.
 func (s *Session) write(ctx context.Context, compose func(*draft) error) (*Recorded, error) {
+	return s.writeSeeing(ctx, nil, compose)
+}
+
+// writeSeeing is write with only some of the task's records in the draft's state,
+// or all if needs is nil.
+func (s *Session) writeSeeing(ctx context.Context, needs func(record.Kind, string) bool, compose func(*draft) error) (*Recorded, error) {
 	name, err := s.Task(ctx)
 	if err != nil {
 		return nil, err
@@ -64,6 +70,12 @@ func (s *Session) write(ctx context.Context, compose func(*draft) error) (*Recor
 	err = s.journal.Update(ctx, func(tx *journal.Tx) error {
 		d = &draft{Session: s, tx: tx, states: make(map[string]*task.State)}
 		d.sitting, opened = s.openSitting("")
+		if needs != nil {
+			records, err := s.journal.ReadSome(ctx, journal.Task(name), needs)
+			if d.states[name] = task.Fold(name, records); err != nil {
+				return err
+			}
+		}
 		if err := d.use(ctx, name); err != nil {
 			return err
 		}

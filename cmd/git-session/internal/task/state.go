@@ -43,7 +43,6 @@ type State struct {
 	items     map[string]*Item
 	lists     map[record.Kind][]*record.Record
 	texts     map[record.Kind]map[string]*record.Record // built on demand
-	searched  bool
 	dropped   map[string]bool
 	applied   map[string]bool // ids of records that others may supersede
 }
@@ -133,15 +132,6 @@ func (s *State) List(kind record.Kind) []*record.Record { return s.lists[kind] }
 
 // Find returns the record in List(kind) that has the same text, or nil.
 func (s *State) Find(kind record.Kind, wanted string) *record.Record {
-	if s.texts[kind] == nil && !s.searched { // one search is quicker than making the table
-		s.searched, wanted = true, text.Normal(wanted)
-		for _, r := range slices.Backward(s.lists[kind]) {
-			if text.Normal(r.Text) == wanted {
-				return r
-			}
-		}
-		return nil
-	}
 	if s.texts[kind] == nil {
 		s.texts[kind] = make(map[string]*record.Record, len(s.lists[kind]))
 		for _, r := range s.lists[kind] {

@@ -82,3 +82,22 @@ func firstBadLine(data []byte) int {
 	}
 	return 0
 }
+
+// BareJSON blanks the code fence that models put around JSON, and comment lines
+// above it. Line numbers stay, and other content is returned as it is.
+func BareJSON(content string) string {
+	rest, blanks, fenced := content, "", false
+	for rest != "" {
+		line, after, _ := strings.Cut(rest, "\n")
+		isFence := strings.HasPrefix(line, "```") && !fenced
+		if !isFence && strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "//") || len(blanks) > 20 {
+			break
+		}
+		rest, blanks, fenced = after, blanks+"\n", fenced || isFence
+	}
+	rest, closed := strings.CutSuffix(strings.TrimRight(rest, " \t\n"), "```")
+	if start := strings.TrimLeft(rest, " \t"); closed != fenced || start == "" || start[0] != '{' && start[0] != '[' {
+		return content
+	}
+	return blanks + rest
+}

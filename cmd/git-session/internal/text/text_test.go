@@ -88,6 +88,19 @@ func TestDecode(t *testing.T) {
 	}
 }
 
+func TestBareJSON(t *testing.T) {
+	for input, want := range map[string]string{
+		"```json\n{}\n```\n":       "\n{}\n",
+		"// exported\n[1]":         "\n[1]",
+		"```json\n{}\n```\nProse.": "```json\n{}\n```\nProse.",
+		"```sh\nmake\n```":         "```sh\nmake\n```",
+	} {
+		if got := BareJSON(input); got != want {
+			t.Errorf("BareJSON(%q) = %q", input, got)
+		}
+	}
+}
+
 func TestWrap(t *testing.T) {
 	for line, want := range map[string][]string{
 		"open src/a-b/c.go --no-push": {"open", "src/a-b/c.go", "--no-push"},
