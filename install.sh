@@ -28,7 +28,7 @@ case $(uname -s) in MINGW* | MSYS* | CYGWIN*) program=git-session.exe ;; esac
 extras='share/man/man1/git-session.1 help --man
 share/bash-completion/completions/git-session completion bash
 share/zsh/site-functions/_git-session completion zsh
-share/fish/vendor_completions.d/git-session.fish completion fish'
+share/fish/vendor_conf.d/git-session.fish completion fish'
 
 version_of() {
 	git -C "$1" describe --tags --always --dirty 2>/dev/null || echo dev

@@ -48,7 +48,11 @@ func (s *Session) findTask(ctx context.Context) (naming, error) {
 	if name, err := s.taskOfBranch(ctx, branch); name != "" || err != nil {
 		return naming{task: name}, err
 	}
-	earlier, err := s.tree.EarlierNames(ctx, branch)
+	var earlier []string
+	var err error
+	if s.position.Head != "" { // else it has no reflog
+		earlier, err = s.tree.EarlierNames(ctx, branch)
+	}
 	for i := 0; i < len(earlier) && err == nil; i++ {
 		var name string
 		if name, err = s.taskOfBranch(ctx, earlier[i]); name != "" {
