@@ -29,7 +29,7 @@ type Activity struct {
 // HEAD.
 func (s *Session) ActivitySince(ctx context.Context, then Moment) (Activity, error) {
 	s.beginSurvey(ctx)
-	v, err := s.newVerifier(ctx)
+	v, err := s.viewTask(ctx)
 	if err != nil {
 		return Activity{}, err
 	}

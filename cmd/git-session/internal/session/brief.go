@@ -57,7 +57,7 @@ func (s *Session) Brief(ctx context.Context, request BriefRequest) (*Briefed, er
 	if err := s.accept(&request); err != nil {
 		return nil, err
 	}
-	v, err := s.newVerifier(ctx)
+	v, err := s.viewTask(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (s *Session) renderBrief(state *task.State, code *worktree.Scan) (string, e
 	return strings.TrimRight(out, "\n") + "\n", err
 }
 
-func (v *verifier) reviseBrief(ctx context.Context, request BriefRequest, current string) (result *Recorded, err error) {
+func (v *taskView) reviseBrief(ctx context.Context, request BriefRequest, current string) (result *Recorded, err error) {
 	var whole imported
 	typed := request.additions()
 	switch {

@@ -23,7 +23,7 @@ func (s *Session) Check(ctx context.Context) (*Report, error) {
 	if err := s.Settings(ctx).Err(); err != nil {
 		return nil, err
 	}
-	v, err := s.newVerifier(ctx)
+	v, err := s.viewTask(ctx)
 	if err != nil {
 		return nil, err
 	}

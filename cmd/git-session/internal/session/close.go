@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/handoff"
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
@@ -27,7 +26,7 @@ func (s *Session) CloseTask(ctx context.Context, request CloseRequest) (*Report,
 	if err := s.accept(&request); err != nil {
 		return nil, err
 	}
-	v, err := s.newVerifier(ctx)
+	v, err := s.viewTask(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +73,7 @@ func (s *Session) CloseTask(ctx context.Context, request CloseRequest) (*Report,
 }
 
 // missingForDone lists what stands between the task and the definition of done.
-func (v *verifier) missingForDone(ctx context.Context, code task.Code) []Line {
+func (v *taskView) missingForDone(ctx context.Context, code task.Code) []Line {
 	var lines []Line
 	unmet := make(map[string]bool)
 	for _, criterion := range v.state.Unmet(code) {
@@ -132,71 +131,8 @@ func digestOf(state *task.State, abandoned string) string {
 	return strings.Join(lines, "\n")
 }
 
-// withdrawHandoffFile puts the block back as it is where the branch forked, and
-// commits that, so that the branch's diff holds no handoff. It returns nil if there
-// is nothing to withdraw.
-func (v *verifier) withdrawHandoffFile(ctx context.Context) (*Line, error) {
-	path := v.handoffPath(ctx, v.state.Name)
-	fork := v.forkPoint(ctx)
-	content, err := v.readGenerated(path)
-	doc := handoff.Parse(content)
-	if fork == "" || err != nil || doc.Block == nil || doc.Block.Task != v.state.Name || v.position.Operation != "" {
-		return nil, err
-	}
-	if _, err := v.keepEdits(ctx, path, doc.Block); err != nil {
-		return nil, err
-	}
-	original, existed := v.tree.FileAt(ctx, fork, path)
-	restored := original
-	if handoff.Parse(original).Foreign() != doc.Foreign() { // the branch has edits of its own there
-		restored = doc.With(handoff.Parse(original).Block)
-	}
-	if !existed && restored == "" {
-		err = v.files.Remove(path)
-	} else {
-		err = v.files.WriteDurably(path, []byte(restored))
-	}
-	if err != nil || !v.isHandoffCommitted(ctx, path) {
-		return nil, err
-	}
-	changes, err := v.tree.Differing(ctx, v.position.Head, []string{path})
-	if err != nil || len(changes) == 0 {
-		return nil, err
-	}
-	v.lendIdentity()
-	err = v.tree.Commit(ctx, worktree.CommitPlan{Message: "chore(session): close " + v.state.Name, Changes: changes, Only: true, HookOutput: v.env.Progress})
-	if err == nil {
-		err = v.reposition(ctx)
-	}
-	l := okLine("handoff", "%s is out of this branch's diff (%s)", path, record.Short(v.position.Head))
-	return &l, err
-}
-
-// forkPoint returns where this branch left its base, or "" on the base itself.
-func (v *verifier) forkPoint(ctx context.Context) string {
-	if v.position.Branch == "" {
-		return ""
-	}
-	name, ref := v.tree.DefaultBranch(ctx, v.remotes().Fetch)
-	refs := []string{ref, "refs/heads/" + name}
-	if parent, err := v.stateOf(ctx, v.state.Parent); err == nil && v.state.Parent != "" && parent.HomeBranch() != v.position.Branch {
-		refs = append(refs, "refs/heads/"+cmp.Or(parent.HomeBranch(), parent.Name))
-	} else if name == v.position.Branch {
-		return ""
-	}
-	var latest string
-	for _, ref := range refs {
-		if tip, _ := v.repo.Ref(ctx, ref); ref != "" && tip != "" {
-			if fork := v.commits().MergeBase(ctx, v.position.Head, tip); fork != "" && (latest == "" || v.commits().Contains(ctx, fork, latest)) {
-				latest = fork
-			}
-		}
-	}
-	return latest
-}
-
 // releaseCarried deletes the carried snapshots whose work this worktree has had.
-func (v *verifier) releaseCarried(ctx context.Context) {
+func (v *taskView) releaseCarried(ctx context.Context) {
 	for _, end := range v.state.Carried {
 		if v.state.HoldsCarried(end, v.worktreeID()) && v.remotes().Notes != "" {
 			v.dropCarried(ctx, []string{end.End.Carried})

@@ -8,7 +8,6 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/packet"
-	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/worktree"
 )
@@ -53,7 +52,7 @@ func (r EndRequest) choice() (string, error) {
 // An ending is one run of end. Every step finds its own work done if an earlier
 // run did it, so after any failure the command can simply be repeated.
 type ending struct {
-	*verifier
+	*taskView
 	request EndRequest
 	choice  string
 	work    []worktree.Change
@@ -78,11 +77,11 @@ func (s *Session) End(ctx context.Context, request EndRequest) (*Report, error) 
 	if request.Yes || request.DryRun {
 		s.env.Terminal = nil
 	}
-	v, err := s.newVerifier(ctx)
+	v, err := s.viewTask(ctx)
 	if err != nil {
 		return nil, err
 	}
-	e := &ending{verifier: v, request: request, choice: choice}
+	e := &ending{taskView: v, request: request, choice: choice}
 	if request.DryRun {
 		return e.rehearse(ctx)
 	}
@@ -223,7 +222,7 @@ func (e *ending) verify(ctx context.Context) (passed bool, err error) {
 		return true, nil
 	}
 	if checks := e.checks(ctx, e.state); len(checks) > 0 {
-		if err := e.runAll(ctx, checks); err != nil {
+		if err := e.runAll(ctx, checks, runOptions{}); err != nil {
 			return false, err
 		}
 	}
@@ -239,40 +238,4 @@ func (e *ending) verify(ctx context.Context) (passed bool, err error) {
 		e.report.Add(l)
 	}
 	return false, nil
-}
-
-// rehearse is the dry run. It runs no check and writes nothing.
-func (e *ending) rehearse(ctx context.Context) (*Report, error) {
-	if draft, isNew := e.draftHandoff(ctx); isNew {
-		draft.ID, draft.Task, draft.At, draft.Author = strings.Repeat("0", 64), e.state.Name, e.env.Now().UTC(), e.identity().String()
-		e.state.Add(&draft)
-	}
-	if err := e.chooseForWork(ctx); err != nil {
-		described := fault.From(err)
-		e.report.Add(warnLine("commit", described.Fix, "%s", described.Message))
-	}
-	verdicts := e.verdicts(ctx)
-	for _, v := range verdicts {
-		if v.Configured && e.request.Unverified == "" && (v.State != task.Pass || !e.journal.IsOwn(v.Run.ID)) {
-			e.report.Add(skipLine("verify", "would run %s", e.secrets().Mask(v.Command)))
-		}
-	}
-	p := e.handoffPacket(ctx, e.state, e.code, e.describe(verdicts, e.code.Content).text)
-	block, err := e.renderBlock(p, e.state)
-	if err != nil {
-		return nil, err
-	}
-	e.report.Preview = block.Body
-	e.report.Add(skipLine("handoff", "would write %s", e.handoffPath(ctx, e.state.Name)))
-	if e.choice != "" && len(e.work) > 0 {
-		e.report.Add(skipLine("commit", "would %s %s", e.choice, text.List(worktree.Paths(e.work))))
-	}
-	plan := e.pushPlan(ctx)
-	if plan.branch {
-		e.report.Add(skipLine("push", "would push %s to %s", e.position.Branch, e.remotes().Push))
-	}
-	if plan.notes {
-		e.report.Add(skipLine("push", "would push the notes to %s", e.remotes().Notes))
-	}
-	return e.report, nil
 }

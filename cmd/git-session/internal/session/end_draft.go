@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -195,29 +194,4 @@ func (e *ending) editDraft(ctx context.Context, handoff *record.Record) error {
 		return fault.Refused("aborted", "the summary is empty, so nothing was recorded").Hint(`git session end -m "where it stands" --next "what to do first"`)
 	}
 	return nil
-}
-
-// edit opens git's editor on a text, and returns what the user saved.
-func (s *Session) edit(ctx context.Context, file, initial string) (string, error) {
-	editor, err := s.repo.Command("var", "GIT_EDITOR").Text(ctx)
-	if err != nil || s.env.Edit == nil {
-		return "", fault.Usage("no-editor", "no editor is set").Hint("git config --global core.editor EDITOR")
-	}
-	if err := s.own.Write(file, []byte(initial)); err != nil {
-		return "", explainWrite(err)
-	}
-	path := s.own.Path(file)
-	if err := s.env.Edit(ctx, editor, path); err != nil {
-		return "", fault.Refused("aborted", "the editor failed, so nothing was recorded: %w", err).Hint("your text is in %s", path)
-	}
-	saved, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer saved.Close()
-	edited, err := text.Read(saved, path, MaxText)
-	if err == nil {
-		edited, err = s.acceptText(edited, path)
-	}
-	return edited, err
 }

@@ -38,7 +38,7 @@ func (s *Session) settleLeftovers(ctx context.Context, choice string) error {
 	if op := s.position.Operation; op != "" {
 		return fault.Refused("in-progress", "a %s is in progress", op).Hint("%s", packet.FinishOperation(op))
 	}
-	v, err := s.newVerifier(ctx)
+	v, err := s.viewTask(ctx)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ type TaskSummary struct {
 
 // Tasks returns the stacks.
 func (s *Session) Tasks(ctx context.Context, request TasksRequest) (*Tasks, error) {
-	v, err := s.newVerifier(ctx)
+	v, err := s.viewTask(ctx)
 	if err != nil {
 		return nil, err
 	}

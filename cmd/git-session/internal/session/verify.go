@@ -34,14 +34,13 @@ func (s *Session) Verify(ctx context.Context, request VerifyRequest) (*Verified,
 	if err := s.Settings(ctx).Err(); err != nil {
 		return nil, err
 	}
-	v, err := s.newVerifier(ctx)
+	v, err := s.viewTask(ctx)
 	if err != nil {
 		return nil, err
 	}
-	checks, err := v.selectChecks(ctx, request)
+	checks, options, err := v.selectChecks(ctx, request)
 	if err == nil {
-		v.force = request.Force || len(request.Command) > 0
-		err = v.runAll(ctx, checks)
+		err = v.runAll(ctx, checks, options)
 	}
 	if err != nil {
 		return nil, err
@@ -53,42 +52,25 @@ func (s *Session) Verify(ctx context.Context, request VerifyRequest) (*Verified,
 	return &Verified{v.report, packet.Verify{State: verdicts.State(), Claims: []packet.Entry{}, Checks: packet.Checks(verdicts, nil, s.env.Now())}}, nil
 }
 
-// A verifier runs checks one after the other, and keeps its view of the task and
-// the work tree current.
-type verifier struct {
-	*Session
-	state  *task.State
-	code   *worktree.Scan
-	report *Report
-	force  bool
+// runOptions say how checks are run.
+type runOptions struct {
+	force bool
 	// argv runs the ad hoc check, which has no shell of its own.
 	argv []string
 }
 
-func (s *Session) newVerifier(ctx context.Context) (v *verifier, err error) {
-	v = &verifier{Session: s, report: NewReport()}
-	if v.state, err = s.state(ctx); err == nil {
-		v.code, err = s.scan(ctx)
-	}
-	return v, err
-}
-
-func (v *verifier) verdicts(ctx context.Context) task.Verdicts {
-	return v.state.Verify(v.checks(ctx, v.state), v.code)
-}
-
-func (v *verifier) selectChecks(ctx context.Context, request VerifyRequest) ([]task.Check, error) {
+func (v *taskView) selectChecks(ctx context.Context, request VerifyRequest) ([]task.Check, runOptions, error) {
+	options := runOptions{force: request.Force}
 	if len(request.Command) > 0 {
 		if len(request.Name) > 0 {
-			return nil, fault.Usage("usage", "verify takes names of checks or a command, not both").Hint("git session verify -- %s", text.CommandLine(request.Command))
+			return nil, options, fault.Usage("usage", "verify takes names of checks or a command, not both").Hint("git session verify -- %s", text.CommandLine(request.Command))
 		}
 		check, argv := v.adHoc(request.Command)
-		v.argv = argv
-		return []task.Check{check}, nil
+		return []task.Check{check}, runOptions{force: true, argv: argv}, nil
 	}
 	all := v.runnableChecks(ctx, v.state)
 	if len(all) == 0 && len(request.Name) == 0 {
-		return nil, fault.Usage("no-check", "no check is configured").Hint(`git session init --check "COMMAND", or once only: git session verify -- COMMAND`)
+		return nil, options, fault.Usage("no-check", "no check is configured").Hint(`git session init --check "COMMAND", or once only: git session verify -- COMMAND`)
 	}
 	var names []string
 	for _, check := range all {
@@ -100,26 +82,26 @@ func (v *verifier) selectChecks(ctx context.Context, request VerifyRequest) ([]t
 			if len(names) > 0 {
 				hint = "the checks are " + strings.Join(names, ", ") + "; " + hint
 			}
-			return nil, fault.Usage("not-found", "no check is named %q", name).Hint("%s", hint)
+			return nil, options, fault.Usage("not-found", "no check is named %q", name).Hint("%s", hint)
 		}
 	}
-	return slices.DeleteFunc(all, func(c task.Check) bool { return len(request.Name) > 0 && !slices.Contains(request.Name, c.Name) }), nil
+	return slices.DeleteFunc(all, func(c task.Check) bool { return len(request.Name) > 0 && !slices.Contains(request.Name, c.Name) }), options, nil
 }
 
 // runAll runs the checks that need it, reports on each, and confirms stale items
 // if the task's checks then pass.
-func (v *verifier) runAll(ctx context.Context, checks []task.Check) error {
+func (v *taskView) runAll(ctx context.Context, checks []task.Check, options runOptions) error {
 	judge := func(check task.Check) task.Verdict { return v.state.Verify([]task.Check{check}, v.code)[0] }
 	saved := func(check task.Check) bool {
 		verdict := judge(check)
-		return !v.force && verdict.State == task.Pass && v.journal.IsOwn(verdict.Run.ID)
+		return !options.force && verdict.State == task.Pass && v.journal.IsOwn(verdict.Run.ID)
 	}
 	toRun := slices.DeleteFunc(slices.Clone(checks), saved)
 	if err := v.requireTrust(ctx, approvalsForChecks(toRun)); err != nil {
 		return err
 	}
 	for _, check := range toRun {
-		if err := v.run(ctx, check); err != nil {
+		if err := v.run(ctx, check, options); err != nil {
 			return err
 		}
 	}
@@ -133,7 +115,7 @@ func (v *verifier) runAll(ctx context.Context, checks []task.Check) error {
 	return v.confirm(ctx)
 }
 
-func (v *verifier) confirm(ctx context.Context) error {
+func (v *taskView) confirm(ctx context.Context) error {
 	isConfirmable := func(i *task.Item) bool { return i.State(v.code) == task.Stale && !i.IsManual() }
 	if v.verdicts(ctx).State() != task.Pass || !slices.ContainsFunc(v.state.Items, isConfirmable) {
 		return nil
@@ -144,14 +126,6 @@ func (v *verifier) confirm(ctx context.Context) error {
 		v.report.Add(okLine("items", "%s confirmed again", text.Count(len(v.report.Records)-before, "stale item")))
 	}
 	return err
-}
-
-// record writes, and takes over the state that the write leaves.
-func (v *verifier) record(ctx context.Context, compose func(*draft) error) error {
-	return v.report.include(v.write(ctx, func(d *draft) error {
-		d.code, v.state = v.code, d.state
-		return compose(d)
-	}))
 }
 
 // verifyLine is a check's line in verify, end and check.

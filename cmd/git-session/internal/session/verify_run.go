@@ -34,8 +34,8 @@ func (s *Session) adHoc(words []string) (task.Check, []string) {
 }
 
 // run runs one check, and records its result against the code that it ran on.
-func (v *verifier) run(ctx context.Context, check task.Check) (err error) {
-	result, err := v.execute(ctx, check)
+func (v *taskView) run(ctx context.Context, check task.Check, options runOptions) error {
+	result, err := v.execute(ctx, check, options.argv)
 	if err != nil {
 		return err
 	}
@@ -59,13 +59,13 @@ func (v *verifier) run(ctx context.Context, check task.Check) (err error) {
 	})
 }
 
-func (v *verifier) execute(ctx context.Context, check task.Check) (*record.Result, error) {
+func (v *taskView) execute(ctx context.Context, check task.Check, argv []string) (*record.Result, error) {
 	var tail secret.Tail
 	live := secret.NewLive(v.env.Progress, v.secrets())
 	output := io.MultiWriter(live, &tail)
 	command := runner.Command{Args: runner.Shell(check.Command), Dir: v.repo.WorkTree, Timeout: check.Timeout, Stdout: output, Stderr: output}
-	if v.argv != nil {
-		command.Args, command.Dir = v.argv, v.userDir()
+	if argv != nil {
+		command.Args, command.Dir = argv, v.userDir()
 	}
 	shown := v.secrets().Mask(check.Command)
 

@@ -44,7 +44,7 @@ func (t *Tree) identify(ctx context.Context, suspects []suspect) ([]file, error)
 		case err != nil || s.deleted || info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) != 0:
 			known = append(known, file{path: s.path})
 		case info.IsDir():
-			id, err := t.nestedID(ctx, s.path)
+			id, err := t.nestedID(ctx, s.path, s.mode == modeNested)
 			if err != nil {
 				return nil, fmt.Errorf("look into %s: %w", s.path, err)
 			}

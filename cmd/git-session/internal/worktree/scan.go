@@ -161,16 +161,17 @@ func (s *Scan) ChangedSince(dirtyThen, committedSince []record.File) []string {
 	return changed
 }
 
-// nestedID identifies a submodule or an embedded repository: by its commit if it
-// is clean, as a tree does, and otherwise by its files too.
-func (t *Tree) nestedID(ctx context.Context, path string) (string, error) {
+// nestedID identifies an embedded repository by its commit, as a tree does, and a
+// submodule that has changes by its files too. An untracked repository is not
+// looked into: a status there would run whatever its own config names.
+func (t *Tree) nestedID(ctx context.Context, path string, isSubmodule bool) (string, error) {
 	repo, err := git.Elsewhere(t.path(path)).Open(ctx)
 	if err != nil || repo.Prefix != "" {
 		return "", err
 	}
 	head, err := repo.Resolve(ctx, "HEAD")
-	if err != nil {
-		return "", err
+	if err != nil || !isSubmodule {
+		return head, err
 	}
 	scan, err := (&Tree{repo: repo}).Scan(ctx, func(string) bool { return false })
 	if err != nil || len(scan.Changes) == 0 && len(scan.Dirty()) == 0 {

@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 
 	"git-session/cmd/git-session/internal/agent"
-	"git-session/cmd/git-session/internal/session"
 )
 
 type hookFlags struct {
@@ -40,28 +38,4 @@ func hook(a *app, flags hookFlags) error {
 		err = printErr
 	}
 	return err
-}
-
-func serveMCP(a *app, _ struct{}) error {
-	a.JSON = false // standard output is the protocol's
-	a.catchSignals()
-	env := a.env()
-	env.Stdin = interruptible{a}
-	return agent.Serve(a.ctx, env, a.Version, a.Stdout)
-}
-
-type schemaFlags struct {
-	Name string `arg:"" optional:"" default:"batch" help:"batch, packet, record or error. The default is batch."`
-}
-
-func printSchema(a *app, flags schemaFlags) error {
-	schema, err := session.Schema(flags.Name)
-	if err != nil {
-		return err
-	}
-	document, err := json.MarshalIndent(schema, "", "  ")
-	if err != nil {
-		return err
-	}
-	return a.out.raw(string(document) + "\n")
 }

@@ -7,15 +7,6 @@ import (
 	"git-session/cmd/git-session/internal/session"
 )
 
-func verify(a *app, s *session.Session, request session.VerifyRequest) error {
-	request.Command = a.command
-	result, err := s.Verify(a.ctx, request)
-	if err != nil {
-		return err
-	}
-	return a.out.report(result, result.Report)
-}
-
 // once prints the step's output byte for byte, since a script reads it.
 func once(a *app, s *session.Session, request session.OnceRequest) error {
 	request.Command = a.command
