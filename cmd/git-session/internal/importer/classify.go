@@ -22,7 +22,7 @@ func compile(lists []wording) []stem {
 			if phrase, alone := strings.CutPrefix(phrase, "="); phrase[0] < unicode.MaxASCII {
 				compiled = append(compiled, stem{field: list.field, words: strings.Fields(phrase), alone: alone})
 			} else {
-				compiled = append(compiled, stem{field: list.field, piece: strings.ReplaceAll(phrase, " ", "")})
+				compiled = append(compiled, stem{field: list.field, piece: strings.ReplaceAll(phrase, " ", ""), alone: alone})
 			}
 		}
 	}
@@ -30,7 +30,16 @@ func compile(lists []wording) []stem {
 }
 
 var (
-	generalStems = sync.OnceValue(func() []stem { return compile(stems) })
+	generalStems    = sync.OnceValue(func() []stem { return compile(stems) })
+	backgroundStems = sync.OnceValue(func() []stem { return compile(backgroundNames) })
+	weakStems       = sync.OnceValue(func() []stem { return compile(headingStems) })
+	dropFillers     = sync.OnceValue(func() *strings.Replacer {
+		var pairs []string
+		for piece := range strings.FieldsSeq(fillerPieces) {
+			pairs = append(pairs, piece, "")
+		}
+		return strings.NewReplacer(pairs...)
+	})
 	logStems     = sync.OnceValue(func() []stem { return compile(logNames) })
 	statusStems  = sync.OnceValue(func() []stem { return compile(statusNames) })
 	stemsOfBrief = sync.OnceValue(func() []stem {
@@ -64,7 +73,7 @@ func classify(label string, allowed slack, isBrief bool) Field {
 	}
 	head, tail, aside := splitLabel(folded(label))
 	if allowed != loose {
-		return firstMatch(candidates, head, allowed)
+		return firstMatch(candidates, withoutNumber(head), allowed)
 	}
 	field := jointField(candidates, head)
 	if field == Unplaced && !isNumbered(head) {
@@ -73,7 +82,36 @@ func classify(label string, allowed slack, isBrief bool) Field {
 	if field == Unplaced && !isASCII(head) { // a translation, as in "進捗 (Progress)"
 		field = firstMatch(candidates, aside, loose)
 	}
+	if field.isAnyOf(Unplaced, overview) {
+		// A brief reports no work, so there "Added" and "Later" mean something else.
+		if weak := weakField(head); weak != Unplaced && (!isBrief || weak.isAnyOf(Goal, Constraints, Verification, Questions, Caution)) {
+			return weak
+		}
+	}
 	return field
+}
+
+// weakField reads a heading, or either half of one, by the words that count only there.
+func weakField(heading string) Field {
+	for _, part := range conjunction().Split(heading, 2) {
+		if field := firstMatch(weakStems(), withoutNumber(part), near); field != Unplaced {
+			return field
+		}
+	}
+	return Unplaced
+}
+
+// stages are the words that take a number to name a part of the work.
+const stages = "phase|step|task|plan|story|stage|wave|milestone|sprint|fix|フェーズ|ステップ|タスク|阶段|階段|步骤|步驟|任务|任務|단계"
+
+var (
+	numberPrefix = lazyPattern(`^[^\pL\pN]*(?:(?:` + stages + `) ?#?\d[\d.-]*(?:[a-z]\b)?|第?[\d一二三四五六七八九十]+ ?(?:` + stages + `))\s*(?:の|的|의)?`)
+	stageWord    = lazyPattern(`^(?:` + stages + `)$`)
+)
+
+// withoutNumber takes "Step 1" off the front of a label.
+func withoutNumber(label string) string {
+	return label[len(numberPrefix().FindString(label)):]
 }
 
 var conjunction = lazyPattern(`[/&+・、与與]| (?:and|vs\.?|및) `)
@@ -112,8 +150,8 @@ func firstMatch(candidates []stem, label string, allowed slack) Field {
 
 // saysMore reports whether a label that names a field has anything else to say.
 func saysMore(label string, isBrief bool) bool {
-	_, tail, aside := splitLabel(folded(label))
-	return !isEmpty(tail) || !isEmpty(aside) || classify(label, exact, isBrief) == Unplaced
+	head, tail, aside := splitLabel(folded(label))
+	return withoutNumber(head) != head || !isEmpty(tail) || !isEmpty(aside) || classify(label, exact, isBrief) == Unplaced
 }
 
 // wordsOf returns the runs of letters in s.
@@ -124,8 +162,7 @@ func wordsOf(s string) []string {
 // isNumbered recognises "Phase 3" and the like, whose tail is a name.
 func isNumbered(head string) bool {
 	words := wordsOf(head)
-	return len(words) == 1 && strings.ContainsAny(head, "0123456789") &&
-		strings.Contains(" phase step task plan story stage wave milestone fix フェーズ ステップ タスク 阶段 階段 步骤 步驟 任务 任務 단계 ", " "+words[0]+" ")
+	return len(words) == 1 && strings.ContainsAny(head, "0123456789") && stageWord().MatchString(words[0])
 }
 
 func isASCII(s string) bool {
@@ -149,16 +186,15 @@ func splitLabel(label string) (head, tail, aside string) {
 // match reports whether a label holds the stem, and how much else it says.
 func (s stem) match(words []string, joined string) (extra slack, ok bool) {
 	if s.piece != "" {
-		if !strings.Contains(joined, s.piece) {
-			return 0, false
-		}
-		// About three characters make a word.
-		return slack((utf8.RuneCountInString(joined) - utf8.RuneCountInString(s.piece)) / 3), true
+		return s.matchPiece(joined)
 	}
 	for start := 0; start+len(s.words) <= len(words); start++ {
 		if words[start][0] == s.words[0][0] && slices.EqualFunc(s.words, words[start:start+len(s.words)], matchesWord) {
+			if s.field != Next && s.field != neutral && namesThing(words[start+len(s.words)-1:]) {
+				return 0, false
+			}
 			for _, word := range slices.Concat(words[:start], words[start+len(s.words):]) {
-				if !strings.Contains(fillers, " "+word+" ") {
+				if !isListed(fillers, word) {
 					extra++
 				}
 			}
@@ -167,6 +203,30 @@ func (s stem) match(words []string, joined string) (extra slack, ok bool) {
 	}
 	return 0, false
 }
+
+// matchPiece is match for scripts that put the main word last. So a short modifier
+// may stand before the stem, but anything after it may change the subject.
+func (s stem) matchPiece(joined string) (extra slack, ok bool) {
+	before, after, found := strings.Cut(joined, s.piece)
+	if !found || isListed(thingPieces, after) {
+		return 0, false
+	}
+	leading, trailing := utf8.RuneCountInString(dropFillers().Replace(before)), utf8.RuneCountInString(dropFillers().Replace(after))
+	extra = slack((leading + trailing) / 3) // about three characters make a word
+	if trailing > 0 {
+		extra = max(extra, near)
+	}
+	return extra, leading+trailing == 0 || !s.alone
+}
+
+// namesThing recognises a compound noun, such as "decision tree module".
+func namesThing(words []string) bool {
+	isParticiple := strings.HasSuffix(words[0], "ed") || slices.Contains([]string{"done", "remaining", "pending"}, words[0])
+	return len(words) > 1 && !isParticiple && isListed(thingWords, words[len(words)-1]) &&
+		!slices.ContainsFunc(words[1:], func(word string) bool { return isListed(fillers, word) })
+}
+
+func isListed(list, word string) bool { return strings.Contains(list, " "+word+" ") }
 
 func matchesWord(pattern, word string) bool {
 	if prefix, isStem := strings.CutSuffix(pattern, "*"); isStem {

@@ -172,7 +172,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(form.content, uint(len(form.content)/2), i%2 == 0)
 	}
 	f.Fuzz(func(t *testing.T, content string, position uint, asBrief bool) {
-		Parse(content, asBrief) // must not panic, even before it is cleaned
+		_, _ = Parse(content, asBrief) // must not panic, even before it is cleaned
 		content = text.Clean(content)
 		if at := int(position % uint(len(content)+1)); utf8.ValidString(content[:at]) {
 			checkKept(t, content, at, asBrief)

@@ -20,11 +20,11 @@ func (r *reader) marked(b block, section Field) bool {
 	if label, rest := splitLabelled(line); label != "" && rest != "" {
 		field := classify(label, exact, r.isBrief)
 		// In a list of work or of decisions, "Goal:" and "Tests:" describe one entry.
-		describes := field.isAnyOf(overview, neutral, Unplaced) || field.isAnyOf(Goal, Scope) && (section != Unplaced || len(r.sections) > 1 && r.section().level < labelLevel)
+		describes := field.isAnyOf(overview, neutral, Unplaced) || field.isAnyOf(Goal, Scope) && !r.speaksForDocument(section)
 		if field.isAnyOf(Completed, Todo, Blocked, Tried) && isTally(rest) {
 			return false
 		}
-		if !describes && !(r.topic && field == section) {
+		if !describes && (!r.topic || field != section) {
 			if (r.topic || r.dropsContext(field) || isEmpty(rest) || isPlaceholder(rest) || isDenial(rest)) && saysMore(label, r.isBrief) {
 				rest = line
 			}
@@ -48,6 +48,15 @@ func (r *reader) marked(b block, section Field) bool {
 	}
 	r.add(Entry{Field: field, Text: r.withLead(b.body()), Reason: "marked as skipped"})
 	return true
+}
+
+// speaksForDocument reports whether a label here is about the whole of the work.
+func (r *reader) speaksForDocument(section Field) bool {
+	s := r.section()
+	if s.level == 2 && section.isAnyOf(Unplaced, overview) && !r.isBrief && isBackgroundName(s.name) {
+		return true
+	}
+	return section == Unplaced && (len(r.sections) <= 1 || s.level >= labelLevel)
 }
 
 func (r *reader) hasContractLabel(line string) bool {

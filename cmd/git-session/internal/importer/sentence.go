@@ -38,6 +38,12 @@ func isStatusName(name string) bool {
 	return len(name) <= maxLabel && firstMatch(statusStems(), head, near) == Note
 }
 
+// isBackgroundName recognises "Context" and the like.
+func isBackgroundName(name string) bool {
+	head, _, _ := splitLabel(folded(name))
+	return firstMatch(backgroundStems(), head, exact) == Note
+}
+
 // isLogName recognises "Progress", a date and the like.
 func isLogName(name string) bool {
 	name = folded(name)
