@@ -22,7 +22,8 @@ var stems = []wording{
 		"非目标, 范围外, 範圍外, 不在范围, 不在範圍, 不做, 범위 밖, 범위 외, 비목표, 제외, 含まないもの, 不包含, " +
 		"하지 않을, outside scope, outside the scope, outside of scope, not part of, won t fix, what this is not, " +
 		"=not covered, descoped, やらない, 含めない, 対応しない, 扱わない, 不考虑, 不考慮, 不涉及, 不包括, 비범위, " +
-		"안 하는 것, 하지 않는 것"},
+		"안 하는 것, 하지 않는 것, " +
+		"what it is not"},
 	{Acceptance, "acceptance criteri*, acceptance scenario*, acceptance, definition of done, dod, ac, done criteri*, " +
 		"done when, success criteri*, exit criteri*, completion criteri*, done means, completion condition*, 完了条件, " +
 		"完了基準, 完了の定義, 受け入れ条件, 受け入れ基準, 受入条件, 受入基準, 受入れ条件, 成功基準, 達成条件, 验收, 驗收, " +
@@ -30,7 +31,8 @@ var stems = []wording{
 		"成功标准, 完成定义, 완료 정의, 수락 기준, 인수 기준, done looks like, success looks like, know it s done, " +
 		"criteria for success, pass criteri*, =complete when, definition of success, 成功条件, 終了条件, 合格基準, " +
 		"完了判定, 受け入れ要件, 通过标准, 通過標準, 完成判定, 完成的定义, 成功標準, 통과 기준, 성공 조건, 종료 조건, " +
-		"완료 판정, 완료의 정의"},
+		"완료 판정, 완료의 정의, " +
+		"到達状態, 합격 기준"},
 	{Goal, "next goal*, current goal*, what we re building, what we are building, what we re doing, " +
 		"desired outcome*, original request, やりたいこと, 実現したい, 狙い, ねらい, 任务描述, 任務描述, 하려는"},
 	{Tried, "didn t work, did not work, doesn t work, does not work, not worked, hasn t worked, what failed, " +
@@ -77,7 +79,8 @@ var stems = []wording{
 		"first thing*, 次ステップ, 次アクション, ネクスト, 今後, 下步, 接下来, 接下來, 后续, 後續, 次にやる, 次のステップ, " +
 		"次のアクション, 最優先, 下一步, 다음 단계, 바로 할, 먼저 할, go from here, to do now, first task, path forward, " +
 		"way forward, 次やる, これから, 優先タスク, 明日の, 推奨アクション, 优先事项, 建议行动, 明日计划, 立即执行, 향후, " +
-		"앞으로, 후속 작업, 내일 할"},
+		"앞으로, 후속 작업, 내일 할, " +
+		"doing today, 最初のタスク, 第一件事, 지금 할 일"},
 	{Blocked, "blocker*, blocked, blocking, waiting on, waiting for, impediment*, stuck, awaiting, human action*, " +
 		"ブロッカー, ブロック, 障害, 阻塞, 阻碍, 阻礙, 卡点, 막힌, 블로커, 차단, 詰まって, 卡住, 卡在, 受阻, 막힘, 막혀, " +
 		"블로킹, roadblock*, obstacle*, cannot proceed, can t proceed, holding us up, need* human, user action required, " +
@@ -106,7 +109,8 @@ var stems = []wording{
 		"빌드 상태, 빌드 확인, 동작 확인, 확인 결과, 테스트 현황"},
 	{Constraints, "constraint*, non negotiable*, must not, guardrail*, invariant*, =rules, hard rule*, ground rule*, " +
 		"standing rule*, working rule*, workflow rule*, restriction*, 制約, 约束, 約束, 限制, 제약, 禁止, 厳守, 守ること, " +
-		"红线, 铁律, 금지"},
+		"红线, 铁律, 금지, " +
+		"纪律, 紀律"},
 	{Todo, "remain*, pending, what s left, what is left, left to*, todo*, to do, outstanding, open item*, " +
 		"open task*, backlog, in progress, follow up*, action item*, =open, still open, still to*, yet to, =wip, " +
 		"future work, 残存, 残って, 残タスク, 残作業, 残課題, 残り, やること, 進行中, 作業中, 剩余, 剩餘, 待辦, 待办, " +
@@ -121,7 +125,8 @@ var stems = []wording{
 		"完了, やったこと, 実装された, 実装済, 実施, 対応済, 成果, 作業内容, 変更内容, 作業履歴, 작업 내역, " +
 		"機能しているか, 動作している, うまくいった, 完成, 更新内容, 更新內容, 已实现, 已實現, 已做, 완료, 한 일, " +
 		"작업 내용, 변경 사항, 変更点, 修正内容, 対応内容, 実装内容, 做了什么, 做了什麼, 已修复, 本次改动, 本次修改, " +
-		"한 것, 수행한, 구현된, 구현 내용, 수정 내용"},
+		"한 것, 수행한, 구현된, 구현 내용, 수정 내용, " +
+		"動いているもの, 해 둔, 已落地"},
 	{Goal, "goal*, objective*, focus, purpose, mission, aim, current task, original task, active task, " +
 		"current work, 目的, 目標, 概要, ゴール, 目标, 목표, 목적, 現在のタスク, 当前任务, 當前任務, 현재 작업"},
 	{Deliverables, "deliverable*, 納品物, 交付物, 산출물"},
