@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -86,6 +87,9 @@ func (c client) mcpChange() change {
 		block.add = func(content string) (string, error) {
 			if strings.Contains(strings.ReplaceAll(content, `"`, ""), table) { // a second table of that name would be an error
 				return content, nil
+			}
+			if strings.Contains("\n"+strings.NewReplacer(" ", "", "\t", "").Replace(content), "\nmcp_servers=") {
+				return "", errors.New("mcp_servers is an inline table, which cannot be added to; write it as [mcp_servers.NAME] tables")
 			}
 			return add(content)
 		}

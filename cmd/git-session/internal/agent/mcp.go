@@ -41,16 +41,12 @@ func Serve(ctx context.Context, env session.Env, version string, out io.Writer) 
 	}
 	s.addTools()
 	s.AddResource(&mcp.Resource{URI: packetURI, Name: "packet", MIMEType: "text/plain", Description: "Where the current task stands."}, s.readPacket)
-	err := s.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}})
+	err := s.Run(ctx, newTransport(in, out))
 	if errors.Is(err, io.EOF) || ctx.Err() != nil || err != nil && strings.HasSuffix(err.Error(), io.EOF.Error()) {
 		return nil
 	}
 	return err
 }
-
-type nopCloser struct{ io.Writer }
-
-func (nopCloser) Close() error { return nil }
 
 // A place is what every tool may be told besides its own arguments.
 type place struct {

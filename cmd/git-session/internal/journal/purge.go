@@ -16,15 +16,17 @@ import (
 
 // CutHistory replaces the notes history with one commit of the present notes,
 // so that nothing which was redacted stays reachable. With a remote, it first
-// merges from there and then replaces the history there too, under a lease.
-func (j *Journal) CutHistory(ctx context.Context, remote Remote) (err error) {
+// merges from there and then replaces the history there too, under a lease. That
+// syncs, so it returns the number of records sent.
+func (j *Journal) CutHistory(ctx context.Context, remote Remote) (sent int, err error) {
 	var theirs, root gitnotes.ID
+	var traffic Traffic
 	if remote.Name != "" {
 		if theirs, err = j.download(ctx, remote); err != nil {
-			return err
+			return 0, err
 		}
-		if _, _, err = j.rebase(ctx, theirs); err != nil {
-			return err
+		if _, traffic, err = j.rebase(ctx, theirs); err != nil {
+			return 0, err
 		}
 	}
 	const message = "Purge redacted records"
@@ -42,8 +44,9 @@ func (j *Journal) CutHistory(ctx context.Context, remote Remote) (err error) {
 	}
 	if err == nil && theirs != "" {
 		j.setSideRef(ctx, remote, "", root)
+		sent = traffic.Sent
 	}
-	return err
+	return sent, err
 }
 
 func (j *Journal) forgetOldTips(ctx context.Context) error {

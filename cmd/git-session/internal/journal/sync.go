@@ -146,26 +146,28 @@ func (j *Journal) IsAhead(ctx context.Context, remote Remote) (bool, error) {
 	return theirs != j.index.Commit && j.index.Commit != "" && !onlyFetched, err
 }
 
-// Unpublished returns the records that a sync would send, in order.
-func (j *Journal) Unpublished(ctx context.Context, remote Remote) ([]*record.Record, error) {
+// Unpublished returns the records that a sync would send, in order, and the
+// commits whose notes it would change.
+func (j *Journal) Unpublished(ctx context.Context, remote Remote) (records []*record.Record, commits []string, err error) {
 	changes, err := j.changesSinceSync(ctx, remote)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var blobs []gitnotes.ID
 	for _, change := range changes {
 		if change.New == change.Target {
 			blobs = append(blobs, change.New)
+		} else if change.Old != change.Target {
+			commits = append(commits, record.Short(string(change.Target)))
 		}
 	}
-	var records []*record.Record
 	err = j.store.Blobs(ctx, blobs, func(h gitnotes.Header, content io.Reader) error {
 		line, err := io.ReadAll(io.LimitReader(content, record.MaxSize))
 		records = append(records, parseOrStandIn(h, line))
 		return err
 	})
 	slices.SortFunc(records, record.Compare)
-	return records, err
+	return records, commits, err
 }
 
 func (j *Journal) changesSinceSync(ctx context.Context, remote Remote) ([]gitnotes.Change, error) {

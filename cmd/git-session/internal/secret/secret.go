@@ -33,22 +33,24 @@ func (r rule) isMarkedIn(text string) bool {
 	return slices.ContainsFunc(r.markers, func(marker string) bool { return strings.Contains(text, marker) })
 }
 
+// A token may follow a letter, as after "\n" in a JSON log, so the rules do not
+// ask for the start of a word, except that "sk-" ends many.
 var rules = []rule{
 	newRule(privateKey, `-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|\z)`, "PRIVATE KEY"),
-	newRule("a GitHub token", `\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{22,})`, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
-	newRule("a GitLab token", `\bgl(?:pat|dt|rt|ptt)-[\w-]{20,}`, "glpat-", "gldt-", "glrt-", "glptt-"),
-	newRule("an AWS access key", `\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`, "AKIA", "ASIA"),
+	newRule("a GitHub token", `(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{22,})`, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
+	newRule("a GitLab token", `gl(?:pat|dt|rt|ptt)-[\w-]{20,}`, "glpat-", "gldt-", "glrt-", "glptt-"),
+	newRule("an AWS access key", `(?:AKIA|ASIA)[A-Z0-9]{16}\b`, "AKIA", "ASIA"),
 	newRule("an AWS secret key", `(?i)secret_?access_?key["']?\s*[=:]\s*["']?([A-Za-z0-9/+]{40})`, "_access_key", "_ACCESS_KEY", "AccessKey"),
-	newRule("a Slack token", `\b(?:xox[abeprs]|xapp)-\d[\w-]{10,}`, "xox", "xapp-"),
+	newRule("a Slack token", `(?:xox[abeprs]|xapp)-\d[\w-]{10,}`, "xox", "xapp-"),
 	newRule("a Slack webhook", `hooks\.slack\.com/services/(T\w+/B\w+/\w{16,})`, "hooks.slack.com"),
-	newRule("a Stripe key", `\b[sr]k_live_[A-Za-z0-9]{16,}`, "k_live_"),
-	newRule("an Anthropic or OpenAI key", `\bsk-(?:(?:ant|proj|svcacct|admin)-[\w-]{24,}|[A-Za-z0-9]{32,})`, "sk-"),
-	newRule("a Google API key", `\bAIza[\w-]{35}`, "AIza"),
-	newRule("an npm token", `\bnpm_[A-Za-z0-9]{36}`, "npm_"),
-	newRule("a PyPI token", `\bpypi-AgE[\w-]{50,}`, "pypi-AgE"),
-	newRule("a Hugging Face token", `\bhf_[A-Za-z0-9]{34,}`, "hf_"),
-	newRule("a SendGrid key", `\bSG\.[\w-]{22}\.[\w-]{43}`, "SG."),
-	newRule("a JSON Web Token", `\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}`, ".eyJ"),
+	newRule("a Stripe key", `[sr]k_live_[A-Za-z0-9]{16,}`, "k_live_"),
+	newRule("an Anthropic or OpenAI key", `(?:^|[^A-Za-z]|\\[nrt]|%[0-9A-F]{2})(sk-(?:(?:ant|proj|svcacct|admin)-[\w-]{24,}|[A-Za-z0-9]{32,}))`, "sk-"),
+	newRule("a Google API key", `AIza[\w-]{35}`, "AIza"),
+	newRule("an npm token", `npm_[A-Za-z0-9]{36}`, "npm_"),
+	newRule("a PyPI token", `pypi-AgE[\w-]{50,}`, "pypi-AgE"),
+	newRule("a Hugging Face token", `hf_[A-Za-z0-9]{34,}`, "hf_"),
+	newRule("a SendGrid key", `SG\.[\w-]{22}\.[\w-]{43}`, "SG."),
+	newRule("a JSON Web Token", `eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}`, ".eyJ"),
 	newRule("an authorization header", `(?i)authorization["']?:\s*["']?(?:bearer|basic|token) ([\w.~+/=-]{20,})`, "uthorization", "UTHORIZATION"),
 	newRule("a password in a URL", `://[^\s/:@]*:([^\s/@]+)@[\w\[]`, "://"),
 }
@@ -75,7 +77,7 @@ func (s Scanner) Find(text string) []Finding {
 		for _, match := range r.pattern().FindAllStringSubmatchIndex(text, -1) {
 			f := Finding{r.kind, match[len(match)-2], match[len(match)-1]}
 			allowed := slices.ContainsFunc(s.Allowed, func(p *regexp.Regexp) bool { return p.MatchString(text[match[0]:match[1]]) })
-			if !allowed && !isPlaceholder(text[f.Start:f.End]) {
+			if !allowed && !isPlaceholder(text[f.Start:f.End]) && !isAddress(text[f.Start:f.End], text[f.End:]) {
 				findings = append(findings, f)
 			}
 		}
@@ -89,6 +91,13 @@ func isPlaceholder(value string) bool {
 	return strings.ContainsAny(value[:1], "$<{[") || strings.HasPrefix(value, "%s") || value == "%v" ||
 		strings.Trim(value, "*.xX…") == "" ||
 		slices.Contains([]string{"password", "pass", "passwd", "pwd", "token"}, strings.ToLower(value))
+}
+
+// isAddress recognises a port with a query, and an image's tag with its digest,
+// which look like a password in a URL.
+func isAddress(value, after string) bool {
+	rest := strings.TrimLeft(value, "0123456789")
+	return rest != value && strings.IndexAny(rest, "?#") == 0 || strings.HasPrefix(after, "@sha256:")
 }
 
 // Mask replaces each credential in text with [Masked].

@@ -39,6 +39,11 @@ func TestEveryRuleFindsAndMasksItsKind(t *testing.T) {
 		if len(found) != 1 || found[0].Kind != r.kind || found[0].Line(input) != 2 {
 			t.Errorf("%s: found %v", r.kind, found)
 		}
+		for _, before := range []string{`\n`, "%3D", "TOKEN_"} {
+			if (Scanner{}).Find(before+samples()[r.kind]) == nil {
+				t.Errorf("%s is not found after %s", r.kind, before)
+			}
+		}
 		masked := Scanner{}.Mask(input)
 		if strings.Contains(strings.ToLower(masked), "ab3d") || !strings.HasSuffix(masked, " here") || (Scanner{}).Find(masked) != nil {
 			t.Errorf("%s: masked as %q", r.kind, masked)
@@ -53,6 +58,7 @@ func TestOrdinaryTextPasses(t *testing.T) {
 		"clone ssh://git@example.com:22/app.git or https://example.com:8080/a@b",
 		"set postgres://user:${DB_PASSWORD}@localhost or postgres://user:password@localhost",
 		"tokens start with ghp_ and go in Authorization: Bearer $TOKEN",
+		"docker://alpine:3.18@sha256:abcdef and http://localhost:3000?email=a@example.com",
 		"-----BEGIN PUBLIC KEY----- is fine, and so is the word PRIVATE KEY",
 	} {
 		if found := (Scanner{}).Find(input); found != nil {

@@ -87,7 +87,9 @@ func (s *Session) acceptValue(value reflect.Value, name string, optional bool) (
 	case value.Type() == reflect.TypeFor[Text]():
 		accepted, err = s.acceptText(accepted, "the "+name)
 	case value.Type() == reflect.TypeFor[Path]() && accepted != "":
-		accepted, err = s.fromTop(accepted)
+		if accepted, err = s.fromTop(accepted); err == nil {
+			err = s.refuseSecrets(accepted, "the "+name)
+		}
 	}
 	if err == nil && strings.TrimSpace(accepted) == "" {
 		err = emptyField(name)

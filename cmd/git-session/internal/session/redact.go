@@ -3,6 +3,8 @@ package session
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -36,8 +38,14 @@ func (s *Session) Redact(ctx context.Context, request RedactRequest) (*Report, e
 	} else {
 		report.Add(line(Skip, "history", "git session redact --purge "+record.Short(gone[0]), "it stays in the history of the notes; other clones remove it at their next sync after yours"))
 	}
-	return report.Add(line(Skip, "elsewhere", "if it was a secret, rotate it",
-		"out of reach: commits (their messages, %s), a forge's caches, and other clones' old objects", s.Settings(ctx).HandoffFile)), nil
+	settings := s.Settings(ctx)
+	places := slices.DeleteFunc([]string{"commit messages", settings.HandoffFile, settings.HistoryFile}, func(place string) bool { return place == "" })
+	for _, remote := range s.remotes().All {
+		if remote != s.remotes().Notes {
+			places = append(places, "the remote "+remote)
+		}
+	}
+	return report.Add(line(Skip, "elsewhere", "if it was a secret, rotate it", "out of reach: %s, a forge's caches, and other clones' old objects", strings.Join(places, ", "))), nil
 }
 
 // redacted returns the ids that were removed along with the one named, if that
@@ -74,7 +82,7 @@ func (s *Session) bury(ctx context.Context, wanted string, report *Report) (ids 
 		}
 		ids = []string{target.ID}
 		for _, r := range d.state.Records {
-			if r.ID != target.ID && quotes(r, target) {
+			if r.ID != target.ID && goesWith(r, target) {
 				ids = append(ids, r.ID)
 			}
 		}
@@ -86,25 +94,17 @@ func (s *Session) bury(ctx context.Context, wanted string, report *Report) (ids 
 		}
 		return nil
 	}))
-	return ids, err
-}
-
-// quotes reports whether we copied the text of one record into another: within an
-// item, between a handoff and its end, and into a drafted summary or a digest.
-func quotes(r, target *record.Record) bool {
-	if r.Kind == record.KindTombstone {
-		return false
+	if err != nil {
+		return nil, err
 	}
-	sameItem := r.Kind.IsItem() && target.Kind.IsItem() && r.Key == target.Key
-	sameHandoff := r.Kind == record.KindEnd && r.Target == target.ID || target.Kind == record.KindEnd && (target.Target == r.ID || r.End != nil && r.Target == target.Target)
-	const leastTelling = 12
-	written := searchable(r)
-	if r.End != nil {
-		written = strings.Join(slices.Concat([]string{r.End.Summary}, r.End.Next, r.End.Steps), "\n")
+	if target.Kind == record.KindOnce {
+		err = errors.Join(s.clone.Remove("once/"+fileSafe(target.Key)+".out"), s.clone.Remove("once/"+fileSafe(target.Key)+".errors"))
 	}
-	drafted := (r.Handoff != nil || r.End != nil || r.Kind == record.KindClose) && len(target.Text) >= leastTelling && r.Clock > target.Clock &&
-		strings.Contains(text.OneLine(written), text.Prefix(text.OneLine(target.Text), 200))
-	return sameItem || sameHandoff || drafted
+	remaining, readErr := s.journal.All(ctx)
+	if echoes := echoesOf(target, remaining); len(echoes) > 0 {
+		report.Add(line(Skip, "copies", "look with git session show ID, and redact those that hold the secret", "some of its text is also in %s", strings.Join(limited(echoes, 20), ", ")))
+	}
+	return ids, errors.Join(err, readErr)
 }
 
 func (s *Session) purge(ctx context.Context, ids []string) []Line {
@@ -115,7 +115,11 @@ func (s *Session) purge(ctx context.Context, ids []string) []Line {
 		remote, where = s.pushRemote(name), "here and on "+name
 	}
 	again := "git session redact --purge " + record.Short(ids[0])
-	if err := s.journal.CutHistory(ctx, remote); err != nil {
+	sent, err := s.journal.CutHistory(ctx, remote)
+	if sent > 0 {
+		where += fmt.Sprintf(" (which synced %s)", text.Count(sent, "record"))
+	}
+	if err != nil {
 		return []Line{warnLine(step, again, "not cut from the notes history: %v", err)}
 	}
 	for _, file := range []string{lastBlockFile, "HANDOFF_EDITMSG", "BRIEF_EDITMSG.md"} {

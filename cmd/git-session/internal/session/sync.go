@@ -71,9 +71,12 @@ func (s *Session) previewSync(ctx context.Context, name string, result *Synced) 
 	if err != nil {
 		return explainRemote(err)
 	}
-	records, err := s.journal.Unpublished(ctx, s.pushRemote(name))
+	records, commits, err := s.journal.Unpublished(ctx, s.pushRemote(name))
 	result.Received, result.Records = result.Received+received, packet.WholeEntries(records, s.env.Now())
 	result.Add(skipLine("sync", "would publish %s to %s", text.Count(len(records), "record"), name))
+	if len(commits) > 0 {
+		result.Add(line(Skip, "sync", "git notes --ref session show COMMIT", "and the notes on %s, with any text that was added there by hand", text.List(commits)))
+	}
 	return err
 }
 
