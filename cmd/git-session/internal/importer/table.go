@@ -85,6 +85,10 @@ func (r *reader) row(header, cells []string, status int, section Field) {
 			subject = i
 		}
 	}
+	if isEmpty(cells[subject]) || isPlaceholder(cells[subject]) { // no item, but the other cells may say something
+		r.keep(strings.Join(cells, " | "))
+		return
+	}
 	var rest []string
 	for i, cell := range cells {
 		if i != subject && !isEmpty(cell) {
