@@ -106,10 +106,12 @@ func tailStatus(line string) Field {
 	return Unplaced
 }
 
+var statusLabels = []string{"status", "state", "状態", "ステータス", "状态", "狀態", "상태"}
+
 // markedStatus reads a status that a line's own marks give it.
 func markedStatus(line string) Field {
 	line = text.Normal(line)
-	if label, rest := splitLabelled(line); strings.Contains(" status state 状態 ステータス 状态 狀態 상태 ", " "+strings.ToLower(label)+" ") {
+	if label, rest := splitLabelled(line); slices.Contains(statusLabels, strings.ToLower(label)) {
 		return statusOf(rest)
 	}
 	if m := statusLine().FindStringSubmatch(line); m != nil && statusOf(m[1]) != Unplaced {

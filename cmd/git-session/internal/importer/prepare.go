@@ -2,6 +2,7 @@ package importer
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -102,11 +103,14 @@ func asMarkdown(line string) string {
 	return bannerLine().ReplaceAllString(line, "\n## $1$2$3\n")
 }
 
+// htmlTags only format text, and name no section.
+var htmlTags = []string{"details", "div", "p", "br", "hr", "center", "b", "strong", "code", "pre"}
+
 func tagAsMarkdown(closing bool, name, content string) string {
 	switch {
 	case name == "summary" && content != "":
 		return "\n**" + content + "**\n"
-	case strings.Contains(" details div p br hr center b strong code pre ", " "+name+" "):
+	case slices.Contains(htmlTags, name):
 		return content
 	case closing:
 		return "\n" + endOfSection + "\n"
