@@ -3,10 +3,10 @@ package gitnotes
 import (
 	"bufio"
 	"bytes"
+	"compress/zlib"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -41,13 +41,19 @@ func readLoose(objectDir string, id ID, visit Visitor) (found bool, err error) {
 
 func writeLoose(objectDir string, objects []Object) error {
 	var encoded bytes.Buffer
+	// This is git's own level for loose objects. Go-git's writer has a slower one fixed.
+	compressor, err := zlib.NewWriterLevel(&encoded, zlib.BestSpeed)
+	if err != nil {
+		return err
+	}
 	for _, object := range objects {
 		path := loosePath(objectDir, object.ID)
 		if freshen(path) {
 			continue
 		}
 		encoded.Reset()
-		if err := encodeLoose(&encoded, object); err != nil {
+		compressor.Reset(&encoded)
+		if err := errors.Join(object.writeTo(compressor), compressor.Close()); err != nil {
 			return fmt.Errorf("encode %s: %w", object.ID, err)
 		}
 		if err := createAtomically(path, encoded.Bytes()); err != nil {
@@ -63,17 +69,6 @@ func writeLoose(objectDir string, objects []Object) error {
 func freshen(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Size() > 0 && os.Chtimes(path, time.Time{}, time.Now()) == nil
-}
-
-func encodeLoose(to io.Writer, object Object) error {
-	w := objfile.NewWriter(to)
-	if err := w.WriteHeader(object.Type, int64(len(object.Data))); err != nil {
-		return err
-	}
-	if _, err := w.Write(object.Data); err != nil {
-		return err
-	}
-	return w.Close()
 }
 
 func createAtomically(path string, data []byte) error {

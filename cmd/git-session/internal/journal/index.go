@@ -18,10 +18,13 @@ const (
 	indexDir     = "index"
 	manifestFile = indexDir + "/manifest"
 	bucketCount  = 256
+	// smallBuckets are kept for the shelves that every command reads, so that those
+	// reads do not grow with the history of other tasks.
+	smallBuckets = 8
 )
 
 // indexVersion changes with the layout, and with the kinds that are understood.
-var indexVersion = fmt.Sprint("2.", record.Format, ".", len(record.Kinds))
+var indexVersion = fmt.Sprint("3.", record.Format, ".", len(record.Kinds))
 
 var errIndexDamaged = errors.New("the index is damaged")
 
@@ -73,7 +76,13 @@ func loadIndex(dir *local.Dir) *index {
 	return ix
 }
 
-func bucketOf(shelf Shelf) int { return int(crc32.ChecksumIEEE([]byte(shelf)) % bucketCount) }
+func bucketOf(shelf Shelf) int {
+	hash := crc32.ChecksumIEEE([]byte(shelf))
+	if shelf.isTask() || shelf.isStep() {
+		return smallBuckets + int(hash%(bucketCount-smallBuckets))
+	}
+	return int(hash % smallBuckets)
+}
 
 func bucketFile(bucket int) string { return fmt.Sprintf("%s/%02x", indexDir, bucket) }
 

@@ -19,7 +19,10 @@ const (
 	tombstones Shelf = "tombstones"
 )
 
-const taskPrefix = "task:"
+const (
+	taskPrefix = "task:"
+	stepPrefix = "step:"
+)
 
 // The kinds of stand-in on the Unreadable shelf.
 const (
@@ -34,9 +37,11 @@ func Task(name string) Shelf { return Shelf(taskPrefix + name) }
 func Branch(name string) Shelf { return Shelf("branch:" + name) }
 
 // Step is the shelf of a once step, which is the same step in every task.
-func Step(key string) Shelf { return Shelf("step:" + key) }
+func Step(key string) Shelf { return Shelf(stepPrefix + key) }
 
 func (s Shelf) isTask() bool { return strings.HasPrefix(string(s), taskPrefix) }
+
+func (s Shelf) isStep() bool { return strings.HasPrefix(string(s), stepPrefix) }
 
 func shelvesOf(r *record.Record) []Shelf {
 	own := Task(r.Task)

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -32,17 +33,15 @@ type suspect struct {
 // Survey asks git for the status and the index, side by side.
 func (t *Tree) Survey(ctx context.Context) (*Survey, error) {
 	s := &Survey{tree: t}
-	var group errgroup.Group
-	group.Go(func() (err error) {
-		s.Status, err = readStatus(ctx, t.repo.Runner)
-		return err
-	})
-	group.Go(func() error {
+	var listing errgroup.Group
+	listing.Go(func() error {
 		out, err := t.repo.Command("ls-files", "--stage", "-v", "-z").Text(ctx)
 		s.index, s.hidden = parseIndex(out)
 		return err
 	})
-	return s, group.Wait()
+	status, err := readStatus(ctx, t.repo.Runner) // the slower of the two, so it starts first
+	s.Status = status
+	return s, cmp.Or(err, listing.Wait())
 }
 
 // parseIndex reads lines of the form "H 100644 BLOB 0\tPATH".
