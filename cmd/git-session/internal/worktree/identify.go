@@ -147,9 +147,8 @@ func (t *Tree) hash(ctx context.Context, files []file) ([]file, error) {
 	if err := update.WithStdin(strings.NewReader(paths.String())).Run(ctx); err != nil {
 		return nil, err
 	}
-	out, err := scratch.command("ls-files", "--stage", "-v", "-z").Text(ctx)
-	listed, _ := parseIndex(out)
-	hashed := &Content{files: listed}
+	index, err := listThroughGit(ctx, scratch.command)
+	listed, hashed := index.files, &Content{files: index.files}
 	for _, f := range files {
 		if hashed.Blob(f.path) == "" { // it vanished meanwhile
 			listed = append(listed, file{path: f.path})

@@ -17,10 +17,7 @@ import (
 type Survey struct {
 	Status
 	tree  *Tree
-	index []file
-	// hidden are files whose edits status does not show, under assume-unchanged
-	// or skip-worktree.
-	hidden []suspect
+	index listing
 }
 
 // A suspect is a file whose content may differ from the index.
@@ -30,35 +27,17 @@ type suspect struct {
 	deleted bool
 }
 
-// Survey asks git for the status and the index, side by side.
+// Survey reads the status and the index, side by side.
 func (t *Tree) Survey(ctx context.Context) (*Survey, error) {
 	s := &Survey{tree: t}
-	var listing errgroup.Group
-	listing.Go(func() error {
-		out, err := t.repo.Command("ls-files", "--stage", "-v", "-z").Text(ctx)
-		s.index, s.hidden = parseIndex(out)
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		s.index, err = listIndex(ctx, t.repo)
 		return err
 	})
 	status, err := readStatus(ctx, t.repo.Runner) // the slower of the two, so it starts first
 	s.Status = status
-	return s, cmp.Or(err, listing.Wait())
-}
-
-// parseIndex reads lines of the form "H 100644 BLOB 0\tPATH".
-func parseIndex(out string) (files []file, hidden []suspect) {
-	files = make([]file, 0, strings.Count(out, "\x00"))
-	for line := range strings.SplitSeq(out, "\x00") {
-		meta, path, ok := strings.Cut(line, "\t")
-		if !ok || len(files) > 0 && files[len(files)-1].path == path { // a conflict has several stages
-			continue
-		}
-		f := file{path: path, mode: meta[2:8], blob: meta[9 : len(meta)-2]}
-		files = append(files, f)
-		if tag := meta[0]; tag == 'S' || tag >= 'a' {
-			hidden = append(hidden, suspect{file: f, sparse: tag == 'S' || tag == 's'})
-		}
-	}
-	return files, hidden
+	return s, cmp.Or(err, reading.Wait())
 }
 
 // A Scan is the work tree at one moment: tracked files, and untracked ones that
@@ -75,7 +54,7 @@ type Scan struct {
 // Unread returns a scan for a caller that compares no content. Changed files
 // have no valid blob ids in it.
 func (s *Survey) Unread(isGenerated func(path string) bool) *Scan {
-	scan := &Scan{Content: &Content{files: s.index, isGenerated: isGenerated}, Status: s.Status, headBlobs: make(map[string]string)}
+	scan := &Scan{Content: &Content{files: s.index.files, isGenerated: isGenerated}, Status: s.Status, headBlobs: make(map[string]string)}
 	for _, change := range s.Changes {
 		if !isGenerated(change.Path) {
 			scan.Work, scan.headBlobs[change.Path] = append(scan.Work, change), change.headBlob
@@ -92,13 +71,13 @@ func (s *Survey) Read(ctx context.Context, isGenerated func(path string) bool) (
 	for _, change := range s.Changes {
 		if change.Unstaged {
 			f := file{path: change.Path}
-			if i, ok := slices.BinarySearchFunc(s.index, change.Path, byPath); ok {
-				f = s.index[i]
+			if i, ok := slices.BinarySearchFunc(s.index.files, change.Path, byPath); ok {
+				f = s.index.files[i]
 			}
 			suspects = append(suspects, suspect{file: f, deleted: change.Deleted})
 		}
 	}
-	for _, hidden := range s.hidden {
+	for _, hidden := range s.index.hidden {
 		suspects = append(suspects, hidden)
 		if _, listed := scan.headBlobs[hidden.path]; !listed && !isGenerated(hidden.path) {
 			scan.headBlobs[hidden.path] = hidden.blob
