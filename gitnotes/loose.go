@@ -3,7 +3,6 @@ package gitnotes
 import (
 	"bufio"
 	"bytes"
-	"compress/zlib"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -41,19 +40,15 @@ func readLoose(objectDir string, id ID, visit Visitor) (found bool, err error) {
 
 func writeLoose(objectDir string, objects []Object) error {
 	var encoded bytes.Buffer
-	// This is git's own level for loose objects. Go-git's writer has a slower one fixed.
-	compressor, err := zlib.NewWriterLevel(&encoded, zlib.BestSpeed)
-	if err != nil {
-		return err
-	}
+	var c compressor
 	for _, object := range objects {
 		path := loosePath(objectDir, object.ID)
 		if freshen(path) {
 			continue
 		}
 		encoded.Reset()
-		compressor.Reset(&encoded)
-		if err := errors.Join(object.writeTo(compressor), compressor.Close()); err != nil {
+		w := c.open(&encoded, object.Type)
+		if err := errors.Join(object.writeTo(w), w.Close()); err != nil {
 			return fmt.Errorf("encode %s: %w", object.ID, err)
 		}
 		if err := createAtomically(path, encoded.Bytes()); err != nil {

@@ -2,10 +2,7 @@ package gitnotes
 
 import (
 	"bytes"
-	"compress/zlib"
 	"encoding/binary"
-
-	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // encodePack writes a version 2 pack with no deltas. go-git's encoder is tied to
@@ -14,16 +11,10 @@ func encodePack(pack *bytes.Buffer, format Format, objects []Object) error {
 	pack.WriteString("PACK\x00\x00\x00\x02")
 	pack.Write(binary.BigEndian.AppendUint32(nil, uint32(len(objects))))
 
-	// Trees are mostly hashes, which do not compress.
-	stored, _ := zlib.NewWriterLevel(pack, zlib.NoCompression)
-	fast, _ := zlib.NewWriterLevel(pack, zlib.BestSpeed)
+	var c compressor
 	for _, object := range objects {
 		pack.Write(appendPackHeader(pack.AvailableBuffer(), object))
-		w := fast
-		if object.Type == plumbing.TreeObject {
-			w = stored
-		}
-		w.Reset(pack)
+		w := c.open(pack, object.Type)
 		if _, err := w.Write(object.Data); err != nil {
 			return err
 		}
