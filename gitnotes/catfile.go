@@ -10,37 +10,71 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
+
+	"git-session/gitnotes/git"
 )
+
+// bulkRead is the number of objects from which a process of their own pays off.
+const bulkRead = 5000
 
 // readThroughGit visits objects through one long-lived cat-file process.
 func (d *Disk) readThroughGit(ctx context.Context, ids []ID, visit Visitor) (err error) {
 	if len(ids) == 0 {
 		return nil
+	} else if len(ids) >= bulkRead {
+		return d.readInBulk(ctx, ids, visit)
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.catFile == nil {
 		// The process outlives this call; Close ends it.
-		cmd := d.repo.Command("cat-file", "--batch").WithEnv("GIT_NO_REPLACE_OBJECTS=1")
-		if d.catFile, err = cmd.Start(context.WithoutCancel(ctx)); err != nil {
+		if d.catFile, err = d.catFileCommand().Start(context.WithoutCancel(ctx)); err != nil {
 			return err
 		}
 	}
 	// Requests are written while answers are read, or both pipes would fill up.
 	go sendIDs(d.catFile.Stdin, ids)
-	for range ids {
-		if err = ctx.Err(); err == nil {
-			err = readAnswer(d.catFile.Stdout, visit)
-		}
-		if err != nil {
-			// Unread answers are on their way, so this process cannot serve again.
-			if exit := d.stopCatFile(); exit != nil && errors.Is(err, io.ErrUnexpectedEOF) {
-				return exit
-			}
-			return err
-		}
+	if err := readAnswers(ctx, d.catFile.Stdout, len(ids), visit); err != nil {
+		// Unread answers are on their way, so this process cannot serve again.
+		return blame(err, d.stopCatFile())
 	}
 	return nil
+}
+
+// readInBulk lets git buffer its answers, the last of which then come only when
+// its input ends.
+func (d *Disk) readInBulk(ctx context.Context, ids []ID, visit Visitor) error {
+	process, err := d.catFileCommand("--buffer").Start(ctx)
+	if err != nil {
+		return err
+	}
+	go func() {
+		sendIDs(process.Stdin, ids)
+		_ = process.Stdin.Close()
+	}()
+	err = readAnswers(ctx, process.Stdout, len(ids), visit)
+	return blame(err, process.Close())
+}
+
+func (d *Disk) catFileCommand(options ...string) *git.Command {
+	return d.repo.Command(append([]string{"cat-file", "--batch"}, options...)...).WithEnv("GIT_NO_REPLACE_OBJECTS=1")
+}
+
+// blame prefers git's own reason where a read failed because git had ended.
+func blame(read, exit error) error {
+	if exit != nil && errors.Is(read, io.ErrUnexpectedEOF) {
+		return exit
+	}
+	return read
+}
+
+func readAnswers(ctx context.Context, r *bufio.Reader, count int, visit Visitor) (err error) {
+	for ; count > 0 && err == nil; count-- {
+		if err = ctx.Err(); err == nil {
+			err = readAnswer(r, visit)
+		}
+	}
+	return err
 }
 
 func (d *Disk) stopCatFile() error {

@@ -225,3 +225,26 @@ func TestDiffAgreesWithAMap(t *testing.T) {
 		}
 	})
 }
+
+func TestALargeReadGivesEveryBlobOrNamesAMissingOne(t *testing.T) {
+	const count = 6000 // enough for a git process of their own
+	eachBackend(t, func(t *testing.T, store *gitnotes.Store) {
+		var blobs, seen []gitnotes.ID
+		for _, note := range must(must(store.Load(t.Context(), commitNotes(t, store, "", numbered(0, count)))).List(t.Context())) {
+			blobs = append(blobs, note.Blob)
+		}
+		collect := func(_ gitnotes.Header, r io.Reader) error {
+			seen = append(seen, store.Format().BlobID(must(io.ReadAll(r))))
+			return nil
+		}
+		check(store.Blobs(t.Context(), blobs, collect))
+		if slices.Sort(seen); len(seen) != count || !slices.Equal(seen, slices.Sorted(slices.Values(blobs))) {
+			t.Errorf("Blobs gave %d texts that differ from those written", len(seen))
+		}
+		absent := target(store, 0)
+		err := store.Blobs(t.Context(), slices.Insert(blobs, 3, absent), collect)
+		if !errors.Is(err, gitnotes.ErrNotFound) || !strings.Contains(err.Error(), string(absent)) {
+			t.Errorf("Blobs with a missing one: %v", err)
+		}
+	})
+}
