@@ -13,6 +13,7 @@ type stem struct {
 	words []string // English
 	piece string   // any other script
 	alone bool     // it allows no other words but fillers
+	last  bool     // it allows any words before it, and only fillers after
 }
 
 func compile(lists []wording) []stem {
@@ -22,7 +23,8 @@ func compile(lists []wording) []stem {
 			if phrase, alone := strings.CutPrefix(phrase, "="); phrase[0] < unicode.MaxASCII {
 				compiled = append(compiled, stem{field: list.field, words: strings.Fields(phrase), alone: alone})
 			} else {
-				compiled = append(compiled, stem{field: list.field, piece: strings.ReplaceAll(phrase, " ", ""), alone: alone})
+				phrase, last := strings.CutPrefix(phrase, "…")
+				compiled = append(compiled, stem{field: list.field, piece: strings.ReplaceAll(phrase, " ", ""), alone: alone, last: last})
 			}
 		}
 	}
@@ -73,7 +75,11 @@ func classify(label string, allowed slack, isBrief bool) Field {
 	}
 	head, tail, aside := splitLabel(folded(label))
 	if allowed != loose {
-		return firstMatch(candidates, withoutNumber(head), allowed)
+		field := firstMatch(candidates, withoutNumber(head), allowed)
+		if field == Scope && !isBrief { // in a report, "Scope questions" names a part of the field above
+			return firstMatch(candidates, withoutNumber(head), exact)
+		}
+		return field
 	}
 	field := jointField(candidates, head)
 	if field == Unplaced && !isNumbered(head) {
@@ -212,6 +218,9 @@ func (s stem) matchPiece(joined string) (extra slack, ok bool) {
 		return 0, false
 	}
 	leading, trailing := utf8.RuneCountInString(dropFillers().Replace(before)), utf8.RuneCountInString(dropFillers().Replace(after))
+	if s.last {
+		return exact, trailing == 0
+	}
 	extra = slack((leading + trailing) / 3) // about three characters make a word
 	if trailing > 0 {
 		extra = max(extra, near)

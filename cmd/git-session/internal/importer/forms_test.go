@@ -1,6 +1,45 @@
 package importer
 
 var forms = []form{
+	{"prohibitions outside any field", `
+## The shop
+- Never leave the oven lit
+- Never tasted the rye
+- 生地を冷凍しないこと
+- 不要な型は捨てた
+`, []string{
+		"brief constraints: Never leave the oven lit",
+		"brief constraints: 生地を冷凍しないこと",
+		"unplaced: ## The shop\n- Never tasted the rye\n- 不要な型は捨てた",
+	}},
+	{"an x in a name is no tick", `
+## The shop
+- Order loaf tins (x12)
+
+| Task | Done |
+|---|---|
+| Sweep | x |
+| Mop | [ ] |
+`, []string{"done: Sweep", "todo: Mop", "unplaced: ## The shop\n- Order loaf tins (x12)"}},
+	{"a box under known issues is work", `
+## Known issues
+- [ ] The door sticks
+- The flue smokes in an east wind
+`, []string{"todo: The door sticks", "caution: The flue smokes in an east wind"}},
+	{"a task that introduces its command", "## Remaining\n- Reset the till:\n  ```\n  till --reset\n  ```\n",
+		[]string{"todo: Reset the till:\n```\ntill --reset\n```"}},
+	{"neither a label nor a denial is a task", `
+## Doing
+Nothing in flight.
+
+## Remaining
+For the window:
+- Paint the sign
+`, []string{"unplaced: Nothing in flight.", "todo: For the window — Paint the sign"}},
+	{"a goal in an account of the present", `
+## Current phase
+- Goal: Open on Sundays
+`, []string{"goal: Open on Sundays", "note: ## Current phase"}},
 	{"nested labels", `
 - Completed:
   - Wired the oven timer

@@ -62,7 +62,7 @@ var statusWords = []wording{
 		"ready, incomplete, 未着手, 未完了, 未実装, 未対応, 進行中, 作業中, 対応中, 待办, 待辦, 未开始, 未開始, 未完成, 进行中, 미완료, 진행, 예정, 대기"},
 	{Skipped, "skip, skipped, rejected, cancelled, canceled, dropped, won t, wontfix, n a, スキップ, 見送り, 跳过, 跳過, 取消, 건너뜀, 취소"},
 	{BlockedItem, "blocked, waiting, on hold, ブロック, 保留, 待ち, 阻塞, 막힘, 보류"},
-	{Done, "done, complete, completed, finished, merged, fixed, implemented, shipped, resolved, closed, x, 完了, 済, 完成, 已完成, 완료"},
+	{Done, "done, complete, completed, finished, merged, fixed, implemented, shipped, resolved, closed, 完了, 済, 完成, 已完成, 완료"},
 }
 
 var statusSigns = []wording{{Done, "✅✓✔☑"}, {Todo, "⬜☐🔄⏳🚧🔲🔜"}, {Skipped, "⏭"}, {BlockedItem, "⛔🚫"}}
@@ -81,8 +81,11 @@ func statusOf(cell string) Field {
 			}
 		}
 	}
-	if cell == "[ ]" {
+	switch strings.Trim(cell, "*`") {
+	case "[ ]":
 		return Todo
+	case "x", "[x]":
+		return Done
 	}
 	return signOf(cell)
 }

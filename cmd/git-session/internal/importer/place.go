@@ -53,7 +53,7 @@ func (r *reader) marked(b block, section Field) bool {
 // speaksForDocument reports whether a label here is about the whole of the work.
 func (r *reader) speaksForDocument(section Field) bool {
 	s := r.section()
-	if s.level == 2 && section.isAnyOf(Unplaced, overview) && !r.isBrief && isBackgroundName(s.name) {
+	if s.level == 2 && section.isAnyOf(Unplaced, overview) && !r.isBrief && (s.isStatus || isBackgroundName(s.name)) {
 		return true
 	}
 	return section == Unplaced && (len(r.sections) <= 1 || s.level >= labelLevel)
@@ -72,7 +72,7 @@ func (r *reader) checkbox(b block, item Entry, section Field) {
 	switch {
 	case r.isBrief && isBoilerplate(item.Text):
 		r.keep(b.String())
-	case section.isContract(), section.isAnyOf(Goal, Decided), section.isAnyOf(Questions, Blocked, Caution) && item.Field == Todo,
+	case section.isContract(), section.isAnyOf(Goal, Decided), section.isAnyOf(Questions, Blocked) && item.Field == Todo,
 		section == Verification && r.isBrief:
 		r.add(Entry{Field: section, Text: ordinal().ReplaceAllString(item.Text, "")})
 	default:
@@ -101,6 +101,9 @@ func (r *reader) prose(b block, field Field) {
 	body := b.body()
 	if field.isAnyOf(Unplaced, overview) && r.section().reports && !r.isBrief {
 		field = cmp.Or(reportedField(unwrap(b.lines)), field)
+	}
+	if field == Unplaced && isProhibition(unwrap(b.lines)) {
+		field = Constraints
 	}
 	if field == Unplaced || isPlaceholder(body) {
 		r.keep(b.String())
@@ -153,7 +156,7 @@ const maxJoined = 4000
 func (r *reader) add(e Entry) {
 	switch e.Text = strings.TrimSpace(e.Text); {
 	case isEmpty(e.Text):
-	case e.Field == Unplaced || isPlaceholder(e.Text) || e.Field.isAnyOf(Blocked, Questions, Next) && isDenial(e.Text):
+	case e.Field == Unplaced || isPlaceholder(e.Text) || e.Field.isAnyOf(Blocked, Questions, Next, Todo) && isDenial(e.Text):
 		r.keep(e.Text)
 	case r.topic && !e.Field.IsItem() && r.open >= 0 && r.entries[r.open].Field == e.Field && len(r.entries[r.open].Text) < maxJoined:
 		r.entries[r.open].Text += "\n" + e.Text

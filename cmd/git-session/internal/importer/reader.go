@@ -210,7 +210,8 @@ func (r *reader) asHeading(lines []string, beforeList bool) string {
 	line := strings.TrimSpace(lines[0])
 	if label, rest := splitLabelled(line); label != "" && rest == "" {
 		// Plain words and a colon may as well be the start of a sentence.
-		if strings.Contains(line, "**") || classify(label, near, r.isBrief) != Unplaced || len(lines) == 1 && r.section().level == labelLevel {
+		if strings.Contains(line, "**") || classify(label, near, r.isBrief) != Unplaced ||
+			len(lines) == 1 && (r.section().level == labelLevel || beforeList && r.field() == Todo) {
 			return label
 		}
 	}
@@ -259,7 +260,7 @@ func (r *reader) item(b block, field Field) {
 		r.sections = append(r.sections, section{level: labelLevel + 1, field: named, name: line, unsaid: saysMore(line, r.isBrief)})
 		r.children(b, named)
 		r.pop()
-	case r.hasOwnFields(b.children) || onlyLabel && field.isAnyOf(Todo, Acceptance):
+	case r.hasOwnFields(b.children) || onlyLabel && field.isAnyOf(Todo, Acceptance) && b.children[0].kind != codeBlock:
 		if onlyLabel {
 			r.keep("- " + line)
 		} else {

@@ -11,14 +11,17 @@ import (
 // they are asked only where the surroundings leave few meanings open.
 var (
 	tally       = lazyPattern(`^(?:[\d/:.% -]+(?:of \d+ ?)?[\pL]{0,12}(?:[,、] ?|$))+$`)
-	denial      = lazyPattern(`^[^\pL\pN]*(?:(?:none|nothing(?: is)?(?: block(?:ed|ing))?|no(?: \w+)? (?:blockers?|questions|issues))(?: (?:yet|now|right now|currently|known|so far|at present))?|(?:現在|現時点で|特に|目前|当前|현재 )?(?:なし|ありません|暂无|暫無|无|無|없음))[*_ ]*(?:$|[.,;(。、—–-])`)
+	denial      = lazyPattern(`^[^\pL\pN]*(?:(?:none|nothing(?: is)?(?: block(?:ed|ing)| in (?:flight|progress)| pending| left)?|no(?: \w+)? (?:blockers?|questions|issues))(?: (?:yet|now|right now|currently|known|so far|at present))?|(?:現在|現時点で|特に|目前|当前|현재 )?(?:なし|ありません|暂无|暫無|无|無|없음))[*_ ]*(?:$|[.,;(。、—–-])`)
 	checkWord   = lazyPattern(`\b(?:tests?|builds?|lint\w*|typecheck|ci|suite)\b|テスト|ビルド|测试|測試|构建|테스트|빌드`)
 	outcomeWord = lazyPattern(`\b(?:pass(?:es|ed|ing)?|fail(?:s|ed|ing)?|green|clean|succeeds)\b|成功|失敗|通過|パス|通过|失败|全绿|통과|성공|실패`)
-	doneEnding  = lazyPattern(`(?:\b(?:done|completed?|implemented|merged|finished)|完了|済み|しました|した|を(?:追加|修正|実装|作成|更新|削除)|完成|완료|했다|했음)[*.。 ]*$`)
+	doneEnding  = lazyPattern(`(?:\b(?:done|completed?|implemented|merged|finished|deployed|applied)|完了|済み?|しました|した|を(?:追加|修正|実装|作成|更新|削除)|完成|완료|했다|했음|(?:반영|구현|배포|추가|수정)됨)[*.。: ]*$`)
 	deedOpening = lazyPattern(`^[^\pL]*(?:(?:added|fixed|implemented|created|updated|removed|refactored|wrote|built|merged|deployed|migrated|renamed|replaced|completed|finished|shipped) |完成了|新增|修复|修復|实现了|添加了|已完成)`)
 	datedName   = lazyPattern(`\d{4}[-/.年]\d\d?[-/.月]\d|^(?:session|day|iteration|セッション|会话|세션) ?#?\d`)
 	doubtWord   = lazyPattern(`\b(?:not|never|be|until|once|when|if|after|almost|nearly|half|partly|partially|mostly)\b|n['’]t|%|未|待|미완`)
-	lastLabel   = lazyPattern(`^(.*(?:[.!?] |[。！？．]))\s*([^.!?。:：]{1,40}[:：])$`)
+	prohibition = lazyPattern(`^[^\pL\pN]*(?:(?:never|do not|must not) \pL|不要|不得|禁止|严禁|嚴禁|切勿)|(?:しないこと|てはいけない|てはならない|は禁止|하지 말 것|금지)[*.。 ]*$`)
+	// In Japanese 不要 means "unneeded", and in English "never" may open a report.
+	falseProhibition = lazyPattern(`^[^\pL\pN]*(?:never (?:mind|\w+[^e]ed)\b|do not (?:know|forget)\b|不要.*\p{Hiragana}|不得不)`)
+	lastLabel        = lazyPattern(`^(.*(?:[.!?] |[。！？．]))\s*([^.!?。:：]{1,40}[:：])$`)
 )
 
 func folded(s string) string { return strings.ToLower(text.Normal(s)) }
@@ -31,6 +34,12 @@ func isTally(s string) bool {
 
 // isDenial recognises a sentence that opens by saying that there is nothing.
 func isDenial(s string) bool { return denial().MatchString(folded(s)) }
+
+// isProhibition recognises a short order not to do something.
+func isProhibition(s string) bool {
+	s = folded(s)
+	return utf8.RuneCountInString(s) <= maxLabel && prohibition().MatchString(s) && !falseProhibition().MatchString(s)
+}
 
 // isStatusName recognises "Current status" and the like.
 func isStatusName(name string) bool {

@@ -11,7 +11,8 @@ type wording struct {
 // "traps" before the "next" of "traps for the next session".
 //
 // An English word that ends in * is a stem. A phrase that begins with = counts only
-// with nothing but fillers around it. Other scripts match within words too.
+// with nothing but fillers around it. Other scripts match within words too, and there
+// a phrase that begins with … counts only at the end, after a modifier of any length.
 var stems = []wording{
 	{neutral, "blocking prerequisite*, non blocking, code block*, building block*, legend, table of contents, " +
 		"stop condition*, skip condition*, design document*, next js, failure handling, 실패 처리, 失败处理, " +
@@ -23,7 +24,9 @@ var stems = []wording{
 		"하지 않을, outside scope, outside the scope, outside of scope, not part of, won t fix, what this is not, " +
 		"=not covered, descoped, やらない, 含めない, 対応しない, 扱わない, 不考虑, 不考慮, 不涉及, 不包括, 비범위, " +
 		"안 하는 것, 하지 않는 것, " +
-		"what it is not"},
+		"what it is not, 不在当前范围, 不在本次范围, 今回は対象外"},
+	{Verification, "acceptance evidence, acceptance result*, 検証完了, テスト完了, 验收证据, 验收结果, 驗收結果, 验证完成, " +
+		"测试完成, 검증 완료, 테스트 완료"},
 	{Acceptance, "acceptance criteri*, acceptance scenario*, acceptance, definition of done, dod, ac, done criteri*, " +
 		"done when, success criteri*, exit criteri*, completion criteri*, done means, completion condition*, 完了条件, " +
 		"完了基準, 完了の定義, 受け入れ条件, 受け入れ基準, 受入条件, 受入基準, 受入れ条件, 成功基準, 達成条件, 验收, 驗收, " +
@@ -75,7 +78,7 @@ var stems = []wording{
 		"start* a new session, start for next session, start for the next session, prompt for next, prompt for the next, " +
 		"next session prompt, next session start*, まず読む, 続きから, 次回の始め方, セッション開始時, 読む順, 会话启动, " +
 		"新会话, 新對話, 必读文, 必讀文, 阅读顺序, 閱讀順序, 세션 시작 시, 세션 시작 방법, 읽는 순서, 읽을 순서"},
-	{Next, "next step*, next action*, immediate*, do first, first action*, up next, upcoming, next item*, " +
+	{Next, "next step*, next action*, next priorit*, immediate*, do first, first action*, up next, upcoming, next item*, " +
 		"first thing*, 次ステップ, 次アクション, ネクスト, 今後, 下步, 接下来, 接下來, 后续, 後續, 次にやる, 次のステップ, " +
 		"次のアクション, 最優先, 下一步, 다음 단계, 바로 할, 먼저 할, go from here, to do now, first task, path forward, " +
 		"way forward, 次やる, これから, 優先タスク, 明日の, 推奨アクション, 优先事项, 建议行动, 明日计划, 立即执行, 향후, " +
@@ -84,7 +87,7 @@ var stems = []wording{
 	{Blocked, "blocker*, blocked, blocking, waiting on, waiting for, impediment*, stuck, awaiting, human action*, " +
 		"ブロッカー, ブロック, 障害, 阻塞, 阻碍, 阻礙, 卡点, 막힌, 블로커, 차단, 詰まって, 卡住, 卡在, 受阻, 막힘, 막혀, " +
 		"블로킹, roadblock*, obstacle*, cannot proceed, can t proceed, holding us up, need* human, user action required, " +
-		"対応待ち, 承認待ち, 返答待ち, 回答待ち, 困っている, 等待用户, 障碍, 障礙, 장애물, 승인 대기"},
+		"対応待ち, 承認待ち, 返答待ち, 回答待ち, 操作待ち, 困っている, 等待用户, 障碍, 障礙, 장애물, 승인 대기"},
 	{Constraints, "do not touch, don t touch, do not change, do not modify, do not break, never do, やってはいけない, " +
 		"してはいけない, 触ってはいけない, 不要修改, 하지 말, 건드리지, rules of engagement, project rule*, hard limit*, " +
 		"hard requirement*, non functional requirement*, 遵守, 守るべき, 非機能要件, 硬性, 紅線, 鐵律, 지켜야, 지킬 것, " +
@@ -107,7 +110,7 @@ var stems = []wording{
 		"테스트 방법, 테스트 상태, smoke test*, ci status, checks run, how to check, =validated, =tested, test run*, " +
 		"build and test, 確認結果, ビルド確認, 確認手順, テスト実行, 自测, 构建状态, 检查结果, 测试命令, 測試方式, " +
 		"빌드 상태, 빌드 확인, 동작 확인, 확인 결과, 테스트 현황"},
-	{Constraints, "constraint*, non negotiable*, must not, guardrail*, invariant*, =rules, hard rule*, ground rule*, " +
+	{Constraints, "constraint*, non negotiable*, not negotiable, must not, guardrail*, invariant*, =rules, hard rule*, ground rule*, " +
 		"standing rule*, working rule*, workflow rule*, restriction*, 制約, 约束, 約束, 限制, 제약, 禁止, 厳守, 守ること, " +
 		"红线, 铁律, 금지, " +
 		"纪律, 紀律"},
@@ -116,7 +119,7 @@ var stems = []wording{
 		"future work, 残存, 残って, 残タスク, 残作業, 残課題, 残り, やること, 進行中, 作業中, 剩余, 剩餘, 待辦, 待办, " +
 		"待完成, 进行中, 남은, 할 일, 진행 중, 残件, 残項目, 遗留, 遺留, 待处理, 待處理, 待做, 잔여, 해야 할, " +
 		"what s missing, what is missing, still need*, still missing, loose end*, open thread*, =needs work, in flight, " +
-		"leftover*, left over, 積み残し, 持ち越し, 仕掛, やり残, 着手中, 待优化, 待改进, 正在进行, =작업 중, 남아 있는, " +
+		"leftover*, left over, open loop*, needs to happen, =doing, 途中の, 積み残し, 持ち越し, 仕掛, やり残, 着手中, 待优化, 待改进, 正在进行, =작업 중, 남아 있는, " +
 		"잔존"},
 	{Completed, "complet*, done, what works, what worked, what s working, accomplish*, achieve*, finished, " +
 		"implemented, shipped, delivered, what i did, what we did, what was built, what changed, work log, " +
@@ -126,9 +129,10 @@ var stems = []wording{
 		"機能しているか, 動作している, うまくいった, 完成, 更新内容, 更新內容, 已实现, 已實現, 已做, 완료, 한 일, " +
 		"작업 내용, 변경 사항, 変更点, 修正内容, 対応内容, 実装内容, 做了什么, 做了什麼, 已修复, 本次改动, 本次修改, " +
 		"한 것, 수행한, 구현된, 구현 내용, 수정 내용, " +
-		"動いているもの, 해 둔, 已落地"},
+		"動いているもの, 해 둔, 已落地, 已经做, 已經做"},
 	{Goal, "goal*, objective*, focus, purpose, mission, aim, current task, original task, active task, " +
-		"current work, 目的, 目標, 概要, ゴール, 目标, 목표, 목적, 現在のタスク, 当前任务, 當前任務, 현재 작업"},
+		"current work, 目的, 目標, 概要, ゴール, 目标, 목표, 목적, 現在のタスク, 当前任务, 當前任務, 현재 작업, " +
+		"フォーカス, 現在の焦点, 工作重点, 当前焦点, 当前重点, 當前重點, 지금 작업, 포커스"},
 	{Deliverables, "deliverable*, 納品物, 交付物, 산출물"},
 	{Scope, "in scope, scope, スコープ, 対象範囲, 范围, 範圍, 범위"},
 	{overview, "description, overview, summary, problem statement, problem, user story, why this matters, motivation, " +
@@ -138,14 +142,14 @@ var stems = []wording{
 // headingStems are words too common to trust in a label, as in "Priority: high", or to
 // override a field above. They name a field only as a short heading with no other.
 var headingStems = []wording{
-	{Verification, "test coverage, =qa, =ci, =proof, =gates, =build health, =quality checks, =テスト, =确认, =测试, " +
-		"=測試, 测试覆盖, 单元测试, =테스트, 확인 상태"},
+	{Verification, "test coverage, =qa, =ci, =proof, =gates, =build health, =quality checks, …テスト, =确认, …测试, " +
+		"…測試, 测试覆盖, …테스트, 확인 상태"},
 	{Resume, "before you start, before starting, =cold start, " +
 		"look first, pick this up, =必读, =必讀, =필독, =시작 방법, 最初にやる"},
 	{Questions, "=open issue*, =unclear, =tbd, =論点, =미정, 논의 사항"},
 	{Next, "=priorities, top priority, recommended order, =action plan, tomorrow, going forward, =recommendations, =予定, " +
 		"直近の予定, 作業予定, =예정"},
-	{Blocked, "=on hold, =waiting, =待ち, =대기 중"},
+	{Blocked, "=on hold, =waiting, …待ち, …대기 중"},
 	{Todo, "=deferred, =later, =missing, =gaps, nice to have*, untested, future improvement*, " +
 		"future enhancement*, =保留, 保留中, =暂缓, 未来计划, =보류, 추후"},
 	{Tried, "reverted, =experiments, =ボツ"},
@@ -156,11 +160,12 @@ var headingStems = []wording{
 		"=발견, =중요"},
 	{Decided, "trade off*, tradeoff*, agreed, =adrs, =conclusion*, 技術選定, 技术选型, 技術選型, =結論, =结论, " +
 		"设计选择, 방침, =결론"},
-	{Constraints, "conventions, =boundaries, rules, =principles, =ルール, 運用ルール, 作業ルール, 開発ルール, 規約, " +
-		"=规则, =規則, 开发规范, 工作规则, =约定, =原则, =原則, =규칙, 코딩 규칙, =원칙"},
+	{Constraints, "conventions, =boundaries, rules, =principles, coding standard*, code standard*, coding guideline*, " +
+		"working agreement*, workflow preference*, …ルール, 規約, …规则, …規則, …规范, …規範, …约定, …原则, …原則, " +
+		"…규칙, …원칙, …컨벤션"},
 	{Completed, "=recent work, =latest work, =work this session, =this session, =last session, =previous session, " +
 		"=what s new, what exists, already in place, =merged, merged prs, landed, =resolved, =fixed, =added, =built, " +
-		"working features, implementation summary, files changed this session, 本日の作業, 今日の作業, " +
+		"working features, implementation summary, recent commits, files changed this session, 本日の作業, 今日の作業, " +
 		"今回の作業, 前回の作業, 直近の作業, 最近の変更, 直近の変更, 本轮工作, 本次工作, 今日工作, 最近更新, 最近改动, " +
 		"新增功能, 이번 세션 작업, 이번 작업, 오늘 작업, 최근 작업, 최근 변경"},
 	{Goal, "=the task, =the ask, =intent, =vision, =what this is, working on, =what we want, 要做什么"},
@@ -168,18 +173,19 @@ var headingStems = []wording{
 
 // briefStems are words that name a field only in a brief, and come first there.
 var briefStems = []wording{
-	{Deliverables, "deliverable*, outputs, expected output*, 成果物"},
+	{Deliverables, "deliverable*, outputs, expected output*, 成果物, =出力, =输出, =輸出, =출력"},
 	{Inputs, "input*, relevant files, related files, files to read, reference*, 入力, 参考, 参照, 関連ファイル, 输入, " +
 		"輸入, 입력, 참고"},
 	{Source, "source, 出典, 来源, 來源, 출처"},
 	{Acceptance, "expected behavio*, expected result*, 期待する動作, 期待される"},
-	{Scope, "=requirement*, functional requirement*, what to build, 要件, 需求, 요구 사항"},
+	{Scope, "=requirement*, functional requirement*, technical requirement*, required behavio*, what to build, 要件, 需求, 요구 사항"},
 }
 
 // statusNames are the headings of an account of the present state.
 var statusNames = []wording{
 	{Note, "=status, =state, project status, project state, where we are, where things stand, where we left off, " +
-		"現状, 現在の状, 現在地, ステータス, 当前状态, 當前狀態, 现状, 現狀, 현재 상태, 지금 상태, 현황"},
+		"現状, 現在の状, 現在地, ステータス, 当前状态, 當前狀態, 现状, 現狀, 현재 상태, 지금 상태, 현황, " +
+		"current phase, current implementation, 現在のフェーズ, 現在の実装, 当前实现, 当前阶段, 當前階段, 到哪, 현재 단계, 마지막 상태"},
 }
 
 // backgroundNames are the headings of what a whole document is about.
@@ -202,7 +208,7 @@ const fillers = " a an the this that these of for to in on at and s i we you it 
 // fillerPieces are the fillers of the other scripts, each before any that it contains.
 const fillerPieces = "セッション タスク リスト ポイント について こと もの 事項 項目 内容 一覧 作業 状況 状態 結果 方法 手順 条件 機能 課題 問題 今回 本日 現在 重要 主な した する 済み べき メモ 点 の な 済 " +
 	"事项 项目 內容 任务 任務 工作 列表 清单 清單 情况 情況 状态 狀態 结果 方式 步骤 步驟 计划 計畫 建议 建議 功能 问题 记录 标准 標準 本次 本轮 当前 當前 目前 关键 關鍵 主要 核心 的 已 了 项 項 " +
-	"사항 항목 작업 내용 목록 상태 결과 방법 단계 계획 기능 문제 이슈 과제 세션 이번 현재 주요 핵심 중요 것 들 점 된 됨 한 할 일 인"
+	"메모 사항 항목 작업 내용 목록 상태 결과 방법 단계 계획 기능 문제 이슈 과제 세션 이번 현재 주요 핵심 중요 것 들 점 된 됨 한 할 일 인"
 
 // After a stem, these make a label the name of a thing or a figure: "risk engine", "完了日".
 const (
