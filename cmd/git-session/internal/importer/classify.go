@@ -75,11 +75,7 @@ func classify(label string, allowed slack, isBrief bool) Field {
 	}
 	head, tail, aside := splitLabel(folded(label))
 	if allowed != loose {
-		field := firstMatch(candidates, withoutNumber(head), allowed)
-		if field == Scope && !isBrief { // in a report, "Scope questions" names a part of the field above
-			return firstMatch(candidates, withoutNumber(head), exact)
-		}
-		return field
+		return firstMatch(candidates, withoutNumber(head), allowed)
 	}
 	field := jointField(candidates, head)
 	if field == Unplaced && !isNumbered(head) {

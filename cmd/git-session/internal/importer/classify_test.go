@@ -29,7 +29,6 @@ func TestWordings(t *testing.T) {
 		{loose, Constraints, "Coding standards|コミットメッセージのルール|日志输出规范|브랜치 이름 규칙"},
 		{loose, Verification, "Acceptance evidence|画面遷移のテスト|验收结果|검증 완료"},
 		{loose, Blocked, "製粉所からの連絡待ち"},
-		{near, Unplaced, "Scope ideas"},
 		{loose, Unplaced, "ルールエンジン|待ち行列|Risk engine|Decision tree module|Completion date|完了日|完成度|测试账号|완료율|Priority"},
 		{exact, Goal, "Step 1 の目的|Phase 2 goal|第一阶段目标|2단계 목표|最终目标"},
 		{exact, Todo, "剩余工作|残りのタスク|남은 작업"},

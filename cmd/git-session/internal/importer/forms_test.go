@@ -36,6 +36,32 @@ Nothing in flight.
 For the window:
 - Paint the sign
 `, []string{"unplaced: Nothing in flight.", "todo: For the window — Paint the sign"}},
+	{"headings that are checkboxes", `
+## Rooms
+### [x] Paint the shop
+Two coats.
+### [ ] Tile the bakehouse
+`, []string{"done: Paint the shop", "unplaced: ## Rooms\nTwo coats.", "todo: Tile the bakehouse"}},
+	{"a report is known by its first clause, and an order by its first words", `
+Resume with the rye order.
+
+## Session summary
+- New till deployed — it took two tries
+- Awning shipped — not yet paid for
+
+## 終わったこと
+- テスト: 全部成功
+`, []string{
+		"resume: Resume with the rye order.",
+		"completed: New till deployed — it took two tries",
+		"unplaced: Awning shipped — not yet paid for",
+		"verification: 全部成功",
+	}},
+	{"the scope of a next step is no contract", `
+## Next steps
+**Scope:**
+- Bake for the fair
+`, []string{"next: Scope — Bake for the fair"}},
 	{"a goal in an account of the present", `
 ## Current phase
 - Goal: Open on Sundays

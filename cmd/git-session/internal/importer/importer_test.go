@@ -75,6 +75,7 @@ func TestHeadings(t *testing.T) {
 		"Goals & non-goals":           Goal,
 		"Done vs. remaining":          neutral,
 		"Blocking prerequisites":      neutral,
+		"Next steps after resuming":   Next,
 		"Next.js upgrade":             neutral,
 		"Recent changes":              Completed,
 		"Schema changes":              Unplaced,

@@ -19,6 +19,9 @@ func (r *reader) marked(b block, section Field) bool {
 	}
 	if label, rest := splitLabelled(line); label != "" && rest != "" {
 		field := classify(label, exact, r.isBrief)
+		if field == Unplaced && !r.isBrief && weakField(folded(label)) == Verification && reportsCheck(folded(line)) {
+			field = Verification
+		}
 		// In a list of work or of decisions, "Goal:" and "Tests:" describe one entry.
 		describes := field.isAnyOf(overview, neutral, Unplaced) || field.isAnyOf(Goal, Scope) && !r.speaksForDocument(section)
 		if field.isAnyOf(Completed, Todo, Blocked, Tried) && isTally(rest) {
@@ -102,8 +105,8 @@ func (r *reader) prose(b block, field Field) {
 	if field.isAnyOf(Unplaced, overview) && r.section().reports && !r.isBrief {
 		field = cmp.Or(reportedField(unwrap(b.lines)), field)
 	}
-	if field == Unplaced && isProhibition(unwrap(b.lines)) {
-		field = Constraints
+	if field == Unplaced {
+		field = orderedField(unwrap(b.lines))
 	}
 	if field == Unplaced || isPlaceholder(body) {
 		r.keep(b.String())

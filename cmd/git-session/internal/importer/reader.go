@@ -132,6 +132,11 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 		return
 	}
 	parent := r.field()
+	if box, _, _ := splitCheckbox(name); box != Unplaced { // an item, with its details below it
+		r.marked(block{kind: itemBlock, lines: []string{name}}, parent)
+		r.sections = append(r.sections, section{level: level, name: text.Shorten(name, maxLabel)})
+		return
+	}
 	if level == 1 && r.title == "" && (isTitle || classify(name, near, r.isBrief) == Unplaced) {
 		r.title = name
 	}
@@ -142,7 +147,7 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 	case parent.isAnyOf(Unplaced, overview) && (level > 1 || len(r.entries) > 0):
 		allowed = loose
 	}
-	field := classify(name, allowed, r.isBrief)
+	field := r.classifyUnder(parent, name, allowed)
 	s := section{level: level, name: name}
 	s.unsaid = !field.isAnyOf(Unplaced, neutral) && name != r.title && saysMore(name, r.isBrief)
 	s.reports = !isTitle && (r.section().reports || isStatusName(name) || isLogName(name))
@@ -171,6 +176,16 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 	}
 	s.field, s.name = field, text.Shorten(name, maxLabel)
 	r.sections = append(r.sections, s)
+}
+
+// classifyUnder is classify for a heading below a field. In a report, "Scope" under
+// a list of work or of questions is about that list, and is no contract.
+func (r *reader) classifyUnder(parent Field, name string, allowed slack) Field {
+	field := classify(name, allowed, r.isBrief)
+	if field == Scope && !r.isBrief && parent.isAnyOf(Completed, Todo, Next, Questions, Decided) {
+		return Unplaced
+	}
+	return field
 }
 
 // paragraph reads lines that may be labels, a table or wrapped prose.
@@ -251,7 +266,7 @@ func (r *reader) item(b block, field Field) {
 		if field == Unplaced {
 			allowed = loose
 		}
-		named = classify(cmp.Or(label, line), allowed, r.isBrief)
+		named = r.classifyUnder(field, cmp.Or(label, line), allowed)
 	} else if len(b.children) > 0 {
 		named = classify(line, exact, r.isBrief)
 	}

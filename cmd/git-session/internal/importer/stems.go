@@ -24,7 +24,7 @@ var stems = []wording{
 		"하지 않을, outside scope, outside the scope, outside of scope, not part of, won t fix, what this is not, " +
 		"=not covered, descoped, やらない, 含めない, 対応しない, 扱わない, 不考虑, 不考慮, 不涉及, 不包括, 비범위, " +
 		"안 하는 것, 하지 않는 것, " +
-		"what it is not, 不在当前范围, 不在本次范围, 今回は対象外"},
+		"what it is not, not in this, 不在当前范围, 不在本次范围, 今回は対象外"},
 	{Verification, "acceptance evidence, acceptance result*, 検証完了, テスト完了, 验收证据, 验收结果, 驗收結果, 验证完成, " +
 		"测试完成, 검증 완료, 테스트 완료"},
 	{Acceptance, "acceptance criteri*, acceptance scenario*, acceptance, definition of done, dod, ac, done criteri*, " +
@@ -41,7 +41,7 @@ var stems = []wording{
 	{Tried, "didn t work, did not work, doesn t work, does not work, not worked, hasn t worked, what failed, " +
 		"failed approach*, failed attempt*, dead end*, deviation*, rejected, tried, abandoned, ruled out, =failure*, " +
 		"=failed, =attempt*, discarded, alternatives considered, not to retry, うまくいかなかった, 失敗, 試したこと, " +
-		"試した, 却下, 失败, 尝试过, 嘗試過, 走不通, 실패, 시도, 不採用, 試行錯誤, 已尝试, 无效, 안 된 방법, went wrong, " +
+		"試した, 却下, 失败, 尝试过, 嘗試過, 走不通, 실패, 시도, 不採用, 試行錯誤, 試行記録, 試行結果, 已尝试, 无效, 안 된 방법, went wrong, " +
 		"didn t help, did not help, false start*, wrong turn*, that failed, failed experiment*, disproved, disproven, " +
 		"unsuccessful, not retry, t retry, =attempted, approaches attempted, ダメだった, だめだった, 駄目だった, " +
 		"効果がなかった, 効かなかった, 見送った, 採用しなかった, 試してみた, 已排除, 放弃的, 放棄的, 否决, 否決, 试过, " +
@@ -71,14 +71,16 @@ var stems = []wording{
 		"awaiting decision*, =to discuss, 不明点, 不確実, 相談したい, 相談事項, 確認したい, 決めること, 決めるべき, " +
 		"待讨论, 待討論, 需要确认, 需确认, 需要確認, 需要决定, 需要决策, 待澄清, 未确定, 未决, 待解决, 待解決, 논의 필요, " +
 		"열린 결정, 궁금한, 결정할, 결정해야, 결정이 필요, 확인이 필요, 미확정"},
+	{Next, "next step*, next action*"},
 	{Resume, "how to resume, resum*, orient*, read in order, read first, reading order, pick up, picking up, " +
 		"start here, how to continue, to continue, continuation, restart point, pickup, where to start, first read, 再開, " +
 		"再开, 繼續, 继续, 恢复, 恢復, 接手, 이어받, 이어서, 재개, 最初に読む, 先读, 先讀, 먼저 읽, 이어가, " +
 		"read these first, read this first, required reading, up to speed, start* the next session, start* next session, " +
 		"start* a new session, start for next session, start for the next session, prompt for next, prompt for the next, " +
 		"next session prompt, next session start*, まず読む, 続きから, 次回の始め方, セッション開始時, 読む順, 会话启动, " +
-		"新会话, 新對話, 必读文, 必讀文, 阅读顺序, 閱讀順序, 세션 시작 시, 세션 시작 방법, 읽는 순서, 읽을 순서"},
-	{Next, "next step*, next action*, next priorit*, immediate*, do first, first action*, up next, upcoming, next item*, " +
+		"新会话, 新對話, 必读文, 必讀文, 阅读顺序, 閱讀順序, 세션 시작 시, 세션 시작 방법, 읽는 순서, 읽을 순서, " +
+		"kickoff prompt, starter prompt, 開始プロンプト, 启动提示, 시작용, 시작 프롬프트"},
+	{Next, "next priorit*, immediate*, do first, first action*, up next, upcoming, next item*, " +
 		"first thing*, 次ステップ, 次アクション, ネクスト, 今後, 下步, 接下来, 接下來, 后续, 後續, 次にやる, 次のステップ, " +
 		"次のアクション, 最優先, 下一步, 다음 단계, 바로 할, 먼저 할, go from here, to do now, first task, path forward, " +
 		"way forward, 次やる, これから, 優先タスク, 明日の, 推奨アクション, 优先事项, 建议行动, 明日计划, 立即执行, 향후, " +
@@ -111,7 +113,7 @@ var stems = []wording{
 		"build and test, 確認結果, ビルド確認, 確認手順, テスト実行, 自测, 构建状态, 检查结果, 测试命令, 測試方式, " +
 		"빌드 상태, 빌드 확인, 동작 확인, 확인 결과, 테스트 현황"},
 	{Constraints, "constraint*, non negotiable*, not negotiable, must not, guardrail*, invariant*, =rules, hard rule*, ground rule*, " +
-		"standing rule*, working rule*, workflow rule*, restriction*, 制約, 约束, 約束, 限制, 제약, 禁止, 厳守, 守ること, " +
+		"standing rule*, working rule*, workflow rule*, restriction*, forbidden, prohibited, 制約, 约束, 約束, 限制, 제약, 禁止, 厳守, 守ること, " +
 		"红线, 铁律, 금지, " +
 		"纪律, 紀律"},
 	{Todo, "remain*, pending, what s left, what is left, left to*, todo*, to do, outstanding, open item*, " +
@@ -178,14 +180,15 @@ var briefStems = []wording{
 		"輸入, 입력, 참고"},
 	{Source, "source, 出典, 来源, 來源, 출처"},
 	{Acceptance, "expected behavio*, expected result*, 期待する動作, 期待される"},
-	{Scope, "=requirement*, functional requirement*, technical requirement*, required behavio*, what to build, 要件, 需求, 요구 사항"},
+	{Scope, "=requirement*, functional requirement*, technical requirement*, required behavio*, may change, allowed files, allowed paths, " +
+		"変更してよい, 允许修改, 수정 가능, what to build, 要件, 需求, 요구 사항"},
 }
 
 // statusNames are the headings of an account of the present state.
 var statusNames = []wording{
 	{Note, "=status, =state, project status, project state, where we are, where things stand, where we left off, " +
 		"現状, 現在の状, 現在地, ステータス, 当前状态, 當前狀態, 现状, 現狀, 현재 상태, 지금 상태, 현황, " +
-		"current phase, current implementation, 現在のフェーズ, 現在の実装, 当前实现, 当前阶段, 當前階段, 到哪, 현재 단계, 마지막 상태"},
+		"current phase, current implementation, …状況, 現在のフェーズ, 現在の実装, 当前实现, 当前阶段, 當前階段, 到哪, 현재 단계, 마지막 상태"},
 }
 
 // backgroundNames are the headings of what a whole document is about.
