@@ -87,7 +87,7 @@ func asMarkdown(line string) string {
 		return "" // a marker for some tool
 	}
 	if strings.HasPrefix(trimmed, "<") || strings.HasPrefix(trimmed, "＜") {
-		if tag := sectionTag().FindStringSubmatch(anyTag().ReplaceAllStringFunc(line, width.Fold.String)); tag != nil {
+		if tag := sectionTag().FindStringSubmatch(anyTag().ReplaceAllStringFunc(line, width.Fold.String)); tag != nil && (tag[1] == "" || tag[3] == "") {
 			return tagAsMarkdown(tag[1] == "/", strings.ToLower(tag[2]), tag[3])
 		}
 	}
