@@ -192,7 +192,8 @@ func (s stem) match(words []string, joined string) (extra slack, ok bool) {
 	}
 	for start := 0; start+len(s.words) <= len(words); start++ {
 		if words[start][0] == s.words[0][0] && slices.EqualFunc(s.words, words[start:start+len(s.words)], matchesWord) {
-			if s.field != Next && s.field != neutral && namesThing(words[start+len(s.words)-1:]) {
+			if s.field != Next && s.field != neutral && namesThing(words[start+len(s.words)-1:]) ||
+				s.isEvent() && isListed(timeWords, words[0]) {
 				return 0, false
 			}
 			for _, word := range slices.Concat(words[:start], words[start+len(s.words):]) {
@@ -210,7 +211,8 @@ func (s stem) match(words []string, joined string) (extra slack, ok bool) {
 // may stand before the stem, but anything after it may change the subject.
 func (s stem) matchPiece(joined string) (extra slack, ok bool) {
 	before, after, found := strings.Cut(joined, s.piece)
-	if !found || isListed(thingPieces, after) {
+	following, _ := utf8.DecodeRuneInString(after)
+	if !found || isListed(thingPieces, after) || s.isEvent() && strings.ContainsRune(timeSigns, following) {
 		return 0, false
 	}
 	leading, trailing := utf8.RuneCountInString(dropFillers().Replace(before)), utf8.RuneCountInString(dropFillers().Replace(after))
@@ -223,6 +225,9 @@ func (s stem) matchPiece(joined string) (extra slack, ok bool) {
 	}
 	return extra, leading+trailing == 0 || !s.alone
 }
+
+// isEvent is true of a stem that may only say when, as in "After verification".
+func (s stem) isEvent() bool { return s.field.isAnyOf(Completed, Verification) }
 
 // namesThing recognises a compound noun, such as "decision tree module".
 func namesThing(words []string) bool {

@@ -62,6 +62,50 @@ Resume with the rye order.
 **Scope:**
 - Bake for the fair
 `, []string{"next: Scope — Bake for the fair"}},
+	{"a status before an aside", `
+## Remaining
+- Fit the sink — DONE (see the invoice)
+- Fit the tap (cold only)
+`, []string{"done: Fit the sink — DONE (see the invoice)", "todo: Fit the tap (cold only)"}},
+	{"settled questions and blockers", `
+## Open questions
+- ✅ Rye or wheat? Rye
+- Open on Sundays?
+
+## Blockers
+- ~~No flour~~
+`, []string{"decided: ✅ Rye or wheat? Rye", "open_questions: Open on Sundays?", "completed: ~~No flour~~"}},
+	{"labels that are qualified, half bold, or on a later line", `
+## Done
+- Oven fixed
+  Next: light it
+- **Next up: buns** for the fair
+- Questions for the miller: how fine?
+`, []string{"completed: Oven fixed", "next: light it", "next: **buns** for the fair", "open_questions: how fine?"}},
+	{"a heading that says when names no field", `
+## Next steps
+### After verification
+- Sell it
+### 工事完了後の片付け
+- 床を掃く
+`, []string{"next: After verification — Sell it", "next: 工事完了後の片付け — 床を掃く"}},
+	{"a goal in its heading", `
+## Goal: Bake by six
+`, []string{"goal: Bake by six"}},
+	{"a list that a label opens", `
+TODO:
+KITCHEN:
+- Descale the kettle
+
+FRONT:
+- Paint the sign
+`, []string{"todo: KITCHEN — Descale the kettle", "todo: FRONT — Paint the sign"}},
+	{"a result in a table of the present state", `
+## Status
+| Part | Now |
+|---|---|
+| Tests | 12 pass |
+`, []string{"verification: Tests — 12 pass", "note: ## Status\n| Part | Now |\n|---|---|\n| Tests | 12 pass |"}},
 	{"a goal in an account of the present", `
 ## Current phase
 - Goal: Open on Sundays

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,12 +11,14 @@ import (
 )
 
 var (
-	boldLabel  = lazyPattern(`^[^\pL\pN*]{0,4}\*\*([^*]{1,120}?)(?:[:：]\*\*|\*\*(\s*[(（][^)）]*[)）])?\s*(?:[:：]|$))\s*`)
-	plainLabel = lazyPattern("^([^:：`*/\\[]{1,60})(?::(?:\\s+|$)|：\\s*)")
-	checkbox   = lazyPattern(`^(?:\[([^\]\pN]?)\]|([☐☑☒]))(?:\s+|$)`)
-	ordinal    = lazyPattern(`^#\d{1,2}\s+`)
-	statusLine = lazyPattern(`^[\w.#-]{1,16}\s*[:：]\s*([A-Za-z][A-Za-z _]{1,14}?)\s*(?:—|–|--?|:|：)\s+\S`)
-	statusTail = lazyPattern(`(?:[:：—–(（]|\s-)\s*\**([^:：—–()（）*]{1,24}?)\**[)）]?[.。]?$`)
+	boldLabel   = lazyPattern(`^[^\pL\pN*]{0,4}\*\*([^*]{1,120}?)(?:[:：]\*\*|\*\*(\s*[(（][^)）]*[)）])?\s*(?:[:：]|$))\s*`)
+	boldOpening = lazyPattern(`^\*\*([^*:：]{1,40})(?::\s+|：\s*)([^*]+\*\*.*)`)
+	lastAside   = lazyPattern(`\s*[(（][^()（）]*[)）][.。]?$`)
+	plainLabel  = lazyPattern("^([^:：`*/\\[]{1,60})(?::(?:\\s+|$)|：\\s*)")
+	checkbox    = lazyPattern(`^(?:\[([^\]\pN]?)\]|([☐☑☒]))(?:\s+|$)`)
+	ordinal     = lazyPattern(`^#\d{1,2}\s+`)
+	statusLine  = lazyPattern(`^[\w.#-]{1,16}\s*[:：]\s*([A-Za-z][A-Za-z _]{1,14}?)\s*(?:—|–|--?|:|：)\s+\S`)
+	statusTail  = lazyPattern(`(?:[:：—–(（]|\s-)\s*\**([^:：—–()（）*]{1,24}?)\**[)）]?[.。]?$`)
 )
 
 // splitLabelled splits "**Label:** rest" or "Label: rest". The label is empty if
@@ -26,6 +29,9 @@ func splitLabelled(line string) (label, rest string) {
 	}
 	if m := boldLabel().FindStringSubmatch(line); m != nil {
 		return strings.TrimSpace(m[1] + m[2]), line[len(m[0]):]
+	}
+	if m := boldOpening().FindStringSubmatch(line); m != nil && m[0] == line { // the bold goes on after the label
+		return strings.TrimSpace(m[1]), "**" + m[2]
 	}
 	if m := plainLabel().FindStringSubmatch(line); m != nil && len(strings.Fields(m[1])) <= 6 {
 		return strings.TrimSpace(m[1]), line[len(m[0]):]
@@ -128,7 +134,20 @@ func markedStatus(line string) Field {
 	case strings.HasSuffix(line, "✅"):
 		return Done
 	}
-	return tailStatus(line)
+	return cmp.Or(tailStatus(line), tailStatus(withoutAside(line)))
+}
+
+// isSettled recognises a question or a blocker that is ticked or struck through.
+func isSettled(line string) bool {
+	return signOf(line) == Done || strings.HasPrefix(strings.TrimLeft(line, "* "), "~~")
+}
+
+// withoutAside takes off the parentheses that end a line.
+func withoutAside(line string) string {
+	if !strings.ContainsAny(line, ")）") {
+		return line
+	}
+	return lastAside().ReplaceAllString(line, "")
 }
 
 // signedField returns the field that its marks give to a heading whose words name none.

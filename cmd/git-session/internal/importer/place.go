@@ -18,10 +18,7 @@ func (r *reader) marked(b block, section Field) bool {
 		return false
 	}
 	if label, rest := splitLabelled(line); label != "" && rest != "" {
-		field := classify(label, exact, r.isBrief)
-		if field == Unplaced && !r.isBrief && weakField(folded(label)) == Verification && reportsCheck(folded(line)) {
-			field = Verification
-		}
+		field := r.labelField(label, line)
 		// In a list of work or of decisions, "Goal:" and "Tests:" describe one entry.
 		describes := field.isAnyOf(overview, neutral, Unplaced) || field.isAnyOf(Goal, Scope) && !r.speaksForDocument(section)
 		if field.isAnyOf(Completed, Todo, Blocked, Tried) && isTally(rest) {
@@ -34,6 +31,34 @@ func (r *reader) marked(b block, section Field) bool {
 			r.add(Entry{Field: field, Text: block{lines: []string{rest}, children: b.children}.body(), Context: label})
 			return true
 		}
+	}
+	return r.placeByStatus(b, section)
+}
+
+// labelField returns the field that the label in front of a line names.
+func (r *reader) labelField(label, line string) Field {
+	field := classify(label, exact, r.isBrief)
+	if field != Unplaced || r.isBrief {
+		return field
+	}
+	if weakField(folded(label)) == Verification && reportsCheck(folded(line)) {
+		return Verification
+	}
+	// As in "Questions for the owner".
+	if field = classify(qualifier().Split(folded(label), 2)[0], exact, false); field.isAnyOf(Next, Todo, Questions) {
+		return field
+	}
+	return Unplaced
+}
+
+var qualifier = lazyPattern(` (?:for|after) `)
+
+// placeByStatus places a block by a mark such as "✅", and reports whether it did.
+func (r *reader) placeByStatus(b block, section Field) bool {
+	line := unwrap(b.lines)
+	if settled := map[Field]Field{Questions: Decided, Blocked: Completed}[section]; settled != Unplaced && isSettled(line) {
+		r.add(Entry{Field: settled, Text: r.withLead(b.body())})
+		return true
 	}
 	if !section.isAnyOf(Unplaced, overview, Completed, Todo, Next) {
 		return false

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -47,6 +46,7 @@ type reader struct {
 func read(frontMatter []string, blocks []block, isBrief bool) *reader {
 	r := &reader{isBrief: isBrief, open: -1, note: -1}
 	r.frontMatter(frontMatter)
+	blocks = withLabelAsTitle(blocks)
 	titled := hasTitle(blocks)
 	for i, b := range blocks {
 		switch b.kind {
@@ -65,6 +65,20 @@ func read(frontMatter []string, blocks []block, isBrief bool) *reader {
 	r.leave(0)
 	r.flush(true)
 	return r
+}
+
+// withLabelAsTitle makes a heading of a "TODO:" that opens a file, so that it
+// reaches past the labels below it.
+func withLabelAsTitle(blocks []block) []block {
+	if len(blocks) == 0 || blocks[0].kind != textBlock || len(blocks[0].lines) == 0 ||
+		slices.ContainsFunc(blocks, func(b block) bool { return b.kind == headingBlock }) {
+		return blocks
+	}
+	first := blocks[0].lines
+	if label, rest := splitLabelled(first[0]); rest != "" || classify(label, exact, false) != Todo {
+		return blocks
+	}
+	return slices.Concat([]block{{kind: headingBlock, level: 1, lines: first[:1]}, {kind: textBlock, lines: first[1:]}}, blocks[1:])
 }
 
 // hasTitle reports whether the first-level heading names the document rather than
@@ -176,6 +190,17 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 	}
 	s.field, s.name = field, text.Shorten(name, maxLabel)
 	r.sections = append(r.sections, s)
+	if field == Goal && !isTitle {
+		r.goalInHeading(name)
+	}
+}
+
+// goalInHeading reads the heading just opened, if it is like "Goal: Ship it".
+func (r *reader) goalInHeading(name string) {
+	if label, rest := splitLabelled(name); rest != "" && classify(label, near, r.isBrief) == Goal {
+		r.sections[len(r.sections)-1].unsaid = saysMore(label, r.isBrief)
+		r.add(Entry{Field: Goal, Text: rest})
+	}
 }
 
 // classifyUnder is classify for a heading below a field. In a report, "Scope" under
@@ -186,130 +211,4 @@ func (r *reader) classifyUnder(parent Field, name string, allowed slack) Field {
 		return Unplaced
 	}
 	return field
-}
-
-// paragraph reads lines that may be labels, a table or wrapped prose.
-func (r *reader) paragraph(lines []string, beforeList bool) {
-	if beforeList && len(lines) > 0 {
-		lines = splitLastLabel(lines, r.isBrief)
-	}
-	for len(lines) > 0 {
-		if len(lines) > 1 && isTableRule(lines[1]) {
-			end := 2
-			for end < len(lines) && strings.Contains(lines[end], "|") {
-				end++
-			}
-			r.table(lines[:end], r.field())
-			lines = lines[end:]
-			continue
-		}
-		if name := r.asHeading(lines, beforeList); name != "" {
-			r.heading(labelLevel, name, false)
-			lines = lines[1:]
-			continue
-		}
-		end := 1
-		for end < len(lines) && !startsEntry(lines[end:]) {
-			end++
-		}
-		if b := (block{kind: textBlock, lines: lines[:end]}); !r.marked(b, r.field()) {
-			r.prose(b, r.field())
-		}
-		lines = lines[end:]
-	}
-}
-
-// asHeading returns the name that a paragraph's first line gives to what follows
-// it, or "".
-func (r *reader) asHeading(lines []string, beforeList bool) string {
-	line := strings.TrimSpace(lines[0])
-	if label, rest := splitLabelled(line); label != "" && rest == "" {
-		// Plain words and a colon may as well be the start of a sentence.
-		if strings.Contains(line, "**") || classify(label, near, r.isBrief) != Unplaced ||
-			len(lines) == 1 && (r.section().level == labelLevel || beforeList && r.field() == Todo) {
-			return label
-		}
-	}
-	// A bare line is a heading only where the file has no real ones.
-	if len(r.sections) > 0 && r.sections[0].level < labelLevel && (r.sections[0].level > 1 || len(r.sections) > 1 && r.sections[1].level < labelLevel) {
-		return ""
-	}
-	if len(strings.Fields(line)) > 5 || text.Width(text.Normal(line)) > 40 || strings.ContainsAny(text.Normal(line), ".。:,`") || markedStatus(line) != Unplaced {
-		return ""
-	}
-	if len(lines) == 1 && beforeList || classify(line, exact, r.isBrief) != Unplaced {
-		return line
-	}
-	return ""
-}
-
-// startsEntry tells a new line of a log from the wrapped rest of a sentence.
-func startsEntry(lines []string) bool {
-	line := strings.TrimSpace(lines[0])
-	label, _ := splitLabelled(line)
-	box, _, _ := splitCheckbox(line)
-	return len(lines) > 1 && isTableRule(lines[1]) || box != Unplaced || signOf(line) != Unplaced ||
-		label != "" && (strings.Contains(line, "**") || len(strings.Fields(label)) == 1 || classify(label, exact, false) != Unplaced)
-}
-
-// item reads a list item with all that is nested in it.
-func (r *reader) item(b block, field Field) {
-	if r.marked(b, field) {
-		return
-	}
-	line := unwrap(b.lines)
-	label, rest := splitLabelled(line)
-	onlyLabel := len(b.children) > 0 && (label != "" && rest == "" || strings.HasSuffix(line, ":") || strings.HasSuffix(line, "："))
-	named := Unplaced
-	if onlyLabel {
-		allowed := near
-		if field == Unplaced {
-			allowed = loose
-		}
-		named = r.classifyUnder(field, cmp.Or(label, line), allowed)
-	} else if len(b.children) > 0 {
-		named = classify(line, exact, r.isBrief)
-	}
-	switch {
-	case !named.isAnyOf(Unplaced, neutral, overview) && len(line) <= maxLabel:
-		r.sections = append(r.sections, section{level: labelLevel + 1, field: named, name: line, unsaid: saysMore(line, r.isBrief)})
-		r.children(b, named)
-		r.pop()
-	case r.hasOwnFields(b.children) || onlyLabel && field.isAnyOf(Todo, Acceptance) && b.children[0].kind != codeBlock:
-		if onlyLabel {
-			r.keep("- " + line)
-		} else {
-			r.prose(block{kind: itemBlock, lines: b.lines}, field)
-		}
-		r.children(b, field)
-	default:
-		r.prose(b, field)
-	}
-}
-
-func (r *reader) children(b block, field Field) {
-	for _, child := range b.children {
-		if child.kind == codeBlock {
-			r.code(child, field)
-		} else {
-			r.item(child, field)
-		}
-	}
-}
-
-// hasOwnFields reports whether any nested item must be read by itself.
-func (r *reader) hasOwnFields(blocks []block) bool {
-	return slices.ContainsFunc(blocks, func(b block) bool {
-		if b.kind != itemBlock {
-			return false
-		}
-		// Each level asks again, so looking below first spares it the lines between.
-		if r.hasOwnFields(b.children) {
-			return true
-		}
-		line := unwrap(b.lines)
-		box, _, _ := splitCheckbox(line)
-		label, _ := splitLabelled(line)
-		return box != Unplaced || classify(label, exact, r.isBrief).isAnyOf(Next, Blocked, Todo, Acceptance)
-	})
 }

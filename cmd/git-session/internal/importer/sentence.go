@@ -68,7 +68,7 @@ func reportedField(line string) Field {
 		return Verification
 	case doubtWord().MatchString(line) || isStatusName(label):
 		return Unplaced
-	case isShort && doneEnding().MatchString(line), doneEnding().MatchString(label), doneEnding().MatchString(clauseEnd().Split(line, 2)[0]):
+	case isShort && doneEnding().MatchString(line), doneEnding().MatchString(label), doneEnding().MatchString(clauseEnd().Split(withoutAside(line), 2)[0]):
 		return Completed
 	}
 	return Unplaced

@@ -37,7 +37,8 @@ var stems = []wording{
 		"완료 판정, 완료의 정의, " +
 		"到達状態, 합격 기준"},
 	{Goal, "next goal*, current goal*, what we re building, what we are building, what we re doing, " +
-		"desired outcome*, original request, やりたいこと, 実現したい, 狙い, ねらい, 任务描述, 任務描述, 하려는"},
+		"desired outcome*, original request, in flight task, task in flight, 作るもの, 何を作る, 任务名称, " +
+		"やりたいこと, 実現したい, 狙い, ねらい, 任务描述, 任務描述, 하려는"},
 	{Tried, "didn t work, did not work, doesn t work, does not work, not worked, hasn t worked, what failed, " +
 		"failed approach*, failed attempt*, dead end*, deviation*, rejected, tried, abandoned, ruled out, =failure*, " +
 		"=failed, =attempt*, discarded, alternatives considered, not to retry, うまくいかなかった, 失敗, 試したこと, " +
@@ -58,9 +59,9 @@ var stems = []wording{
 		"=work performed, summary of changes, summary of work, 今回の変更, 直したこと, できたこと, できていること, " +
 		"終わったこと, 追加した, 修正した, 実装した, 対応した, 行ったこと, 作ったもの, 本次变更, 本次變更, 本次更新, " +
 		"本轮改动, 主要改动, 已上线, 修复内容, 已交付, 已實作, 핵심 변경, 주요 변경, 수정한, 구현한, 추가된, 작업한, " +
-		"반영 사항, 변경 내역, 끝난"},
+		"반영 사항, 변경 내역, 끝난, 만들어진, 만든 것, 고친, 고쳐 놓은, verified progress"},
 	{Decided, "resolved question*, answered question*, questions answered, questions resolved, =choices made, " +
-		"chosen approach*, we chose, =settled, =locked in, 決めたこと, 決まったこと, 合意事項, 確定事項, 已确定, 已確定, " +
+		"chosen approach*, we chose, =settled, =locked in, =agreed, 決まっている, 決めたこと, 決まったこと, 合意事項, 確定事項, 已确定, 已確定, " +
 		"已定, 합의, 정한 것, 정해진"},
 	{Questions, "open question*, question*, uncertaint*, unknowns, unresolved, undecided, open decision*, " +
 		"pending decision*, decision* needed, decision* awaited, decision* pending, to decide, to be decided, " +
@@ -79,7 +80,7 @@ var stems = []wording{
 		"start* a new session, start for next session, start for the next session, prompt for next, prompt for the next, " +
 		"next session prompt, next session start*, まず読む, 続きから, 次回の始め方, セッション開始時, 読む順, 会话启动, " +
 		"新会话, 新對話, 必读文, 必讀文, 阅读顺序, 閱讀順序, 세션 시작 시, 세션 시작 방법, 읽는 순서, 읽을 순서, " +
-		"kickoff prompt, starter prompt, 開始プロンプト, 启动提示, 시작용, 시작 프롬프트"},
+		"start of session, kickoff prompt, starter prompt, 開始プロンプト, 启动提示, 시작용, 시작 프롬프트"},
 	{Next, "next priorit*, immediate*, do first, first action*, up next, upcoming, next item*, " +
 		"first thing*, 次ステップ, 次アクション, ネクスト, 今後, 下步, 接下来, 接下來, 后续, 後續, 次にやる, 次のステップ, " +
 		"次のアクション, 最優先, 下一步, 다음 단계, 바로 할, 먼저 할, go from here, to do now, first task, path forward, " +
@@ -101,7 +102,7 @@ var stems = []wording{
 		"已知問題, 风险, 風險, 教训, 주의, 함정, 알려진, 気をつけ, 留意, 罠, 知見, リスク, 已知限制, 的坑, 坑点, 避坑, " +
 		"经验, 유의, 알아둘, 知っておく, 须知, 교훈, 리스크, 위험, will bite, bite you, bit us, sharp edge*, to remember, " +
 		"careful*, good to know, need to know, should know, be aware, common mistake*, はまりどころ, はまった, ハマった, " +
-		"懸念, 気を付け, 提醒, 踩过, 踩過, 重要提示, 易错, 배운, 조심, 기억할, 제한 사항, 삽질"},
+		"懸念, 気を付け, 提醒, 踩过, 踩過, 重要提示, 易错, 배운, 조심, 기억할, 제한 사항, 삽질, reality check*, つまず, …坑"},
 	{Next, "next, 次の, 次に, 次回, 下一, 下次, 다음"},
 	{Decided, "decision*, decided, decide, design choice*, rationale, 決定, 决策, 決策, 决定, 判断, 결정, 採用した, " +
 		"方針, 取舍, 확정"},
@@ -158,7 +159,7 @@ var headingStems = []wording{
 	{Caution, "known gap*, tech debt, technical debt, issue* encountered, problem* encountered, error* encountered, " +
 		"=findings, concerns, =tips, surprises, reminders, troubleshooting, =important, =remember, =challenges, " +
 		"workarounds, =発見, 分かったこと, わかったこと, 気づき, トラブル, トラブルシューティング, 問題点, 技術的負債, =重要, =发现, =發現, " +
-		"遇到的问题, 遇到的問題, 存在的问题, 当前问题, 技术债, =警告, =坑, 세션 학습, 트러블슈팅, 문제점, 기술 부채, " +
+		"遇到的问题, 遇到的問題, 存在的问题, 当前问题, 技术债, =警告, 세션 학습, 트러블슈팅, 문제점, 기술 부채, " +
 		"=발견, =중요"},
 	{Decided, "trade off*, tradeoff*, agreed, =adrs, =conclusion*, 技術選定, 技术选型, 技術選型, =結論, =结论, " +
 		"设计选择, 방침, =결론"},
@@ -188,7 +189,8 @@ var briefStems = []wording{
 var statusNames = []wording{
 	{Note, "=status, =state, project status, project state, where we are, where things stand, where we left off, " +
 		"現状, 現在の状, 現在地, ステータス, 当前状态, 當前狀態, 现状, 現狀, 현재 상태, 지금 상태, 현황, " +
-		"current phase, current implementation, …状況, 現在のフェーズ, 現在の実装, 当前实现, 当前阶段, 當前階段, 到哪, 현재 단계, 마지막 상태"},
+		"current position, current phase, current implementation, " +
+		"…状況, 現在のフェーズ, 現在の実装, 当前实现, 当前阶段, 當前階段, 到哪, 현재 단계, 마지막 상태"},
 }
 
 // backgroundNames are the headings of what a whole document is about.
@@ -198,7 +200,7 @@ var backgroundNames = []wording{
 
 // logNames are the headings of an account of what has been going on.
 var logNames = []wording{
-	{Note, "progress, history, summary, updates, timeline, changelog, daily, 進捗, 経緯, 履歴, 作業ログ, 作業記録, 进度, 進度, " +
+	{Note, "progress, history, summary, updates, timeline, changelog, daily, log, 進捗, 経緯, 履歴, 作業ログ, 作業記録, 进度, 進度, " +
 		"进展, 進展, 日志, 总结, 진행 상황, 경과, 이력, 요약"},
 }
 
@@ -217,4 +219,10 @@ const fillerPieces = "セッション タスク リスト ポイント につい
 const (
 	thingWords  = " api component module widget parser schema engine service class handler endpoint model page screen button styles date time percentage rate "
 	thingPieces = " 日 日時 日期 度 率 数 數 者 时间 時間 分支 ブランチ 画面 页面 模块 율 률 도 일시 날짜 시간 브랜치 화면 "
+)
+
+// Before a stem, or in the other scripts after it, these make it a point in time.
+const (
+	timeWords = " after before once when until "
+	timeSigns = "後后前후전"
 )

@@ -1,0 +1,79 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// item reads a list item with all that is nested in it.
+func (r *reader) item(b block, field Field) {
+	for i := 1; i < len(b.lines); i++ { // a line that only seems to be the wrapped rest
+		if label, rest := splitLabelled(strings.TrimSpace(b.lines[i])); rest != "" && classify(label, exact, r.isBrief).isAnyOf(Next, Todo, Blocked) {
+			r.wholeItem(block{kind: itemBlock, lines: b.lines[:i]}, field)
+			b.lines, i = b.lines[i:], 0
+		}
+	}
+	r.wholeItem(b, field)
+}
+
+func (r *reader) wholeItem(b block, field Field) {
+	if r.marked(b, field) {
+		return
+	}
+	line := unwrap(b.lines)
+	label, rest := splitLabelled(line)
+	onlyLabel := len(b.children) > 0 && (label != "" && rest == "" || strings.HasSuffix(line, ":") || strings.HasSuffix(line, "："))
+	named := Unplaced
+	if onlyLabel {
+		allowed := near
+		if field == Unplaced {
+			allowed = loose
+		}
+		named = r.classifyUnder(field, cmp.Or(label, line), allowed)
+	} else if len(b.children) > 0 {
+		named = classify(line, exact, r.isBrief)
+	}
+	switch {
+	case !named.isAnyOf(Unplaced, neutral, overview) && len(line) <= maxLabel:
+		r.sections = append(r.sections, section{level: labelLevel + 1, field: named, name: line, unsaid: saysMore(line, r.isBrief)})
+		r.children(b, named)
+		r.pop()
+	case r.hasOwnFields(b.children) || onlyLabel && field.isAnyOf(Todo, Acceptance) && b.children[0].kind != codeBlock:
+		if onlyLabel {
+			r.keep("- " + line)
+		} else {
+			r.prose(block{kind: itemBlock, lines: b.lines}, field)
+		}
+		r.children(b, field)
+	default:
+		r.prose(b, field)
+	}
+}
+
+func (r *reader) children(b block, field Field) {
+	for _, child := range b.children {
+		if child.kind == codeBlock {
+			r.code(child, field)
+		} else {
+			r.item(child, field)
+		}
+	}
+}
+
+// hasOwnFields reports whether any nested item must be read by itself.
+func (r *reader) hasOwnFields(blocks []block) bool {
+	return slices.ContainsFunc(blocks, func(b block) bool {
+		if b.kind != itemBlock {
+			return false
+		}
+		// Each level asks again, so looking below first spares it the lines between.
+		if r.hasOwnFields(b.children) {
+			return true
+		}
+		line := unwrap(b.lines)
+		box, _, _ := splitCheckbox(line)
+		label, _ := splitLabelled(line)
+		return box != Unplaced || classify(label, exact, r.isBrief).isAnyOf(Next, Blocked, Todo, Acceptance)
+	})
+}
