@@ -106,6 +106,16 @@ FRONT:
 |---|---|
 | Tests | 12 pass |
 `, []string{"verification: Tests — 12 pass", "note: ## Status\n| Part | Now |\n|---|---|\n| Tests | 12 pass |"}},
+	{"a description beside criteria and progress", `
+## Description
+Bake by six.
+
+## Acceptance criteria
+- The loaves are warm
+
+## Done
+- Lit the oven
+`, []string{"brief acceptance: The loaves are warm", "goal: Bake by six.", "completed: Lit the oven"}},
 	{"a goal in an account of the present", `
 ## Current phase
 - Goal: Open on Sundays

@@ -46,7 +46,8 @@ const (
 	Skipped     Field = "skipped"
 	BlockedItem Field = "blocked_item"
 
-	// overview is the goal of a brief that states no other, and else unplaced.
+	// overview is the goal of a brief, or of a file with acceptance criteria, that
+	// states no other. Else it is unplaced.
 	overview Field = "overview"
 	// neutral ends the reach of a heading above, without naming a field.
 	neutral Field = "neutral"
@@ -111,11 +112,12 @@ func Parse(content string, asBrief bool) (*Document, error) {
 	return assemble(r.entries, r.title, asBrief), nil
 }
 
+func hasAny(entries []Entry, fields ...Field) bool {
+	return slices.ContainsFunc(entries, func(e Entry) bool { return e.Field.isAnyOf(fields...) })
+}
+
 func looksLikeBrief(entries []Entry) bool {
-	has := func(fields ...Field) bool {
-		return slices.ContainsFunc(entries, func(e Entry) bool { return e.Field.isAnyOf(fields...) })
-	}
-	return has(Acceptance, OutOfScope, Deliverables) && !has(Completed, Next, Resume, Tried)
+	return hasAny(entries, Acceptance, OutOfScope, Deliverables) && !hasAny(entries, Completed, Next, Resume, Tried)
 }
 
 func assemble(entries []Entry, title string, isBrief bool) *Document {
@@ -126,11 +128,11 @@ func assemble(entries []Entry, title string, isBrief bool) *Document {
 			lists[field] = list.Entries
 		}
 	}
-	hasGoal := slices.ContainsFunc(entries, func(e Entry) bool { return e.Field == Goal })
+	overviewIsGoal := !hasAny(entries, Goal) && (isBrief || hasAny(entries, Acceptance))
 	var goal []string
 	for _, e := range entries {
 		switch {
-		case e.Field == Goal || e.Field == overview && isBrief && !hasGoal:
+		case e.Field == Goal || e.Field == overview && overviewIsGoal:
 			goal = append(goal, e.Text)
 		case lists[e.Field] != nil:
 			*lists[e.Field] = append(*lists[e.Field], e.Text)

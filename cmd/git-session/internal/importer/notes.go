@@ -61,7 +61,7 @@ func (r *reader) contextOf(field Field) string {
 
 // dropsContext reports whether a field is made of bare texts.
 func (r *reader) dropsContext(field Field) bool {
-	return field.isContract() || field == Goal || r.isBrief && field.isAnyOf(overview, Verification, Questions)
+	return field.isContract() || field.isAnyOf(Goal, overview) || r.isBrief && field.isAnyOf(Verification, Questions)
 }
 
 // pop ends the innermost section, and keeps its heading if that would be lost.

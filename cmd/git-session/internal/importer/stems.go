@@ -59,7 +59,8 @@ var stems = []wording{
 		"=work performed, summary of changes, summary of work, 今回の変更, 直したこと, できたこと, できていること, " +
 		"終わったこと, 追加した, 修正した, 実装した, 対応した, 行ったこと, 作ったもの, 本次变更, 本次變更, 本次更新, " +
 		"本轮改动, 主要改动, 已上线, 修复内容, 已交付, 已實作, 핵심 변경, 주요 변경, 수정한, 구현한, 추가된, 작업한, " +
-		"반영 사항, 변경 내역, 끝난, 만들어진, 만든 것, 고친, 고쳐 놓은, verified progress"},
+		"반영 사항, 변경 내역, 끝난, 만들어진, 만든 것, 고친, 고쳐 놓은, verified progress, " +
+		"=successes, branch did, 做完, 最近变更, 最近變更"},
 	{Decided, "resolved question*, answered question*, questions answered, questions resolved, =choices made, " +
 		"chosen approach*, we chose, =settled, =locked in, =agreed, 決まっている, 決めたこと, 決まったこと, 合意事項, 確定事項, 已确定, 已確定, " +
 		"已定, 합의, 정한 것, 정해진"},
@@ -80,7 +81,7 @@ var stems = []wording{
 		"start* a new session, start for next session, start for the next session, prompt for next, prompt for the next, " +
 		"next session prompt, next session start*, まず読む, 続きから, 次回の始め方, セッション開始時, 読む順, 会话启动, " +
 		"新会话, 新對話, 必读文, 必讀文, 阅读顺序, 閱讀順序, 세션 시작 시, 세션 시작 방법, 읽는 순서, 읽을 순서, " +
-		"start of session, kickoff prompt, starter prompt, 開始プロンプト, 启动提示, 시작용, 시작 프롬프트"},
+		"start of session, 継続方法, kickoff prompt, starter prompt, 開始プロンプト, 启动提示, 시작용, 시작 프롬프트"},
 	{Next, "next priorit*, immediate*, do first, first action*, up next, upcoming, next item*, " +
 		"first thing*, 次ステップ, 次アクション, ネクスト, 今後, 下步, 接下来, 接下來, 后续, 後續, 次にやる, 次のステップ, " +
 		"次のアクション, 最優先, 下一步, 다음 단계, 바로 할, 먼저 할, go from here, to do now, first task, path forward, " +
@@ -145,7 +146,7 @@ var stems = []wording{
 // headingStems are words too common to trust in a label, as in "Priority: high", or to
 // override a field above. They name a field only as a short heading with no other.
 var headingStems = []wording{
-	{Verification, "test coverage, =qa, =ci, =proof, =gates, =build health, =quality checks, …テスト, =确认, …测试, " +
+	{Verification, "test coverage, =qa, =ci, =proof, =gate*, test case*, =build health, =quality checks, …テスト, =确认, …测试, " +
 		"…測試, 测试覆盖, …테스트, 확인 상태"},
 	{Resume, "before you start, before starting, =cold start, " +
 		"look first, pick this up, =必读, =必讀, =필독, =시작 방법, 最初にやる"},
@@ -170,7 +171,7 @@ var headingStems = []wording{
 		"=what s new, what exists, already in place, =merged, merged prs, landed, =resolved, =fixed, =added, =built, " +
 		"working features, implementation summary, recent commits, files changed this session, 本日の作業, 今日の作業, " +
 		"今回の作業, 前回の作業, 直近の作業, 最近の変更, 直近の変更, 本轮工作, 本次工作, 今日工作, 最近更新, 最近改动, " +
-		"新增功能, 이번 세션 작업, 이번 작업, 오늘 작업, 최근 작업, 최근 변경"},
+		"新增, 이번 세션 작업, 이번 작업, 오늘 작업, 최근 작업, 최근 변경"},
 	{Goal, "=the task, =the ask, =intent, =vision, =what this is, working on, =what we want, 要做什么"},
 }
 
@@ -208,7 +209,7 @@ var logNames = []wording{
 const fillers = " a an the this that these of for to in on at and s i we you it is are was were be been has have what how key main important major critical" +
 	" current currently recent recently latest last already still so far now today session sessions work works items task tasks step steps" +
 	" list made things thing overall future iteration iterations up user action local code list log notes" +
-	" recommended suggested proposed possible exact top other additional some my our "
+	" recommended suggested proposed possible exact top other additional some my our owner "
 
 // fillerPieces are the fillers of the other scripts, each before any that it contains.
 const fillerPieces = "セッション タスク リスト ポイント について こと もの 事項 項目 内容 一覧 作業 状況 状態 結果 方法 手順 条件 機能 課題 問題 今回 本日 現在 重要 主な した する 済み べき メモ 点 の な 済 " +

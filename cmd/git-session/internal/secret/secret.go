@@ -88,7 +88,7 @@ func (s Scanner) Find(text string) []Finding {
 
 // isPlaceholder recognises what manuals write where a credential would be.
 func isPlaceholder(value string) bool {
-	return strings.ContainsAny(value[:1], "$<{[") || strings.HasPrefix(value, "%s") || value == "%v" ||
+	return strings.IndexAny(value, "$<{[＜｛［（【「〈《") == 0 || strings.HasPrefix(value, "%s") || value == "%v" ||
 		strings.Trim(value, "*.xX…") == "" ||
 		slices.Contains([]string{"password", "pass", "passwd", "pwd", "token"}, strings.ToLower(value))
 }

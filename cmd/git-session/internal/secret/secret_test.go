@@ -57,6 +57,7 @@ func TestOrdinaryTextPasses(t *testing.T) {
 		"the task-scheduler-configuration-service-implementation uses sk-learn",
 		"clone ssh://git@example.com:22/app.git or https://example.com:8080/a@b",
 		"set postgres://user:${DB_PASSWORD}@localhost or postgres://user:password@localhost",
+		"https://user:【トークン】@example.com/app.git or https://user:＜密码＞@example.com",
 		"tokens start with ghp_ and go in Authorization: Bearer $TOKEN",
 		"docker://alpine:3.18@sha256:abcdef and http://localhost:3000?email=a@example.com",
 		"-----BEGIN PUBLIC KEY----- is fine, and so is the word PRIVATE KEY",
