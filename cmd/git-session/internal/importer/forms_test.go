@@ -116,6 +116,14 @@ Bake by six.
 ## Done
 - Lit the oven
 `, []string{"brief acceptance: The loaves are warm", "goal: Bake by six.", "completed: Lit the oven"}},
+	{"a criterion stays whole, and no blockers is no work", `
+## Acceptance criteria
+- The slip ends with
+  Next: your number
+
+## Blockers
+- ✅ No blockers right now
+`, []string{"brief acceptance: The slip ends with Next: your number", "unplaced: ✅ No blockers right now"}},
 	{"a goal in an account of the present", `
 ## Current phase
 - Goal: Open on Sundays

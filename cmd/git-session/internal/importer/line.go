@@ -139,7 +139,7 @@ func markedStatus(line string) Field {
 
 // isSettled recognises a question or a blocker that is ticked or struck through.
 func isSettled(line string) bool {
-	return signOf(line) == Done || strings.HasPrefix(strings.TrimLeft(line, "* "), "~~")
+	return signOf(line) == Done && !isDenial(line) || strings.HasPrefix(strings.TrimLeft(line, "* "), "~~")
 }
 
 // withoutAside takes off the parentheses that end a line.

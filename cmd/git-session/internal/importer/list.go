@@ -6,9 +6,10 @@ import (
 	"strings"
 )
 
-// item reads a list item with all that is nested in it.
+// item reads a list item with all that is nested in it. A later line of it that
+// begins like "Next:" is an item of its own, except in a contract, which stays whole.
 func (r *reader) item(b block, field Field) {
-	for i := 1; i < len(b.lines); i++ { // a line that only seems to be the wrapped rest
+	for i := 1; i < len(b.lines) && !field.isContract(); i++ {
 		if label, rest := splitLabelled(strings.TrimSpace(b.lines[i])); rest != "" && classify(label, exact, r.isBrief).isAnyOf(Next, Todo, Blocked) {
 			r.wholeItem(block{kind: itemBlock, lines: b.lines[:i]}, field)
 			b.lines, i = b.lines[i:], 0
