@@ -70,7 +70,8 @@ func blame(read, exit error) error {
 
 func readAnswers(ctx context.Context, r *bufio.Reader, count int, visit Visitor) (err error) {
 	for ; count > 0 && err == nil; count-- {
-		if err = ctx.Err(); err == nil {
+		err = ctx.Err()
+		if err == nil {
 			err = readAnswer(r, visit)
 		}
 	}
@@ -79,7 +80,8 @@ func readAnswers(ctx context.Context, r *bufio.Reader, count int, visit Visitor)
 
 func (d *Disk) stopCatFile() error {
 	process := d.catFile
-	if d.catFile = nil; process == nil {
+	d.catFile = nil
+	if process == nil {
 		return nil
 	}
 	return process.Close()
@@ -106,7 +108,8 @@ func readAnswer(r *bufio.Reader, visit Visitor) error {
 	}
 	kind, size, _ := strings.Cut(rest, " ")
 	header := Header{ID: ID(id)}
-	if header.Type, err = plumbing.ParseObjectType(kind); err == nil {
+	header.Type, err = plumbing.ParseObjectType(kind)
+	if err == nil {
 		header.Size, err = strconv.ParseInt(size, 10, 64)
 	}
 	if err != nil {

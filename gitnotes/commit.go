@@ -56,7 +56,8 @@ func (t *Tree) Commit(ctx context.Context, c Commit) (ID, error) {
 		}
 		return "", fmt.Errorf("write notes commit: %w", err)
 	}
-	t.unwritten, t.edited = nil, false
+	t.unwritten = nil
+	t.edited = false
 	return commit, nil
 }
 
@@ -75,7 +76,8 @@ func (w *treeWriter) write(n *node) {
 		return
 	}
 	for name, child := range n.children {
-		if w.write(child); child.isEmpty() {
+		w.write(child)
+		if child.isEmpty() {
 			delete(n.children, name)
 		}
 	}

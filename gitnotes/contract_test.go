@@ -112,7 +112,8 @@ func TestReadBack(t *testing.T) {
 			texts = append(texts, string(must(io.ReadAll(r))))
 			return nil
 		}))
-		if slices.Sort(texts); !slices.Equal(texts, slices.Sorted(maps.Values(numbered(0, 300)))) {
+		slices.Sort(texts)
+		if !slices.Equal(texts, slices.Sorted(maps.Values(numbered(0, 300)))) {
 			t.Errorf("Blobs gave %d texts that differ from those written", len(texts))
 		}
 	})
@@ -139,7 +140,8 @@ func TestBadInputLeavesTheStoreUsable(t *testing.T) {
 
 func TestSwapChecksTheOldValue(t *testing.T) {
 	eachBackend(t, func(t *testing.T, store *gitnotes.Store) {
-		first, second := commitNotes(t, store, "", numbered(0, 1)), commitNotes(t, store, "", numbered(1, 2))
+		first := commitNotes(t, store, "", numbered(0, 1))
+		second := commitNotes(t, store, "", numbered(1, 2))
 		for _, step := range []struct {
 			old, next gitnotes.ID
 			want      error
@@ -199,6 +201,21 @@ func TestMerge(t *testing.T) {
 	})
 }
 
+func TestMergeTakesNilForAnEmptySide(t *testing.T) {
+	eachBackend(t, func(t *testing.T, store *gitnotes.Store) {
+		tree := must(store.Load(t.Context(), commitNotes(t, store, "", numbered(0, 3))))
+		check(tree.Merge(t.Context(), nil, nil, gitnotes.Union))
+		if notes := must(tree.List(t.Context())); len(notes) != 3 {
+			t.Errorf("with no base, %d of 3 notes are left", len(notes))
+		}
+		base := must(store.Load(t.Context(), commitNotes(t, store, "", numbered(0, 2))))
+		check(tree.Merge(t.Context(), base, nil, gitnotes.Union))
+		if notes := must(tree.List(t.Context())); len(notes) != 1 {
+			t.Errorf("their side removed 2 of 3 notes, and %d are left", len(notes))
+		}
+	})
+}
+
 func TestDiffAgreesWithAMap(t *testing.T) {
 	store := gitnotes.New(gitnotes.NewGoGit(memory.NewStorage()))
 	rapid.Check(t, func(r *rapid.T) {
@@ -238,7 +255,8 @@ func TestALargeReadGivesEveryBlobOrNamesAMissingOne(t *testing.T) {
 			return nil
 		}
 		check(store.Blobs(t.Context(), blobs, collect))
-		if slices.Sort(seen); len(seen) != count || !slices.Equal(seen, slices.Sorted(slices.Values(blobs))) {
+		slices.Sort(seen)
+		if len(seen) != count || !slices.Equal(seen, slices.Sorted(slices.Values(blobs))) {
 			t.Errorf("Blobs gave %d texts that differ from those written", len(seen))
 		}
 		absent := target(store, 0)

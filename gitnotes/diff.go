@@ -26,7 +26,8 @@ func (t *Tree) Diff(ctx context.Context, next *Tree) ([]Change, error) {
 		}
 		var below []nodePair
 		for _, pair := range level {
-			sides, below = pair.appendSides(sides), pair.appendChildren(below)
+			sides = pair.appendSides(sides)
+			below = pair.appendChildren(below)
 		}
 		level = below
 	}

@@ -54,8 +54,10 @@ func ExampleTree_List() {
 }
 
 func ExampleTree_Diff() {
-	ctx, store := context.Background(), inMemory()
-	before, after := must(store.Load(ctx, "")), treeWith(ctx, store, "Looks good")
+	ctx := context.Background()
+	store := inMemory()
+	before := must(store.Load(ctx, ""))
+	after := treeWith(ctx, store, "Looks good")
 	for _, change := range must(before.Diff(ctx, after)) {
 		fmt.Printf("%.7s added: %t\n", change.Target, change.Old == "")
 	}
@@ -63,8 +65,10 @@ func ExampleTree_Diff() {
 }
 
 func ExampleTree_Merge() {
-	ctx, store := context.Background(), inMemory()
-	ours, theirs := treeWith(ctx, store, "Looks good\n"), treeWith(ctx, store, "Tested\n")
+	ctx := context.Background()
+	store := inMemory()
+	ours := treeWith(ctx, store, "Looks good\n")
+	theirs := treeWith(ctx, store, "Tested\n")
 	check(ours.Merge(ctx, nil, theirs, gitnotes.Union))
 	fmt.Printf("%s", must(ours.Read(ctx, reviewed)))
 	// Output:
@@ -74,7 +78,8 @@ func ExampleTree_Merge() {
 }
 
 func ExampleStore_Swap() {
-	ctx, store := context.Background(), inMemory()
+	ctx := context.Background()
+	store := inMemory()
 	first := must(treeWith(ctx, store, "first").Commit(ctx, gitnotes.Commit{Author: tester, Message: "First"}))
 	second := must(treeWith(ctx, store, "second").Commit(ctx, gitnotes.Commit{Author: tester, Message: "Second"}))
 

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -40,15 +41,13 @@ func readLoose(objectDir string, id ID, visit Visitor) (found bool, err error) {
 
 func writeLoose(objectDir string, objects []Object) error {
 	var encoded bytes.Buffer
-	var c compressor
 	for _, object := range objects {
 		path := loosePath(objectDir, object.ID)
 		if freshen(path) {
 			continue
 		}
 		encoded.Reset()
-		w := c.open(&encoded, object.Type)
-		if err := errors.Join(object.writeTo(w), w.Close()); err != nil {
+		if err := encodeLoose(&encoded, object); err != nil {
 			return fmt.Errorf("encode %s: %w", object.ID, err)
 		}
 		if err := createAtomically(path, encoded.Bytes()); err != nil {
@@ -56,6 +55,16 @@ func writeLoose(objectDir string, objects []Object) error {
 		}
 	}
 	return nil
+}
+
+// encodeLoose serves both formats, since a loose file does not hold its own id.
+func encodeLoose(to io.Writer, object Object) error {
+	w := objfile.NewWriter(to)
+	err := w.WriteHeader(object.Type, int64(len(object.Data)))
+	if err == nil {
+		_, err = w.Write(object.Data)
+	}
+	return errors.Join(err, w.Close())
 }
 
 // freshen reports whether the object is there, and makes it new, so that a
@@ -71,7 +80,8 @@ func createAtomically(path string, data []byte) error {
 	temp := filepath.Join(dir, "tmp_obj_"+rand.Text()) // a name that gc cleans up
 	err := os.WriteFile(temp, data, 0o444)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(dir, 0o777); err == nil {
+		err = os.MkdirAll(dir, 0o777)
+		if err == nil {
 			err = os.WriteFile(temp, data, 0o444)
 		}
 	}

@@ -28,8 +28,11 @@ func Union(c Conflict) ([]byte, error) {
 // Merge applies to t what changed from base to theirs, and asks resolve about
 // notes that changed in t too. With a nil base nothing counts as removed, and
 // the result is a union. Entries of theirs that are not notes are added where t
-// has none of that name.
+// has none of that name. A nil theirs is an empty tree, as in [Tree.Diff].
 func (t *Tree) Merge(ctx context.Context, base, theirs *Tree, resolve Resolver) error {
+	if theirs == nil {
+		theirs = &Tree{store: t.store, root: &node{loaded: true}}
+	}
 	changes, err := t.Diff(ctx, theirs)
 	if err != nil {
 		return err
@@ -92,7 +95,8 @@ func (n *node) adoptOthers(theirs *node) (changed bool) {
 	}
 	for _, entry := range theirs.others {
 		if !n.hasOther(entry.name) && n.children[entry.name] == nil {
-			n.others, changed = append(n.others, entry), true
+			n.others = append(n.others, entry)
+			changed = true
 		}
 	}
 	for name, theirChild := range theirs.children {

@@ -53,10 +53,10 @@ func (f Format) size() int {
 func (f Format) BlobID(content []byte) ID { return f.object(plumbing.BlobObject, content).ID }
 
 func (f Format) object(kind plumbing.ObjectType, data []byte) Object {
-	object, h := Object{Type: kind, Data: data}, f.newHash()
-	_ = object.writeTo(h) // a hash takes any write
-	object.ID = ID(hex.EncodeToString(h.Sum(nil)))
-	return object
+	h := f.newHash()
+	h.Write([]byte(kind.String() + " " + strconv.Itoa(len(data)) + "\x00"))
+	h.Write(data)
+	return Object{ID: ID(hex.EncodeToString(h.Sum(nil))), Type: kind, Data: data}
 }
 
 // An Object is a git object to be stored.
@@ -64,15 +64,6 @@ type Object struct {
 	ID   ID
 	Type plumbing.ObjectType
 	Data []byte
-}
-
-// writeTo writes the form that git hashes, and compresses into a loose file.
-func (o Object) writeTo(w io.Writer) error {
-	_, err := io.WriteString(w, o.Type.String()+" "+strconv.Itoa(len(o.Data))+"\x00")
-	if err == nil {
-		_, err = w.Write(o.Data)
-	}
-	return err
 }
 
 // A Header describes a stored object.

@@ -3,6 +3,8 @@ package gitnotes
 import (
 	"bytes"
 	"encoding/binary"
+
+	"github.com/go-git/go-git/v5/utils/sync"
 )
 
 // encodePack writes a version 2 pack with no deltas. go-git's encoder is tied to
@@ -11,10 +13,11 @@ func encodePack(pack *bytes.Buffer, format Format, objects []Object) error {
 	pack.WriteString("PACK\x00\x00\x00\x02")
 	pack.Write(binary.BigEndian.AppendUint32(nil, uint32(len(objects))))
 
-	var c compressor
+	w := sync.GetZlibWriter(pack)
+	defer sync.PutZlibWriter(w)
 	for _, object := range objects {
 		pack.Write(appendPackHeader(pack.AvailableBuffer(), object))
-		w := c.open(pack, object.Type)
+		w.Reset(pack)
 		if _, err := w.Write(object.Data); err != nil {
 			return err
 		}

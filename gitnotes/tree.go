@@ -127,7 +127,8 @@ func (s *Store) load(ctx context.Context, nodes []*node) error {
 		if n.loaded {
 			continue
 		}
-		if waiting[n.id] = append(waiting[n.id], n); len(waiting[n.id]) == 1 {
+		waiting[n.id] = append(waiting[n.id], n)
+		if len(waiting[n.id]) == 1 {
 			ids = append(ids, n.id)
 		} else if len(waiting[n.id]) > maxRepeats {
 			return fmt.Errorf("tree %s is repeated without end: %w", n.id, ErrMalformed)

@@ -26,9 +26,17 @@ const maxCount = 10_000
 
 var functions = sync.OnceValue(func() template.FuncMap {
 	funcs := template.FuncMap{
-		"repeat": repeat, "until": until, "seq": seq, "indent": indent, "nindent": nindent, "trunc": trunc,
-		"hang": hang, "oneline": oneline, "short": func(id string) string { return trunc(7, id) }, "md": markdown,
-		"utc": func(at string) string { return strings.Replace(trunc(16, at), "T", " ", 1) + " UTC" },
+		"repeat":  repeat,
+		"until":   until,
+		"seq":     seq,
+		"indent":  indent,
+		"nindent": nindent,
+		"trunc":   trunc,
+		"hang":    hang,
+		"oneline": oneline,
+		"short":   func(id string) string { return trunc(7, id) },
+		"md":      markdown,
+		"utc":     func(at string) string { return strings.Replace(trunc(16, at), "T", " ", 1) + " UTC" },
 	}
 	all := sprig.TxtFuncMap()
 	for name := range strings.FieldsSeq(fromSprig) {
@@ -68,8 +76,10 @@ func until(count int) ([]int, error) {
 // seq takes "last" or "first last", and gives the numbers with spaces between.
 func seq(first int, more ...int) (string, error) {
 	last := first
-	if first = 1; len(more) > 0 {
-		first, last = last, more[len(more)-1]
+	first = 1
+	if len(more) > 0 {
+		first = last
+		last = more[len(more)-1]
 	}
 	numbers, err := until(max(0, last-first+1))
 	for i := range numbers {

@@ -36,7 +36,8 @@ func TestMCP(t *testing.T) {
 		w.check(err)
 		names = append(names, tool.Name)
 	}
-	if slices.Sort(names); !slices.Equal(names, []string{"end", "record", "resume", "search", "verify"}) {
+	slices.Sort(names)
+	if !slices.Equal(names, []string{"end", "record", "resume", "search", "verify"}) {
 		t.Errorf("the tools are %v", names)
 	}
 
@@ -45,6 +46,12 @@ func TestMCP(t *testing.T) {
 	expect("record", `{"ops":[{"op":"note","txt":"typo"}]}`, true, `line 1: field \"txt\" is unknown`)
 	expect("verify", `{"command":["touch","ran"]}`, true, `field \"command\" is unknown`)
 	expect("verify", `{}`, true, "not JSON")
+
+	// A repeated call acts as the command line does, and not as a repeated batch.
+	for _, goal := range []string{"A", "B", "A"} {
+		expect("record", `{"ops":[{"op":"note","goal":true,"text":"`+goal+`"}]}`, false, "  "+goal+"\n")
+	}
+	expect("resume", `{}`, false, "\nGoal: A\n")
 
 	var wg sync.WaitGroup
 	for n := range 12 {
@@ -62,7 +69,8 @@ func TestMCP(t *testing.T) {
 	expect("end", `{"summary":"Fixed","next":["Release it"]}`, true, "choice-needed")
 	expect("end", `{"commit":true}`, false, "main and notes pushed")
 	packet, err := client.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "git-session://packet"})
-	if w.check(err); !strings.Contains(packet.Contents[0].Text, "\nNext: Release it\n") {
+	w.check(err)
+	if !strings.Contains(packet.Contents[0].Text, "\nNext: Release it\n") {
 		t.Errorf("the packet is %q", packet.Contents[0].Text)
 	}
 

@@ -76,7 +76,8 @@ func (m *model) record(t *rapid.T) {
 }
 
 func (m *model) redact(t *rapid.T) {
-	clone, text := rapid.SampledFrom(clones).Draw(t, "clone"), fmt.Sprintf("text-%d-", rapid.IntRange(0, len(m.present)).Draw(t, "text"))
+	clone := rapid.SampledFrom(clones).Draw(t, "clone")
+	text := fmt.Sprintf("text-%d-", rapid.IntRange(0, len(m.present)).Draw(t, "text"))
 	if m.texts(clone)[text] > 0 {
 		m.sh(clone, "git session redact "+text+rapid.SampledFrom([]string{"", " --purge"}).Draw(t, "how"))
 		m.present[text] = false

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -19,7 +20,7 @@ import (
 
 	"git-session/cmd/git-session/internal/cli"
 	"git-session/cmd/git-session/internal/schema"
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/usecase/ops"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
@@ -28,7 +29,7 @@ var update = flag.Bool("update", false, "rewrite the golden files in the scripts
 const firstMorning = "2026-03-02T09:00:00Z"
 
 // TestMain puts this test binary on PATH as git-session, with a clock that stands
-// still at $NOW and the machine name $MACHINE.
+// still at $NOW and the machine name $MACHINE. With $ANSWERS it is on a terminal.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"git-session": func() {
 		p := process()
@@ -36,8 +37,30 @@ func TestMain(m *testing.M) {
 			p.Now = func() time.Time { return now }
 		}
 		p.Machine = cmp.Or(os.Getenv("MACHINE"), "laptop")
+		if answers, ok := os.LookupEnv("ANSWERS"); ok {
+			p.Terminal = &fakeTerminal{answers: strings.Fields(answers)}
+		}
 		os.Exit(cli.Run(p))
 	}})
+}
+
+// A fakeTerminal prints each question, and gives the next of its answers. A question
+// too many is an error, and "-" stands for Enter.
+type fakeTerminal struct{ answers []string }
+
+func (t *fakeTerminal) Choose(_ context.Context, question string, choices ...string) (string, error) {
+	fmt.Fprintln(os.Stderr, "ASKED:", question, choices)
+	if len(t.answers) == 0 {
+		return "", errors.New("no answer is left")
+	}
+	answer := strings.TrimPrefix(t.answers[0], "-")
+	t.answers = t.answers[1:]
+	return answer, nil
+}
+
+func (t *fakeTerminal) Confirm(ctx context.Context, question string) (bool, error) {
+	answer, err := t.Choose(ctx, question, "yes", "no")
+	return answer == "yes", err
 }
 
 // isolated returns the environment of a user with only a name and a default
@@ -103,9 +126,11 @@ func exitCmd(ts *testscript.TestScript, neg bool, args []string) {
 	status := 0
 	err := ts.Exec(args[1], args[2:]...)
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
-		status, err = failed.ExitCode(), nil
+		status = failed.ExitCode()
+		err = nil
 	}
-	if ts.Check(err); strconv.Itoa(status) != args[0] {
+	ts.Check(err)
+	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
 	}
 }
@@ -165,7 +190,7 @@ func query(ts *testscript.TestScript, path string) string {
 // valid SCHEMA checks each line of the last standard output against one of our schemas.
 func validCmd(ts *testscript.TestScript, neg bool, args []string) {
 	need(ts, len(args) == 1, "valid SCHEMA")
-	s, err := session.Schema(args[0])
+	s, err := ops.Schema(args[0])
 	ts.Check(err)
 	published, err := json.Marshal(s)
 	ts.Check(err)
@@ -229,7 +254,9 @@ func cloneCmd(ts *testscript.TestScript, neg bool, args []string) {
 // put FILE [LINE]... writes a file. One that begins with #! is executable.
 func putCmd(ts *testscript.TestScript, neg bool, args []string) {
 	need(ts, !neg && len(args) > 0, "put FILE [LINE]...")
-	path, content, mode := ts.MkAbs(args[0]), strings.Join(args[1:], "\n")+"\n", os.FileMode(0o644)
+	path := ts.MkAbs(args[0])
+	content := strings.Join(args[1:], "\n") + "\n"
+	mode := os.FileMode(0o644)
 	if strings.HasPrefix(content, "#!") {
 		mode = 0o755
 	}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/report"
 )
 
 // failer is what *testing.T and *rapid.T share.
@@ -44,7 +44,8 @@ func (w *world) check(err error) {
 
 func (w *world) command(dir string, args ...string) *exec.Cmd {
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir, cmd.Env = filepath.Join(w.root, dir), w.env
+	cmd.Dir = filepath.Join(w.root, dir)
+	cmd.Env = w.env
 	return cmd
 }
 
@@ -71,7 +72,7 @@ func (w *world) write(path, content string) {
 // texts returns how often each text is in a clone's log.
 func (w *world) texts(dir string) map[string]int {
 	w.t.Helper()
-	var log session.Log
+	var log report.Log
 	w.check(json.Unmarshal([]byte(w.sh(dir, "git session log --all --json")), &log))
 	texts := make(map[string]int)
 	for _, entry := range log.Records {

@@ -122,7 +122,9 @@ func (c *Command) build(ctx context.Context) (*exec.Cmd, *tailBuffer, error) {
 	}
 	stderr := new(tailBuffer)
 	cmd := exec.CommandContext(ctx, path, slices.Concat(c.settings, c.args)...)
-	cmd.Dir, cmd.Stdin, cmd.Stderr = c.dir, c.stdin, stderr
+	cmd.Dir = c.dir
+	cmd.Stdin = c.stdin
+	cmd.Stderr = stderr
 	cmd.Env = withEntries(cmd.Environ(), c.env)
 	if c.stderr != nil {
 		cmd.Stderr = io.MultiWriter(stderr, c.stderr)

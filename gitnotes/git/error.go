@@ -18,7 +18,8 @@ func (e *Error) Error() string { return fmt.Sprintf("git %s: %s", e.Args[0], e.R
 // Reason returns the first thing that git said, on one line.
 func (e *Error) Reason() string {
 	for line := range strings.Lines(e.Stderr) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			return strings.TrimPrefix(strings.TrimPrefix(line, "fatal: "), "error: ")
 		}
 	}

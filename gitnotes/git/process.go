@@ -42,6 +42,7 @@ func (c *Command) Start(ctx context.Context) (*Process, error) {
 // Close closes both pipes and waits for git to end.
 func (p *Process) Close() error {
 	// Either pipe may be closed already; only how git ended matters.
-	_, _ = p.Stdin.Close(), p.stdout.Close()
+	_ = p.Stdin.Close()
+	_ = p.stdout.Close()
 	return p.wait()
 }

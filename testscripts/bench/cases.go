@@ -29,7 +29,8 @@ func (b *bench) start() {
 }
 
 func (b *bench) note() {
-	dir, few := b.copyOf(large, "large-copy"), b.copyOf(small, "small-copy")
+	dir := b.copyOf(large, "large-copy")
+	few := b.copyOf(small, "small-copy")
 	appendNote := func(n int) []step { return []step{git(dir, "notes", "append", "-m", sentence(n))} }
 	comparison{"`note`", "`git notes append`", noteIn(dir), appendNote, *runs, 6}.measure()
 	comparison{"`note`, 100,000 records", "10 records", noteIn(dir), noteIn(few), *runs, 1.25}.measure()
@@ -59,7 +60,8 @@ func (b *bench) rebuild() {
 // copies of the same repositories.
 func (b *bench) sync() {
 	withRemote := func(name string) string {
-		dir, remote := b.copyOf(large, name), b.fresh(name+".git")
+		dir := b.copyOf(large, name)
+		remote := b.fresh(name + ".git")
 		git(b.root, "clone", "-q", "--mirror", dir, remote).do()
 		git(dir, "remote", "add", "origin", remote).do()
 		return dir
@@ -72,7 +74,8 @@ func (b *bench) sync() {
 		write(b.path("ten"), lines.String())
 		session(dir, "batch").from(b.path("ten")).do()
 	}
-	ours, theirs := withRemote("sync-ours"), withRemote("sync-stock")
+	ours := withRemote("sync-ours")
+	theirs := withRemote("sync-stock")
 	comparison{"`sync` of 10 records", "`git fetch`, `git push`", func(n int) []step {
 		addTen(ours, n)
 		return []step{session(ours, "sync")}

@@ -58,7 +58,8 @@ func main() {
 func install(root string) {
 	bin := filepath.Join(root, "bin")
 	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(bin, "git-session"), "git-session/cmd/git-session")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	build.Stderr = os.Stderr
 	check(build.Run())
 
 	config := filepath.Join(root, "gitconfig")

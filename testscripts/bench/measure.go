@@ -36,7 +36,8 @@ func (s step) from(file string) step {
 
 func run(dir string, args ...string) string {
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir, cmd.Stderr = dir, os.Stderr
+	cmd.Dir = dir
+	cmd.Stderr = os.Stderr
 	return strings.TrimSpace(string(must(cmd.Output())))
 }
 
@@ -54,7 +55,8 @@ func (s step) do() time.Duration {
 
 func (s step) command() *exec.Cmd {
 	cmd := exec.Command(s.args[0], s.args[1:]...)
-	if cmd.Dir = s.dir; s.stdin != "" {
+	cmd.Dir = s.dir
+	if s.stdin != "" {
 		cmd.Stdin = must(os.Open(s.stdin)) // closed when collected
 	}
 	return cmd
@@ -110,8 +112,10 @@ func (c comparison) measure() {
 			}
 		}
 	}
-	ours, theirs := median(times[0]), median(times[1])
-	ratio, verdict := float64(ours)/float64(theirs), ""
+	ours := median(times[0])
+	theirs := median(times[1])
+	ratio := float64(ours) / float64(theirs)
+	verdict := ""
 	if c.target > 0 {
 		verdict = judge(ratio, c.target)
 	}

@@ -43,7 +43,8 @@ func (b *bench) fresh(name string) string {
 // repo returns a repository with records, a handoff and a current verify result,
 // after "git gc". It is built once.
 func (b *bench) repo(s shape) string {
-	dir, finished := b.path(s.name), b.path(s.name+".built")
+	dir := b.path(s.name)
+	finished := b.path(s.name + ".built")
 	if _, err := os.Stat(finished); err == nil {
 		return dir
 	}
@@ -85,7 +86,9 @@ func (b *bench) history(s shape) string {
 func (b *bench) ops(records, current int) string {
 	var lines strings.Builder
 	for n := range records {
-		task, kind, extra := "main", "note", ""
+		task := "main"
+		kind := "note"
+		extra := ""
 		if n >= current {
 			task = fmt.Sprint("task-", n%999)
 		}
@@ -93,7 +96,8 @@ func (b *bench) ops(records, current int) string {
 		case 0:
 			kind = "todo"
 		case 1:
-			kind, extra = "decide", `,"by":"Bench"`
+			kind = "decide"
+			extra = `,"by":"Bench"`
 		case 2:
 			kind = "tried"
 		}

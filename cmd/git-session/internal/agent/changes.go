@@ -37,7 +37,8 @@ func jsonChange(path string, add func(*jsonFile) error, remove func(*jsonFile)) 
 			if err != nil || content == "" {
 				return content, err
 			}
-			if remove(f); f.isBare() && f.String() != content {
+			remove(f)
+			if f.isBare() && f.String() != content {
 				return "", nil
 			}
 			return f.String(), nil
@@ -66,7 +67,8 @@ func (c client) hooksChange() change {
 // not have the binary.
 func (c client) handler(event Event) string {
 	bare := c.hookCommandPrefix() + string(event)
-	command, timeout := quote(bare+" 2>/dev/null || true"), 15*time.Second
+	command := quote(bare + " 2>/dev/null || true")
+	timeout := 15 * time.Second
 	if event == End {
 		timeout = 3 * time.Second // the most that Codex allows
 	}

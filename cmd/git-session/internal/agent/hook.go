@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/local"
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/workspace"
 	"git-session/gitnotes/git"
 )
 
@@ -30,14 +30,14 @@ const (
 type hook struct {
 	client
 	payload
-	env         session.Env
+	env         workspace.Env
 	top, gitDir string
 	state       *local.Dir
 }
 
 // Hook handles an event, and returns what to print, which is often nothing. It
 // never prompts and approves nothing.
-func Hook(ctx context.Context, env session.Env, agent string, event Event) (string, error) {
+func Hook(ctx context.Context, env workspace.Env, agent string, event Event) (string, error) {
 	h := hook{client: clientNamed(agent)}
 	if h.eventNames == nil || !slices.Contains(Events, event) {
 		return "", fmt.Errorf("hook takes an agent (%s) and an event %s", strings.Join(Names(), ", "), Events)
@@ -50,27 +50,30 @@ func Hook(ctx context.Context, env session.Env, agent string, event Event) (stri
 	if info, err := os.Stat(h.dir()); env.Dir == "" && err == nil && info.IsDir() {
 		env.Dir = h.dir()
 	}
-	if h.top, h.gitDir = findWorktree(env.Dir); h.top == "" || !h.adoptRealClient() {
+	h.top, h.gitDir = findWorktree(env.Dir)
+	if h.top == "" || !h.adoptRealClient() {
 		return "", nil
 	}
 	if h.state, err = local.Open(new(git.Repository), h.gitDir); err != nil {
 		return "", err
 	}
 	defer h.state.Close()
-	env.Agent, env.Terminal, env.Edit = h.name, nil, nil
+	env.Agent = h.name
+	env.Terminal = nil
+	env.Edit = nil
 	h.env = env
 
 	switch event {
 	case Start:
-		return h.withSession(ctx, h.start)
+		return h.withWorkspace(ctx, h.start)
 	case Tool:
 		return h.tool(ctx)
 	case Stop:
-		return h.withSession(ctx, h.stop)
+		return h.withWorkspace(ctx, h.stop)
 	}
 	ctx, cancel := context.WithTimeout(ctx, saveTime)
 	defer cancel()
-	return h.withSession(ctx, func(ctx context.Context, s *session.Session) (string, error) { return "", h.save(ctx, s, event) })
+	return h.withWorkspace(ctx, func(ctx context.Context, w *workspace.Workspace) (string, error) { return "", h.save(ctx, w, event) })
 }
 
 // adoptRealClient allows for Cursor and Copilot, which also run Claude's hooks. It
@@ -94,11 +97,11 @@ func (h *hook) adoptRealClient() bool {
 	return !strings.Contains(string(own), actual.hookCommandPrefix())
 }
 
-func (h *hook) withSession(ctx context.Context, handle func(context.Context, *session.Session) (string, error)) (string, error) {
-	s, err := session.Open(ctx, h.env)
+func (h *hook) withWorkspace(ctx context.Context, handle func(context.Context, *workspace.Workspace) (string, error)) (string, error) {
+	w, err := workspace.Open(ctx, h.env)
 	if err != nil {
 		return "", err
 	}
-	defer s.Close()
-	return handle(ctx, s)
+	defer w.Close()
+	return handle(ctx, w)
 }

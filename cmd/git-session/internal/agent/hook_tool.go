@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/config"
-	"git-session/cmd/git-session/internal/session"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
 // tool counts file-changing steps. It starts git only when the settings have changed.
@@ -22,18 +22,22 @@ func (h *hook) tool(ctx context.Context) (out string, err error) {
 			return nil
 		}
 		if stamp := h.settingsStamp(); stamp != state.Settings {
-			_, err := h.withSession(ctx, func(ctx context.Context, s *session.Session) (string, error) {
-				state.Every, state.Settings = s.Settings(ctx).ReportEvery, stamp
+			_, err := h.withWorkspace(ctx, func(ctx context.Context, w *workspace.Workspace) (string, error) {
+				state.Every = w.Settings(ctx).ReportEvery
+				state.Settings = stamp
 				return "", nil
 			})
 			if err != nil {
 				return err
 			}
 		}
-		if marker, err := h.state.Stat(session.ReportedFile); err == nil && !marker.ModTime().Equal(state.Reported) {
-			state.Steps, state.Reported = 0, marker.ModTime()
+		if marker, err := h.state.Stat(workspace.ReportedFile); err == nil && !marker.ModTime().Equal(state.Reported) {
+			state.Steps = 0
+			state.Reported = marker.ModTime()
 		}
-		if state.Steps, state.LastCall = state.Steps+1, h.ToolUseID; state.Steps >= state.Every && state.Every > 0 {
+		state.Steps++
+		state.LastCall = h.ToolUseID
+		if state.Steps >= state.Every && state.Every > 0 {
 			out = h.context(Tool, fmt.Sprintf(`%s changed files since progress was last recorded. It is recorded with: git session note "what changed, and what is next", or git session done ITEM.`,
 				text.Count(state.Steps, "step")))
 			state.Steps = 0

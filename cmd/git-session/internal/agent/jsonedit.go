@@ -23,7 +23,8 @@ type jsonFile struct {
 func parseJSONFile(content string) (*jsonFile, error) {
 	f := &jsonFile{newline: "\n", unit: "  "}
 	if rest, ok := strings.CutPrefix(content, "\ufeff"); ok {
-		f.bom, content = "\ufeff", rest
+		f.bom = "\ufeff"
+		content = rest
 	}
 	if strings.TrimSpace(content) == "" {
 		content = "{}\n"
@@ -42,8 +43,10 @@ func parseJSONFile(content string) (*jsonFile, error) {
 	if len(top.Members) > 0 {
 		before := string(top.Members[0].Name.BeforeExtra)
 		line := before[strings.LastIndexByte(before, '\n')+1:]
-		if f.unit = line[:len(line)-len(strings.TrimLeft(line, " \t"))]; !strings.Contains(before, "\n") {
-			f.newline, f.unit = "", ""
+		f.unit = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		if !strings.Contains(before, "\n") {
+			f.newline = ""
+			f.unit = ""
 		}
 	}
 	return f, nil
@@ -155,7 +158,8 @@ func (f *jsonFile) removeMember(parent, name string) {
 	}
 	if object, ok := top.Members[i].Value.Value.(*hujson.Object); ok && memberIndex(object, name) >= 0 {
 		j := memberIndex(object, name)
-		if object.Members = slices.Delete(object.Members, j, j+1); len(object.Members) == 0 {
+		object.Members = slices.Delete(object.Members, j, j+1)
+		if len(object.Members) == 0 {
 			top.Members = slices.Delete(top.Members, i, i+1)
 		}
 	}

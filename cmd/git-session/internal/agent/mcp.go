@@ -12,9 +12,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/schema"
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/step/screen"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/usecase/resume"
+	"git-session/cmd/git-session/internal/workspace"
 	"git-session/gitnotes/git"
 )
 
@@ -23,16 +26,19 @@ const packetURI = "git-session://packet"
 // A server answers each call with a session of its own, so calls may run side by side.
 type server struct {
 	*mcp.Server
-	env session.Env
+	env workspace.Env
 	// clone is the git directory that the server was started in, if any.
 	clone string
 }
 
 // Serve speaks MCP on the two streams until the client leaves. No child process
 // gets either stream, and no tool grants trust.
-func Serve(ctx context.Context, env session.Env, version string, out io.Writer) error {
+func Serve(ctx context.Context, env workspace.Env, version string, out io.Writer) error {
 	in := env.Stdin
-	env.Stdin, env.Progress, env.Terminal, env.Edit = strings.NewReader(""), io.Discard, nil, nil
+	env.Stdin = strings.NewReader("")
+	env.Progress = io.Discard
+	env.Terminal = nil
+	env.Edit = nil
 	s := &server{env: env, Server: mcp.NewServer(&mcp.Implementation{Name: serverName, Version: version}, &mcp.ServerOptions{
 		Instructions: "Keeps the state of the work in git notes. Call resume first, record as you go, and verify before you call anything done.",
 	})}
@@ -56,10 +62,11 @@ type place struct {
 
 // open refuses another clone. The server runs outside the agent's sandbox, and a
 // repository that the agent made could name any command as its check.
-func (s *server) open(ctx context.Context, env session.Env, at place) (*session.Session, error) {
-	env.Dir, env.Task = cmp.Or(at.Worktree, env.Dir), cmp.Or(at.Task, env.Task)
-	opened, err := session.Open(ctx, env)
-	if err == nil && s.clone != "" && opened.Repository().CommonDir != s.clone {
+func (s *server) open(ctx context.Context, env workspace.Env, at place) (*workspace.Workspace, error) {
+	env.Dir = cmp.Or(at.Worktree, env.Dir)
+	env.Task = cmp.Or(at.Task, env.Task)
+	opened, err := workspace.Open(ctx, env)
+	if err == nil && s.clone != "" && opened.Repo.CommonDir != s.clone {
 		opened.Close()
 		return nil, fault.Usage("other-clone", "%s is not a worktree of the clone that this server was started in", at.Worktree).Hint("git worktree list")
 	}
@@ -73,7 +80,7 @@ type reply struct {
 }
 
 // addTool offers a use case. Its schema comes from the request's struct.
-func addTool[Request any](s *server, tool *mcp.Tool, handle func(context.Context, *session.Session, Request) (reply, error)) {
+func addTool[Request any](s *server, tool *mcp.Tool, handle func(context.Context, *workspace.Workspace, Request) (reply, error)) {
 	input := schema.ForInput(reflect.TypeFor[Request]())
 	if input.Properties == nil {
 		input.Properties = make(map[string]*schema.Schema)
@@ -93,17 +100,17 @@ func addTool[Request any](s *server, tool *mcp.Tool, handle func(context.Context
 		env.Warn = func(message string) { remarks.WriteString("\nwarning: " + message) }
 		env.Hint = func(string) {}
 		var request Request
-		answer, err := s.call(ctx, env, call.Params.Arguments, validator, &request, func(opened *session.Session) (reply, error) {
+		answer, err := s.call(ctx, env, call.Params.Arguments, validator, &request, func(opened *workspace.Workspace) (reply, error) {
 			return handle(ctx, opened, request)
 		})
 		if err != nil {
-			answer.text, _ = session.EncodeJSON(session.Failure{Error: fault.From(err)})
+			answer.text, _ = report.JSON(report.Failure{Error: fault.From(err)})
 		}
 		return &mcp.CallToolResult{IsError: err != nil || answer.refused, Content: []mcp.Content{&mcp.TextContent{Text: answer.text + remarks.String()}}}, nil
 	})
 }
 
-func (s *server) call(ctx context.Context, env session.Env, arguments json.RawMessage, validator *schema.Validator, request any, run func(*session.Session) (reply, error)) (reply, error) {
+func (s *server) call(ctx context.Context, env workspace.Env, arguments json.RawMessage, validator *schema.Validator, request any, run func(*workspace.Workspace) (reply, error)) (reply, error) {
 	if len(arguments) == 0 || string(arguments) == "null" {
 		arguments = json.RawMessage("{}")
 	}
@@ -141,10 +148,10 @@ func (s *server) readPacket(ctx context.Context, _ *mcp.ReadResourceRequest) (*m
 		return nil, err
 	}
 	defer opened.Close()
-	p, err := opened.Status(ctx)
+	p, err := resume.Status(ctx, opened)
 	if err != nil {
 		return nil, err
 	}
-	shown, err := opened.Text(ctx, p, session.Shape{})
+	shown, err := screen.Text(ctx, opened, p, screen.Shape{})
 	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: packetURI, MIMEType: "text/plain", Text: shown}}}, err
 }

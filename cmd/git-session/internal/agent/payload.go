@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/report"
 )
 
 // maxPayload bounds what a hook reads. A tool's whole output may be in there.
@@ -118,6 +118,6 @@ func (c client) block(reason string) string {
 }
 
 func quote(s string) string {
-	encoded, _ := session.EncodeJSON(s) // a string always encodes
+	encoded, _ := report.JSON(s) // a string always encodes
 	return strings.TrimSuffix(encoded, "\n")
 }

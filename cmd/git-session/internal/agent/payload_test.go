@@ -26,7 +26,9 @@ func FuzzAnyPayloadGivesStrictJSON(f *testing.F) {
 	f.Add("\ufeff" + `{"toolArgs":"null","loop_count":"x"}`)
 	f.Fuzz(func(t *testing.T, input string) {
 		p := parsePayload([]byte(input))
-		_, _, _ = p.changesFiles(), p.dir(), p.mayBlock()
+		_ = p.changesFiles()
+		_ = p.dir()
+		_ = p.mayBlock()
 		for _, c := range clients {
 			for _, out := range []string{c.context(Start, input+p.conversation()), c.block(input)} {
 				var keys map[string]json.RawMessage

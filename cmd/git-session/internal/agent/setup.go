@@ -2,7 +2,6 @@ package agent
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -11,7 +10,8 @@ import (
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
 // originalsFile keeps what each file held before set-up, in the worktree's git
@@ -28,17 +28,17 @@ type original struct {
 // A setup edits the agents' files in memory, and writes them only if every edit
 // succeeds.
 type setup struct {
-	session    *session.Session
-	files, own *local.Dir
-	paths      []string // in the order first touched
-	before     map[string]original
-	after      map[string]string
+	workspace *workspace.Workspace
+	files     *local.Dir
+	paths     []string // in the order first touched
+	before    map[string]original
+	after     map[string]string
 }
 
 // Install adds hooks, the MCP server, skills and instructions for the named
 // agents. It commits nothing, and a second time changes nothing.
-func Install(s *session.Session, names []string) ([]session.Line, error) {
-	return withSetup(s, names, func(u *setup, c client) (session.Line, error) {
+func Install(w *workspace.Workspace, names []string) ([]report.Line, error) {
+	return withSetup(w, names, func(u *setup, c client) (report.Line, error) {
 		changes, err := u.changesFor(c)
 		var places []string
 		for _, change := range changes {
@@ -49,47 +49,43 @@ func Install(s *session.Session, names []string) ([]session.Line, error) {
 				places = append(places, change.path)
 			}
 		}
-		line := session.Line{Status: session.OK, Step: "agent", Fix: "in " + c.name + ": " + c.approval}
-		line.Text = fmt.Sprintf("%s: %s, %s/", c.name, strings.Join(slices.Compact(places), ", "), c.skillDir)
-		return line, err
+		line := report.OK("agent", "%s: %s, %s/", c.name, strings.Join(slices.Compact(places), ", "), c.skillDir)
+		return line.Hint("in " + c.name + ": " + c.approval), err
 	}, false)
 }
 
 // Remove undoes Install for the named agents, or for all if none is named. What
 // another installed agent shares with them stays.
-func Remove(s *session.Session, names []string) ([]session.Line, error) {
+func Remove(w *workspace.Workspace, names []string) ([]report.Line, error) {
 	all := len(names) == 0
 	if all {
 		names = append(Names(), "other")
 	}
-	lines, err := withSetup(s, names, func(u *setup, c client) (session.Line, error) {
+	lines, err := withSetup(w, names, func(u *setup, c client) (report.Line, error) {
 		changes, err := u.changesFor(c)
-		shared := u.sharedWithOthers(names)
+		shared := u.sharedWithOthers(canonical(names))
+		line := report.Skip("agent", "%s: nothing of its own was set up", c.name)
 		for _, change := range changes {
-			if err == nil && !slices.Contains(shared, change.path) {
-				err = u.apply(change.path, change.remove)
+			if err != nil || slices.Contains(shared, change.path) {
+				continue
+			}
+			err = u.apply(change.path, change.remove)
+			if u.after[change.path] != string(u.before[change.path].Content) {
+				line = report.OK("agent", "%s: removed", c.name)
 			}
 		}
-		return session.Line{Status: session.OK, Step: "agent", Text: c.name + ": removed"}, err
+		return line, err
 	}, true)
 	if all && err == nil {
-		lines = []session.Line{{Status: session.OK, Step: "agent", Text: "removed the set-up of every agent"}}
+		lines = []report.Line{report.OK("agent", "removed the set-up of every agent")}
 	}
 	return lines, err
 }
 
-func withSetup(s *session.Session, names []string, each func(*setup, client) (session.Line, error), removing bool) (lines []session.Line, err error) {
-	u := &setup{session: s, before: make(map[string]original), after: make(map[string]string)}
-	if u.files, err = local.OpenWorkTree(s.Repository()); err != nil {
-		return nil, err
-	}
-	defer u.files.Close()
-	if u.own, err = local.Open(s.Repository(), s.Repository().GitDir); err != nil {
-		return nil, err
-	}
-	defer u.own.Close()
-	for _, name := range record.Distinct(names) {
-		line, err := each(u, clientNamed(strings.ToLower(name)))
+func withSetup(w *workspace.Workspace, names []string, each func(*setup, client) (report.Line, error), removing bool) (lines []report.Line, err error) {
+	u := &setup{workspace: w, files: w.Files, before: make(map[string]original), after: make(map[string]string)}
+	for _, name := range canonical(names) {
+		line, err := each(u, clientNamed(name))
 		if err != nil {
 			return nil, err
 		}
@@ -98,17 +94,27 @@ func withSetup(s *session.Session, names []string, each func(*setup, client) (se
 	return lines, u.write(removing)
 }
 
+// canonical returns agents' names as the clients have them, each once.
+func canonical(typed []string) []string {
+	names := make([]string, len(typed))
+	for i, name := range typed {
+		names[i] = strings.ToLower(name)
+	}
+	return record.Distinct(names)
+}
+
 func (u *setup) changesFor(c client) ([]change, error) {
 	var changes []change
 	if c.hookFile != "" {
 		changes = append(changes, c.hooksChange())
 	}
-	instructions, err := u.session.RenderFixed("instructions")
+	instructions, err := u.workspace.Templates.Render("instructions", struct{}{})
 	changes = append(changes, c.mcpChange(),
 		blockChange(u.instructionFile(c), "<!-- git-session:agents:begin -->", "<!-- git-session:agents:end -->", instructions))
 	for _, skill := range []string{"start", "end", "council"} {
-		body, renderErr := u.session.RenderFixed("skill-" + skill)
-		changes, err = append(changes, skillChange(c.skillDir+"/session-"+skill+"/SKILL.md", body)), errors.Join(err, renderErr)
+		body, renderErr := u.workspace.Templates.Render("skill-"+skill, struct{}{})
+		changes = append(changes, skillChange(c.skillDir+"/session-"+skill+"/SKILL.md", body))
+		err = errors.Join(err, renderErr)
 	}
 	return changes, err
 }
@@ -148,15 +154,19 @@ func (u *setup) apply(file string, edit func(string) (string, error)) error {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return refuse(err)
 		}
-		u.paths, u.before[file], u.after[file] = append(u.paths, file), original{Existed: err == nil, Content: data}, string(data)
+		u.paths = append(u.paths, file)
+		u.before[file] = original{Existed: err == nil, Content: data}
+		u.after[file] = string(data)
 	}
 	edited, err := edit(u.after[file])
 	if err == nil && edited != u.after[file] {
-		if err = u.files.CheckWritable(file); strings.ContainsRune(edited, 0) {
+		err = u.files.CheckWritable(file)
+		if strings.ContainsRune(edited, 0) {
 			err = errors.New("it is not UTF-8 text")
 		}
 	}
-	if u.after[file] = edited; err != nil {
+	u.after[file] = edited
+	if err != nil {
 		return refuse(err)
 	}
 	return nil
@@ -165,20 +175,23 @@ func (u *setup) apply(file string, edit func(string) (string, error)) error {
 // write stores the edits. On removal, a file that nobody has touched since set-up
 // gets its original bytes back.
 func (u *setup) write(removing bool) error {
-	originals, _ := local.Load[map[string]original](u.own, originalsFile)
+	originals, _ := local.Load[map[string]original](u.workspace.WorktreeDir, originalsFile)
 	if originals == nil {
 		originals = make(map[string]original)
 	}
 	for _, file := range u.paths {
-		before, content := u.before[file], u.after[file]
+		before := u.before[file]
+		content := u.after[file]
 		if content == string(before.Content) {
 			continue
 		}
-		first, untouched := originals[file], originals[file].Became == record.Digest(string(before.Content))
+		first := originals[file]
+		untouched := originals[file].Became == record.Digest(string(before.Content))
 		exists := content != ""
 		switch {
 		case removing && untouched && !strings.Contains(string(first.Content), "git session hook"):
-			content, exists = string(first.Content), first.Existed
+			content = string(first.Content)
+			exists = first.Existed
 			delete(originals, file)
 		case removing:
 			delete(originals, file)
@@ -191,7 +204,7 @@ func (u *setup) write(removing bool) error {
 			return err
 		}
 	}
-	return local.Save(u.own, originalsFile, originals)
+	return local.Save(u.workspace.WorktreeDir, originalsFile, originals)
 }
 
 func (u *setup) store(file, content string, exists bool) error {

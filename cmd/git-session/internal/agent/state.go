@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/local"
-	"git-session/cmd/git-session/internal/session"
 )
 
 const (
@@ -22,12 +21,12 @@ type hookState struct {
 	Started   string    `json:"started"`
 	StartedAt time.Time `json:"started_at"`
 	// Turn is the work tree when the present turn began.
-	Turn session.Moment `json:"turn"`
+	Turn moment `json:"turn"`
 	// Blocked lists the latest fingerprints that a stop was blocked for.
 	Blocked []string `json:"blocked"`
 	// Saved is the work tree at the last save point.
-	Saved   session.Moment `json:"saved"`
-	SavedAt time.Time      `json:"saved_at"`
+	Saved   moment    `json:"saved"`
+	SavedAt time.Time `json:"saved_at"`
 }
 
 // stepState is the tool hook's own, kept small since that hook runs so often.
@@ -66,7 +65,8 @@ func findWorktree(dir string) (top, gitDir string) {
 			return dir, gitDir
 		}
 		if link, err := os.ReadFile(gitDir); err == nil {
-			if gitDir = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")); !filepath.IsAbs(gitDir) {
+			gitDir = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
+			if !filepath.IsAbs(gitDir) {
 				gitDir = filepath.Join(dir, gitDir)
 			}
 			// A linked worktree's or a submodule's, and not wherever a file may point.

@@ -10,13 +10,19 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/schema"
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/step/screen"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/usecase/finish"
+	"git-session/cmd/git-session/internal/usecase/ops"
+	"git-session/cmd/git-session/internal/usecase/query"
+	"git-session/cmd/git-session/internal/usecase/resume"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
 type resumeArguments struct {
-	session.Shape
+	screen.Shape
 	Verify bool `json:"verify,omitempty" help:"Also run the checks once, and confirm stale items."`
 }
 
@@ -28,7 +34,7 @@ type recordArguments struct {
 type opArguments map[string]any
 
 type searchArguments struct {
-	session.LogRequest
+	query.LogRequest
 	Limit uint `json:"limit,omitempty" help:"The most records to return, newest first. The default is 30."`
 }
 
@@ -38,7 +44,7 @@ func (s *server) addTools() {
 		Name: "resume", Annotations: &mcp.ToolAnnotations{DestructiveHint: &no},
 		Description: "Show where the task stands: goal, next step, what needs attention, the brief, progress, the last verify and the files to open. " +
 			"Call it at the start of a conversation and after losing context.",
-	}, resume)
+	}, resumeTask)
 	addTool(s, &mcp.Tool{
 		Name: "record", Annotations: &mcp.ToolAnnotations{DestructiveHint: &no, IdempotentHint: true, OpenWorldHint: &no},
 		Description: "Record progress so that it outlives this conversation. The ops, with their fields:\n" + describeOps(),
@@ -51,9 +57,9 @@ func (s *server) addTools() {
 		Name: "end",
 		Description: "Hand the task off: record the summary and next step, verify, write HANDOFF.md, commit and push. Call it only when the user asks to end the session. " +
 			"With uncommitted work, the user chooses one of commit, keep and carry.",
-	}, func(ctx context.Context, s *session.Session, request session.EndRequest) (reply, error) {
-		report, err := s.End(ctx, request)
-		return reportReply(report), err
+	}, func(ctx context.Context, w *workspace.Workspace, request finish.EndRequest) (reply, error) {
+		result, err := finish.End(ctx, w, request)
+		return reportReply(result), err
 	})
 	addTool(s, &mcp.Tool{
 		Name: "search", Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: &no},
@@ -61,27 +67,27 @@ func (s *server) addTools() {
 	}, search)
 }
 
-func resume(ctx context.Context, s *session.Session, arguments resumeArguments) (reply, error) {
+func resumeTask(ctx context.Context, w *workspace.Workspace, arguments resumeArguments) (reply, error) {
 	if err := arguments.Check(); err != nil {
 		return reply{}, err
 	}
-	p, err := s.Start(ctx, session.StartRequest{Verify: arguments.Verify})
+	started, err := resume.Start(ctx, w, resume.StartRequest{Verify: arguments.Verify})
 	if err != nil {
 		return reply{}, err
 	}
-	asFacts(p)
-	shown, err := s.Text(ctx, p, arguments.Shape)
+	started.Packet.HideUserOnlyHints()
+	shown, err := screen.Text(ctx, w, started.Packet, arguments.Shape)
 	return reply{text: shown}, err
 }
 
-func recordOps(ctx context.Context, s *session.Session, arguments recordArguments) (reply, error) {
+func recordOps(ctx context.Context, w *workspace.Workspace, arguments recordArguments) (reply, error) {
 	var lines strings.Builder
 	for _, op := range arguments.Ops {
 		if err := json.NewEncoder(&lines).Encode(op); err != nil {
 			return reply{}, err
 		}
 	}
-	recorded, err := s.RecordJSON(ctx, lines.String())
+	recorded, err := ops.RecordJSON(ctx, w, lines.String(), true) // as the command line would
 	if err != nil {
 		return reply{}, err
 	}
@@ -92,8 +98,8 @@ func recordOps(ctx context.Context, s *session.Session, arguments recordArgument
 	return reply{text: text.Clean(out)}, nil
 }
 
-func verify(ctx context.Context, s *session.Session, request session.VerifyRequest) (reply, error) {
-	verified, err := s.Verify(ctx, request)
+func verify(ctx context.Context, w *workspace.Workspace, request finish.VerifyRequest) (reply, error) {
+	verified, err := finish.Verify(ctx, w, request)
 	if err != nil {
 		return reply{}, err
 	}
@@ -101,21 +107,21 @@ func verify(ctx context.Context, s *session.Session, request session.VerifyReque
 }
 
 // reportReply adds the output of failed checks, which the model has not seen.
-func reportReply(report *session.Report) reply {
-	if report == nil {
+func reportReply(result *report.Report) reply {
+	if result == nil {
 		return reply{}
 	}
-	out := report.String()
-	for _, r := range report.Records {
+	out := result.String()
+	for _, r := range result.Records {
 		if r.Result != nil && r.Result.Output != "" {
 			out += fmt.Sprintf("\nThe end of the output of %s:\n%s\n", r.Result.Command, r.Result.Output)
 		}
 	}
-	return reply{text.Clean(out), report.Error != nil}
+	return reply{text.Clean(out), result.Error != nil}
 }
 
-func search(ctx context.Context, s *session.Session, arguments searchArguments) (reply, error) {
-	log, err := s.Log(ctx, arguments.LogRequest)
+func search(ctx context.Context, w *workspace.Workspace, arguments searchArguments) (reply, error) {
+	log, err := query.Log(ctx, w, arguments.LogRequest)
 	if err != nil {
 		return reply{}, err
 	}
@@ -130,7 +136,7 @@ func search(ctx context.Context, s *session.Session, arguments searchArguments) 
 
 func describeOps() string {
 	var lines []string
-	for _, op := range session.OpSchema().AnyOf {
+	for _, op := range ops.OpSchema().AnyOf {
 		fields := slices.Clone(op.PropertyOrder[2:]) // after op and task
 		for i, name := range fields {
 			if !slices.Contains(op.Required, name) {
@@ -146,20 +152,21 @@ func describeOps() string {
 // each field, and one flat object for all the ops.
 func forModels(s *schema.Schema) *schema.Schema {
 	s = s.CloneSchemas()
-	if ops := s.Properties["ops"]; ops != nil {
+	if list := s.Properties["ops"]; list != nil {
 		name := &schema.Schema{Type: "string"}
 		flat := &schema.Schema{Type: "object", Required: []string{"op"}, Properties: map[string]*schema.Schema{"op": name}}
-		for _, op := range session.OpSchema().AnyOf {
+		for _, op := range ops.OpSchema().AnyOf {
 			name.Enum = append(name.Enum, op.Properties["op"].Enum...)
 			for field, property := range op.Properties {
 				flat.Properties[field] = cmp.Or(flat.Properties[field], property)
 			}
 		}
-		ops.Items = forModels(flat)
+		list.Items = forModels(flat)
 	}
 	for _, property := range s.Properties {
 		if property.Types != nil {
-			property.Type, property.Types = "array", nil
+			property.Type = "array"
+			property.Types = nil
 		}
 	}
 	return s

@@ -1,9 +1,12 @@
 package cli
 
-import "git-session/cmd/git-session/internal/session"
+import (
+	"git-session/cmd/git-session/internal/usecase/ops"
+	"git-session/cmd/git-session/internal/workspace"
+)
 
-func brief(a *app, s *session.Session, request session.BriefRequest) error {
-	result, err := s.Brief(a.ctx, request)
+func brief(a *app, w *workspace.Workspace, request ops.BriefRequest) error {
+	result, err := ops.Brief(a.ctx, w, request)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 
 	"git-session/cmd/git-session/internal/agent"
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
 // exitInterrupted is what a shell reports for Ctrl-C.
@@ -27,6 +27,8 @@ type Process struct {
 	Now            func() time.Time
 	Machine        string
 	Version        string
+	// Terminal, if set, is asked in place of a person at the streams.
+	Terminal workspace.Terminal
 }
 
 // globals are the flags that every command takes.
@@ -44,7 +46,7 @@ type app struct {
 	out *printer
 	// command is what followed "--", for the commands that run one.
 	command []string
-	opened  *session.Session
+	opened  *workspace.Workspace
 }
 
 // Run runs one command and returns its exit status.
@@ -109,32 +111,42 @@ func (a *app) catchSignals() {
 	a.ctx = ctx
 }
 
-func (a *app) env() session.Env {
-	env := session.Env{
-		Dir: a.Dir, Task: a.Task, Machine: a.Machine, Now: a.Now, Stdin: a.Stdin, Progress: a.Stderr,
-		Warn: a.out.warn, Hint: a.out.hint, Doing: a.out.doing, Edit: a.edit,
+func (a *app) env() workspace.Env {
+	env := workspace.Env{
+		Dir:      a.Dir,
+		Task:     a.Task,
+		Machine:  a.Machine,
+		Now:      a.Now,
+		Stdin:    a.Stdin,
+		Progress: a.Stderr,
+		Warn:     a.out.warn,
+		Hint:     a.out.hint,
+		Doing:    a.out.doing,
+		Edit:     a.edit,
 	}
-	if isTerminal(a.Stdin) && isTerminal(a.Stderr) {
-		if !a.JSON {
-			env.Terminal = &terminal{a}
-		}
-	} else {
+	switch {
+	case a.Terminal != nil:
+		env.Terminal = a.Terminal
+	case !isTerminal(a.Stdin) || !isTerminal(a.Stderr):
 		// Editors' terminals set these variables too, but there a person is typing.
 		env.Agent = agent.Detect(os.Getenv)
+	case !a.JSON:
+		env.Terminal = &terminal{a}
 	}
 	return env
 }
 
-// session opens the repository. Commands that need none never call it, and so work anywhere.
-func (a *app) session() (*session.Session, error) {
+// open opens the repository. Commands that need none never call it, and so work anywhere.
+func (a *app) open() (*workspace.Workspace, error) {
 	env := a.env()
 	if a.command == nil { // a command that we run gets the real thing
 		env.Stdin = interruptible{a}
 	}
 	a.catchSignals()
 	var err error
-	if a.opened, err = session.Open(a.ctx, env); err == nil {
-		a.out.settings = a.opened.Repository().Settings
+	a.opened, err = workspace.Open(a.ctx, env)
+	if err == nil {
+		a.out.settings = a.opened.Repo.Settings
 	}
 	return a.opened, err
 }

@@ -3,7 +3,13 @@ package cli
 import (
 	"context"
 
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/usecase/finish"
+	"git-session/cmd/git-session/internal/usecase/ops"
+	"git-session/cmd/git-session/internal/usecase/query"
+	"git-session/cmd/git-session/internal/usecase/redact"
+	"git-session/cmd/git-session/internal/usecase/setup"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
 // A command is one subcommand. Parsing, help, the man page and completion all
@@ -21,36 +27,36 @@ var groups = []string{"Day", "Record", "Task", "Prove", "History", "Team", "Agen
 
 func commands() []command {
 	table := []command{
-		{"start", "Day", "Fetch, open the session, and show what you need to resume", "start FEATURE-001", inSession(start), false},
-		{"status", "Day", "Show the same, with no network and nothing recorded", "status", inSession(status), false},
-		{"pause", "Day", "Save your place at once, offline", "pause --reason rate-limit --until 45m", records((*session.Session).Pause), false},
-		{"end", "Day", "Verify, write HANDOFF.md, commit and push", `end --commit -m "Tag search works" --next "Cover the empty query"`, reports((*session.Session).End), false},
-		{"check", "Day", "Show the closing check; exit 1 on any warning", "check", reports(check), false},
-		{"brief", "Task", "Show or revise the task's contract", `brief --goal "Find tickets by keyword" --accept "Tags match"`, inSession(brief), false},
-		{"import", "Task", "Read a hand-written handoff, checklist or brief", "import NOTES.md --dry-run", records((*session.Session).Import), false},
-		{"tasks", "Task", "Show the stacks of tasks", "tasks --all", shows((*session.Session).Tasks), false},
-		{"close", "Task", "Finish a task, if it is done", `close --abandon "No longer needed"`, reports((*session.Session).CloseTask), false},
-		{"verify", "Prove", "Run the checks and record the results", "verify -- git diff --check", inSession(verify), true},
-		{"once", "Prove", "Run a step that must not be repeated", "once announce --key v1.2 -- echo released", inSession(once), true},
-		{"log", "History", "Search the records", "log --kind decide --since 2d -- src", inSession(log), false},
-		{"show", "History", "Show one record whole", `show "substring match"`, shows((*session.Session).Show), false},
-		{"render", "History", "Print a document, such as a pull request description", "render pr", inSession(render), false},
-		{"sync", "Team", "Exchange notes with a remote", "sync --dry-run", inSession(syncNotes), false},
-		{"redact", "Team", "Remove a record from every clone", `redact "substring match" --purge`, reports((*session.Session).Redact), false},
-		{"batch", "Agents", "Record many things from JSON, all or none", "batch ops.jsonl", records((*session.Session).Batch), false},
+		{"start", "Day", "Fetch, open the session, and show what you need to resume", "start FEATURE-001", inWorkspace(start), false},
+		{"status", "Day", "Show the same, with no network and nothing recorded", "status", inWorkspace(status), false},
+		{"pause", "Day", "Save your place at once, offline", "pause --reason rate-limit --until 45m", records(finish.Pause), false},
+		{"end", "Day", "Verify, write HANDOFF.md, commit and push", `end --commit -m "Tag search works" --next "Cover the empty query"`, reports(finish.End), false},
+		{"check", "Day", "Show the closing check; exit 1 on any warning", "check", reports(finish.Check), false},
+		{"brief", "Task", "Show or revise the task's contract", `brief --goal "Find tickets by keyword" --accept "Tags match"`, inWorkspace(brief), false},
+		{"import", "Task", "Read a hand-written handoff, checklist or brief", "import NOTES.md --dry-run", records(ops.Import), false},
+		{"tasks", "Task", "Show the stacks of tasks", "tasks --all", shows(query.ListTasks), false},
+		{"close", "Task", "Finish a task, if it is done", `close --abandon "No longer needed"`, reports(finish.Close), false},
+		{"verify", "Prove", "Run the checks and record the results", "verify -- git diff --check", inWorkspace(verify), true},
+		{"once", "Prove", "Run a step that must not be repeated", "once announce --key v1.2 -- echo released", inWorkspace(runOnce), true},
+		{"log", "History", "Search the records", "log --kind decide --since 2d -- src", inWorkspace(log), false},
+		{"show", "History", "Show one record whole", `show "substring match"`, shows(query.Show), false},
+		{"render", "History", "Print a document, such as a pull request description", "render pr", inWorkspace(render), false},
+		{"sync", "Team", "Exchange notes with a remote", "sync --dry-run", inWorkspace(syncNotes), false},
+		{"redact", "Team", "Remove a record from every clone", `redact "substring match" --purge`, reports(redact.Redact), false},
+		{"batch", "Agents", "Record many things from JSON, all or none", "batch ops.jsonl", records(ops.Batch), false},
 		{"schema", "Agents", "Print a JSON Schema", "schema batch", anywhere(printSchema), false},
 		{"hook", "Agents", "Answer a coding agent's hook", "hook claude start", anywhere(hook), false},
 		{"mcp", "Agents", "Serve MCP on standard input and output", "mcp", anywhere(serveMCP), false},
-		{"init", "Set-up", "Set the check, the merge driver and agents", `init --check "make test" --agent claude`, inSession(initClone), false},
-		{"trust", "Set-up", "Approve commands and templates that came with the clone", "trust", inSession(trust), false},
-		{"doctor", "Set-up", "Check the set-up and every record", "doctor --fix", reports((*session.Session).Doctor), false},
+		{"init", "Set-up", "Set the check, the merge driver and agents", `init --check "make test" --agent claude`, inWorkspace(initClone), false},
+		{"trust", "Set-up", "Approve commands and templates that came with the clone", "trust", inWorkspace(trust), false},
+		{"doctor", "Set-up", "Check the set-up and every record", "doctor --fix", reports(setup.Doctor), false},
 		{"help", "Set-up", "Explain a command or a topic", "help daily", anywhere(help), false},
 		{"completion", "Set-up", "Print the completion script for a shell", "completion bash", anywhere(completion), false},
 		{"version", "Set-up", "Print the version", "version", anywhere(version), false},
-		{"merge-driver", "", "Merge the handoff file, for git", "", inSession(mergeDriver), false},
+		{"merge-driver", "", "Merge the handoff file, for git", "", inWorkspace(mergeDriver), false},
 		{"complete", "", "List completions, for a shell", "", anywhere(complete), true},
 	}
-	for _, kind := range session.Ops {
+	for _, kind := range ops.Kinds {
 		table = append(table, command{name: kind.Name, group: "Record", help: kind.Help, example: kind.Example, bind: recordsOp(kind)})
 	}
 	return table
@@ -75,20 +81,20 @@ func anywhere[Flags any](run func(*app, Flags) error) binder {
 	}
 }
 
-func inSession[Flags any](run func(*app, *session.Session, Flags) error) binder {
+func inWorkspace[Flags any](run func(*app, *workspace.Workspace, Flags) error) binder {
 	return anywhere(func(a *app, flags Flags) error {
-		s, err := a.session()
+		w, err := a.open()
 		if err != nil {
 			return err
 		}
-		return run(a, s, flags)
+		return run(a, w, flags)
 	})
 }
 
 // printing binds a use case whose flags are its request.
-func printing[Request, Result any](useCase func(*session.Session, context.Context, Request) (Result, error), show func(*printer, Result) error) binder {
-	return inSession(func(a *app, s *session.Session, request Request) error {
-		result, err := useCase(s, a.ctx, request)
+func printing[Request, Result any](useCase func(context.Context, *workspace.Workspace, Request) (Result, error), show func(*printer, Result) error) binder {
+	return inWorkspace(func(a *app, w *workspace.Workspace, request Request) error {
+		result, err := useCase(a.ctx, w, request)
 		if err != nil {
 			return err
 		}
@@ -96,23 +102,23 @@ func printing[Request, Result any](useCase func(*session.Session, context.Contex
 	})
 }
 
-func records[Request any](useCase func(*session.Session, context.Context, Request) (*session.Recorded, error)) binder {
+func records[Request any](useCase func(context.Context, *workspace.Workspace, Request) (*report.Recorded, error)) binder {
 	return printing(useCase, (*printer).recorded)
 }
 
-func reports[Request any](useCase func(*session.Session, context.Context, Request) (*session.Report, error)) binder {
-	return printing(useCase, func(out *printer, report *session.Report) error { return out.report(report, report) })
+func reports[Request any](useCase func(context.Context, *workspace.Workspace, Request) (*report.Report, error)) binder {
+	return printing(useCase, func(out *printer, result *report.Report) error { return out.report(result, result) })
 }
 
-func shows[Request any, Result interface{ String() string }](useCase func(*session.Session, context.Context, Request) (Result, error)) binder {
+func shows[Request any, Result interface{ String() string }](useCase func(context.Context, *workspace.Workspace, Request) (Result, error)) binder {
 	return printing(useCase, func(out *printer, result Result) error { return out.result(result, result.String) })
 }
 
-func recordsOp(kind session.OpKind) binder {
+func recordsOp(kind ops.Kind) binder {
 	return func() (any, func(*app) error) {
 		op := kind.New()
-		_, run := records(func(s *session.Session, ctx context.Context, _ struct{}) (*session.Recorded, error) {
-			return s.Record(ctx, op)
+		_, run := records(func(ctx context.Context, w *workspace.Workspace, _ struct{}) (*report.Recorded, error) {
+			return ops.Record(ctx, w, op)
 		})()
 		return op, run
 	}

@@ -32,7 +32,8 @@ func TestEveryCommandIsExplainedEverywhere(t *testing.T) {
 		if _, err := quietApp().parse(splitArgs(words.FindAllString(c.example, -1))); err != nil || !strings.HasPrefix(c.example, c.name) {
 			t.Errorf("the example of %s does not parse: %v", c.name, err)
 		}
-		usage, completions := c.usage(c.model()), quietApp().completions([]string{c.name}, "--")
+		usage := c.usage(c.model())
+		completions := quietApp().completions([]string{c.name}, "--")
 		for i, flag := range c.model().Children[0].Flags {
 			if flag.Help == "" || !strings.Contains(usage, "--"+flag.Name) || !strings.Contains(man, "--"+flag.Name) || completions[i].Word != "--"+flag.Name {
 				t.Errorf("%s --%s is missing from its help, the man page or completion", c.name, flag.Name)
@@ -51,9 +52,11 @@ func TestEveryCommandIsExplainedEverywhere(t *testing.T) {
 
 // TestEveryMentionNamesARealCommand reads the hints, the templates and the manual.
 func TestEveryMentionNamesARealCommand(t *testing.T) {
-	mention, flagName := regexp.MustCompile("git session ([a-z][a-z-]*)((?: [^`;\n|#]*)?)"), regexp.MustCompile(` --([a-z-]+)`)
+	mention := regexp.MustCompile("git session ([a-z][a-z-]*)((?: [^`;\n|#]*)?)")
+	flagName := regexp.MustCompile(` --([a-z-]+)`)
 	prose := []string{"has", "keeps"}
-	root, found := os.DirFS("../../../.."), 0
+	root := os.DirFS("../../../..")
+	found := 0
 	err := fs.WalkDir(root, ".", func(file string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && (file == ".ci" || file == ".git") {
 			return fs.SkipDir
@@ -64,7 +67,8 @@ func TestEveryMentionNamesARealCommand(t *testing.T) {
 		content, err := fs.ReadFile(root, file)
 		for _, m := range mention.FindAllStringSubmatch(strings.ReplaceAll(string(content), " git ", "\ngit "), -1) {
 			c, known := findCommand(m[1])
-			if found++; !known {
+			found++
+			if !known {
 				if !slices.Contains(prose, m[1]) {
 					t.Errorf("%s: there is no command %q", file, m[1])
 				}
@@ -87,7 +91,7 @@ func TestEveryMentionNamesARealCommand(t *testing.T) {
 }
 
 func TestWrappingHangsUnderTheText(t *testing.T) {
-	got := style{columns: 40}.apply("    - 全文検索の索引を見直して、空の検索語にも対応した [4c19e07]")
+	got := style{columns: 40}.document("    - 全文検索の索引を見直して、空の検索語にも対応した [4c19e07]")
 	if want := "    - 全文検索の索引を見直して、空の検索\n      語にも対応した [4c19e07]"; got != want {
 		t.Errorf("got\n%s", got)
 	}

@@ -12,8 +12,10 @@ import (
 	"git-session/cmd/git-session/docs"
 	"git-session/cmd/git-session/internal/agent"
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/usecase/ops"
+	"git-session/cmd/git-session/internal/usecase/query"
 	"git-session/templates"
 )
 
@@ -34,7 +36,7 @@ func completion(a *app, flags completionFlags) error {
 		return err
 	}
 	if a.JSON {
-		return a.out.result(session.Rendered{Text: string(script)}, nil)
+		return a.out.result(report.Document{Text: string(script)}, nil)
 	}
 	return a.out.raw(string(script))
 }
@@ -45,7 +47,8 @@ func complete(a *app, _ struct{}) error {
 	if len(a.command) == 0 {
 		return nil
 	}
-	typed, partial := a.command[:len(a.command)-1], a.command[len(a.command)-1]
+	typed := a.command[:len(a.command)-1]
+	partial := a.command[len(a.command)-1]
 	var out strings.Builder
 	for _, choice := range a.completions(typed, partial) {
 		if strings.HasPrefix(choice.Word, partial) {
@@ -55,7 +58,7 @@ func complete(a *app, _ struct{}) error {
 	return a.out.raw(text.Clean(out.String()))
 }
 
-func (a *app) completions(typed []string, partial string) (choices []session.Choice) {
+func (a *app) completions(typed []string, partial string) (choices []query.Choice) {
 	in := splitArgs(typed)
 	c, known := findCommand(in.name)
 	if !known {
@@ -72,7 +75,8 @@ func (a *app) completions(typed []string, partial string) (choices []session.Cho
 		case word == "--" && c.runs:
 			return nil
 		case pending != nil && pending.Name == "task":
-			a.Task, pending = word, nil
+			a.Task = word
+			pending = nil
 		case pending != nil:
 			pending = nil
 		case i >= 0 && !flags[i].IsBool():
@@ -86,7 +90,7 @@ func (a *app) completions(typed []string, partial string) (choices []session.Cho
 		return a.values(c.name, pending.Name)
 	case strings.HasPrefix(partial, "-"):
 		for _, flag := range flags {
-			choices = append(choices, session.Choice{Word: "--" + flag.Name, Description: flag.Help})
+			choices = append(choices, query.Choice{Word: "--" + flag.Name, Description: flag.Help})
 		}
 	case in.name == "":
 		return commandChoices()
@@ -96,20 +100,20 @@ func (a *app) completions(typed []string, partial string) (choices []session.Cho
 	return choices
 }
 
-func commandChoices() (choices []session.Choice) {
+func commandChoices() (choices []query.Choice) {
 	for _, c := range commands() {
 		if c.group != "" {
-			choices = append(choices, session.Choice{Word: c.name, Description: c.help})
+			choices = append(choices, query.Choice{Word: c.name, Description: c.help})
 		}
 	}
 	return choices
 }
 
 // values lists what an argument or a flag of a command may be.
-func (a *app) values(commandName, name string) []session.Choice {
-	words := func(list ...string) (choices []session.Choice) {
+func (a *app) values(commandName, name string) []query.Choice {
+	words := func(list ...string) (choices []query.Choice) {
 		for _, word := range list {
-			choices = append(choices, session.Choice{Word: word})
+			choices = append(choices, query.Choice{Word: word})
 		}
 		return choices
 	}
@@ -128,15 +132,15 @@ func (a *app) values(commandName, name string) []session.Choice {
 		return words(strings.Fields(strings.Trim(fmt.Sprint(record.Kinds), "[]"))...)
 	}
 	if commandName == "schema" {
-		return words(session.SchemaNames...)
+		return words(ops.SchemaNames...)
 	}
-	s, err := a.session()
+	w, err := a.open()
 	if err != nil {
 		return nil
 	}
-	subjects := map[string]session.Subject{
-		"task": session.TaskNames, "on": session.TaskNames, "item": session.ItemIDs, "id": session.RecordIDs, "replaces": session.RecordIDs,
-		"remote": session.RemoteNames, "verify name": session.CheckNames, "answer id": session.QuestionIDs,
+	subjects := map[string]query.Subject{
+		"task": query.TaskNames, "on": query.TaskNames, "item": query.ItemIDs, "id": query.RecordIDs, "replaces": query.RecordIDs,
+		"remote": query.RemoteNames, "verify name": query.CheckNames, "answer id": query.QuestionIDs,
 	}
-	return s.Choices(a.ctx, cmp.Or(subjects[commandName+" "+name], subjects[name]))
+	return query.Choices(a.ctx, w, cmp.Or(subjects[commandName+" "+name], subjects[name]))
 }

@@ -9,7 +9,7 @@ import (
 
 	"git-session/cmd/git-session/docs"
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/text"
 )
 
@@ -147,7 +147,7 @@ func help(a *app, flags helpFlags) error {
 		return fault.Usage("not-found", "there is no help on %q", flags.Topic).Hint("name a command, or one of: %s", strings.Join(docs.Topics(), ", "))
 	}
 	if a.JSON {
-		return a.out.result(session.Rendered{Text: page}, nil)
+		return a.out.result(report.Document{Text: page}, nil)
 	}
 	return a.out.page(page)
 }

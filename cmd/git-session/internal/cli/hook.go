@@ -29,7 +29,9 @@ func (a *app) runHook(in invocation) (status int) {
 
 func hook(a *app, flags hookFlags) error {
 	env := a.env()
-	env.Warn, env.Hint, env.Progress = func(string) {}, func(string) {}, io.Discard
+	env.Warn = func(string) {}
+	env.Hint = func(string) {}
+	env.Progress = io.Discard
 	if isTerminal(a.Stdin) {
 		env.Stdin = strings.NewReader("")
 	}

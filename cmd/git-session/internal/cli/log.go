@@ -1,9 +1,12 @@
 package cli
 
-import "git-session/cmd/git-session/internal/session"
+import (
+	"git-session/cmd/git-session/internal/usecase/query"
+	"git-session/cmd/git-session/internal/workspace"
+)
 
-func log(a *app, s *session.Session, request session.LogRequest) error {
-	result, err := s.Log(a.ctx, request)
+func log(a *app, w *workspace.Workspace, request query.LogRequest) error {
+	result, err := query.Log(a.ctx, w, request)
 	switch {
 	case err != nil:
 		return err

@@ -4,13 +4,14 @@ import (
 	"io"
 	"os"
 
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/usecase/once"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
-// once prints the step's output byte for byte, since a script reads it.
-func once(a *app, s *session.Session, request session.OnceRequest) error {
+// runOnce prints the step's output byte for byte, since a script reads it.
+func runOnce(a *app, w *workspace.Workspace, request once.Request) error {
 	request.Command = a.command
-	result, err := s.Once(a.ctx, request)
+	result, err := once.Run(a.ctx, w, request)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,13 @@ func (p *printer) page(document string) error {
 	if enabled, isBool := git.ParseBool(p.settings.Get("pager.session")); err != nil || pager == "cat" || isBool && !enabled && p.settings.Get("pager.session") != "" {
 		return p.text(document)
 	}
-	command := runner.Command{Args: runner.Shell(pager), Stdin: strings.NewReader(p.styled(document)), Stdout: a.Stdout, Stderr: a.Stderr, Foreground: true}
+	command := runner.Command{
+		Args:       runner.Shell(pager),
+		Stdin:      strings.NewReader(p.styled(document)),
+		Stdout:     a.Stdout,
+		Stderr:     a.Stderr,
+		Foreground: true,
+	}
 	if _, set := os.LookupEnv("LESS"); !set {
 		command.Env = []string{"LESS=FRX"} // as git sets it
 	}

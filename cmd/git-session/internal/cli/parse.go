@@ -12,8 +12,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/session"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
 // An invocation is the arguments, with the command's name found among them.
@@ -65,7 +65,8 @@ func (a *app) parse(in invocation) (run func(*app) error, err error) {
 	}
 	if c.runs { // kong cannot tell "verify -- go test" from "verify go test"
 		if end := len(in.ours()); end < len(in.args) {
-			in.args, a.command = in.args[:end], in.args[end+1:]
+			a.command = in.args[end+1:]
+			in.args = in.args[:end]
 		}
 	}
 	if i := slices.IndexFunc(in.args, func(arg string) bool { return !utf8.ValidString(arg) }); i >= 0 { // kong would replace the bytes
@@ -119,10 +120,10 @@ func (a *app) newParser(c command) (*kong.Kong, func(*app) error, error) {
 	stdin := &stdinText{app: a}
 	parser, err := kong.New(&a.globals, kong.Name("git session"),
 		kong.DynamicCommand(c.name, c.help, "", flags),
-		kong.TypeMapper(reflect.TypeFor[session.Text](), kong.MapperFunc(stdin.decode)),
-		kong.TypeMapper(reflect.TypeFor[session.List[session.Text]](), listOf(stdin.decode)),
-		kong.TypeMapper(reflect.TypeFor[session.List[session.Path]](), listOf(decodeString)),
-		kong.TypeMapper(reflect.TypeFor[session.List[string]](), listOf(decodeString)))
+		kong.TypeMapper(reflect.TypeFor[workspace.Text](), kong.MapperFunc(stdin.decode)),
+		kong.TypeMapper(reflect.TypeFor[workspace.List[workspace.Text]](), listOf(stdin.decode)),
+		kong.TypeMapper(reflect.TypeFor[workspace.List[workspace.Path]](), listOf(decodeString)),
+		kong.TypeMapper(reflect.TypeFor[workspace.List[string]](), listOf(decodeString)))
 	return parser, run, err
 }
 
@@ -166,7 +167,7 @@ func (s *stdinText) decode(ctx *kong.DecodeContext, target reflect.Value) error 
 		return fault.Usage("usage", "only one text can be read from standard input").Hint("give the others as arguments")
 	}
 	s.used = true
-	content, err := text.Read(s.app.Stdin, "the text on standard input", session.MaxText)
+	content, err := text.Read(s.app.Stdin, "the text on standard input", workspace.MaxText)
 	target.SetString(cmp.Or(content, " ")) // nothing is an empty text, not an absent one
 	return err
 }

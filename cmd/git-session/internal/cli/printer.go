@@ -1,13 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/gitnotes/git"
 )
@@ -34,32 +35,32 @@ func (p *printer) raw(document string) error {
 // text writes for a reader: on a terminal it is wrapped, and may be coloured.
 func (p *printer) text(s string) error { return p.raw(p.styled(s)) }
 
-func (p *printer) styled(s string) string {
-	return styleFor(p.app.Stdout, p.settings).apply(text.Clean(s))
-}
+func (p *printer) styled(s string) string { return p.style().document(text.Clean(s)) }
+
+func (p *printer) style() style { return styleFor(p.app.Stdout, p.settings) }
 
 // result prints value as JSON if that was asked for, and else its description.
 func (p *printer) result(value any, describe func() string) error {
 	if !p.app.JSON {
 		return p.text(describe())
 	}
-	encoded, err := session.EncodeJSON(value)
+	encoded, err := report.JSON(value)
 	if err != nil {
 		return err
 	}
 	return p.raw(encoded)
 }
 
-func (p *printer) recorded(result *session.Recorded) error {
+func (p *printer) recorded(result *report.Recorded) error {
 	err := p.result(result, result.String)
 	p.notices(result.Notices)
 	return err
 }
 
-func (p *printer) notices(notices []session.Notice) {
+func (p *printer) notices(notices []report.Notice) {
 	for _, notice := range notices {
 		if notice.Fix == "" {
-			p.remark("note", notice.Text)
+			p.remark("note", none, notice.Text)
 			continue
 		}
 		p.warn(notice.Text)
@@ -68,35 +69,38 @@ func (p *printer) notices(notices []session.Notice) {
 }
 
 // report prints value, which holds the report, and fails if a line is a warning.
-func (p *printer) report(value any, report *session.Report) error {
-	if err := p.result(value, report.String); err != nil {
-		return err
+func (p *printer) report(value any, result *report.Report) (err error) {
+	if p.app.JSON {
+		err = p.result(value, nil)
+	} else {
+		err = p.raw(p.style().report(result))
 	}
-	return reported(report.Error)
+	return cmp.Or(err, reported(result.Error))
 }
 
-func (p *printer) remark(label, message string) {
-	var lines strings.Builder
+func (p *printer) remark(label string, ink colour, message string) {
+	s := styleFor(p.app.Stderr, p.settings)
+	lead := "git-session: " + label + ":"
 	for line := range strings.SplitSeq(text.Clean(message), "\n") {
-		fmt.Fprintf(&lines, "git-session: %s: %s\n", label, line)
+		fmt.Fprintln(p.app.Stderr, s.marked(s.wrap("", lead+" "+line), lead, ink))
 	}
-	_, _ = io.WriteString(p.app.Stderr, styleFor(p.app.Stderr, p.settings).apply(lines.String())) // there is nowhere left to complain
 }
 
-func (p *printer) warn(message string) { p.remark("warning", message) }
+func (p *printer) warn(message string) { p.remark("warning", yellow, message) }
 
-func (p *printer) hint(message string) { p.remark("hint", message) }
+func (p *printer) hint(message string) { p.remark("hint", cyan, message) }
 
 func (p *printer) failure(err *fault.Error) {
 	if p.app.JSON {
-		_ = p.result(session.Failure{Error: err}, nil) // the exit status says it too
+		_ = p.result(report.Failure{Error: err}, nil) // the exit status says it too
 		return
 	}
 	p.explain(err)
 }
 
 func (p *printer) explain(err *fault.Error) {
-	if p.remark("error", err.Message); err.Fix != "" {
+	p.remark("error", red, err.Message)
+	if err.Fix != "" {
 		p.hint(err.Fix)
 	}
 }

@@ -1,9 +1,12 @@
 package cli
 
-import "git-session/cmd/git-session/internal/session"
+import (
+	"git-session/cmd/git-session/internal/usecase/query"
+	"git-session/cmd/git-session/internal/workspace"
+)
 
-func render(a *app, s *session.Session, request session.RenderRequest) error {
-	result, err := s.Render(a.ctx, request)
+func render(a *app, w *workspace.Workspace, request query.RenderRequest) error {
+	result, err := query.Render(a.ctx, w, request)
 	switch {
 	case err != nil:
 		return err

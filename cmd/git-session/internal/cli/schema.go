@@ -3,7 +3,7 @@ package cli
 import (
 	"encoding/json"
 
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/usecase/ops"
 )
 
 type schemaFlags struct {
@@ -11,7 +11,7 @@ type schemaFlags struct {
 }
 
 func printSchema(a *app, flags schemaFlags) error {
-	schema, err := session.Schema(flags.Name)
+	schema, err := ops.Schema(flags.Name)
 	if err != nil {
 		return err
 	}

@@ -1,34 +1,33 @@
 package cli
 
 import (
-	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
-	"git-session/cmd/git-session/internal/session"
-	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/step/screen"
+	"git-session/cmd/git-session/internal/usecase/resume"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
 type startFlags struct {
-	session.StartRequest
-	session.Shape
+	resume.StartRequest
+	screen.Shape
 }
 
-func start(a *app, s *session.Session, flags startFlags) error {
+func start(a *app, w *workspace.Workspace, flags startFlags) error {
 	if err := flags.Check(); err != nil {
 		return err
 	}
-	p, err := s.Start(a.ctx, flags.StartRequest)
+	started, err := resume.Start(a.ctx, w, flags.StartRequest)
 	if err != nil {
 		return err
 	}
-	attention := p.Attention // the budget may cut the packet's own
-	if err := a.printPacket(s, p, flags.Shape); err != nil {
+	attention := started.Packet.Attention // the budget may cut the packet's own
+	if err := a.printPacket(w, started.Packet, flags.Shape); err != nil {
 		return err
 	}
-	if flags.Verify && (p.Verify.State == task.Fail || packet.Has(attention, "service-down", "not-verified")) {
-		return reported(fault.Refused("verify", "the checks did not pass"))
+	if started.Refusal != nil {
+		return reported(started.Refusal)
 	}
-	if !isTerminal(a.Stdout) { // the questions are about a packet that the user has seen
+	if !isTerminal(a.Stdout) && a.Terminal == nil { // the questions are about a packet that the user has seen
 		return nil
 	}
-	return s.Offer(a.ctx, attention)
+	return resume.Offer(a.ctx, w, attention)
 }

@@ -2,23 +2,26 @@ package cli
 
 import (
 	"git-session/cmd/git-session/internal/packet"
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/step/screen"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/usecase/resume"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
-func status(a *app, s *session.Session, shape session.Shape) error {
+func status(a *app, w *workspace.Workspace, shape screen.Shape) error {
 	if err := shape.Check(); err != nil {
 		return err
 	}
-	p, err := s.Status(a.ctx)
+	p, err := resume.Status(a.ctx, w)
 	if err != nil {
 		return err
 	}
-	return a.printPacket(s, p, shape)
+	return a.printPacket(w, p, shape)
 }
 
-func (a *app) printPacket(s *session.Session, p *packet.Packet, shape session.Shape) error {
+func (a *app) printPacket(w *workspace.Workspace, p *packet.Packet, shape screen.Shape) error {
 	if a.JSON {
-		document, err := s.JSON(a.ctx, p, shape)
+		document, err := screen.JSON(a.ctx, w, p, shape)
 		if err != nil {
 			return err
 		}
@@ -30,9 +33,9 @@ func (a *app) printPacket(s *session.Session, p *packet.Packet, shape session.Sh
 	if p.Headline.Checklist != "" && isTerminal(a.Stdout) {
 		p.Headline.Checklist = p.Checklist.Counts.Bar() + " " + p.Headline.Checklist
 	}
-	document, err := s.Text(a.ctx, p, shape)
+	document, err := screen.Text(a.ctx, w, p, shape)
 	if err != nil {
 		return err
 	}
-	return a.out.text(document)
+	return a.out.raw(a.out.style().packet(text.Clean(document), p))
 }

@@ -8,23 +8,32 @@ import (
 
 	"golang.org/x/term"
 
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/gitnotes/git"
 )
 
+// A colour is the escape sequence that turns it on.
+type colour string
+
 const (
-	bold   = "\x1b[1m"
-	red    = "\x1b[31m"
-	green  = "\x1b[32m"
-	yellow = "\x1b[33m"
-	cyan   = "\x1b[36m"
-	plain  = "\x1b[m"
+	none   colour = ""
+	bold   colour = "\x1b[1m"
+	red    colour = "\x1b[31m"
+	green  colour = "\x1b[32m"
+	yellow colour = "\x1b[33m"
+	cyan   colour = "\x1b[36m"
+	plain         = "\x1b[m"
 )
 
-// A style is how text is laid out for one stream.
+// A style is how text is laid out for one stream. Colours come from the results' values
+// and from the shape of a line, never from its words, so any template gets them.
 type style struct {
-	colour  bool
-	columns int // 0 for no wrapping
+	coloured bool
+	columns  int // 0 for no wrapping
 }
 
 func isTerminal(stream any) bool {
@@ -42,77 +51,120 @@ func styleFor(stream io.Writer, settings git.Config) style {
 	}
 	setting := strings.ToLower(cmp.Or(settings.Get("color.session"), settings.Get("color.ui"), "auto"))
 	enabled, _ := git.ParseBool(setting)
-	s.colour = setting == "always" || (enabled || setting == "auto") && onTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	s.coloured = setting == "always" || (enabled || setting == "auto") && onTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	return s
 }
 
-func (s style) apply(document string) string {
-	if s == (style{}) {
-		return document
+func (s style) paint(ink colour, words string) string {
+	if !s.coloured || ink == none || words == "" {
+		return words
 	}
-	var out []string
-	for line := range strings.SplitSeq(document, "\n") {
-		pieces := s.wrap(line)
-		for i := 0; s.colour && i < len(pieces); i++ {
-			if strings.HasPrefix(strings.TrimLeft(line, " "), "→ ") {
-				pieces[i] = cyan + pieces[i] + plain
-			} else if i == 0 {
-				pieces[i] = paint(pieces[i])
-			}
-		}
-		out = append(out, pieces...)
+	return string(ink) + words + plain
+}
+
+// marked colours the lead that a text begins with.
+func (s style) marked(line, lead string, ink colour) string {
+	if rest, ok := strings.CutPrefix(line, lead); ok {
+		return s.paint(ink, lead) + rest
 	}
-	return strings.Join(out, "\n")
+	return line
 }
 
 // wrap breaks a line, and indents the rest under its text.
-func (s style) wrap(line string) []string {
+func (s style) wrap(lead, body string) string {
 	const narrowest = 40
-	if s.columns < narrowest || text.Width(line) <= s.columns {
-		return []string{line}
+	if s.columns < narrowest || text.Width(lead+body) <= s.columns {
+		return lead + body
 	}
-	body := strings.TrimLeft(line, " ")
-	for _, marker := range []string{"- ", "→ ", "| ", "[ ] ", "[x] ", "OK    ", "WARN  ", "SKIP  "} {
+	hang := text.Width(lead)
+	if strings.TrimSpace(lead) == "" {
+		hang += 2
+	}
+	return lead + strings.Join(text.Wrap(body, max(narrowest/2, s.columns-hang)), "\n"+strings.Repeat(" ", hang))
+}
+
+// splitLead parts a line's indentation and list marker from its text.
+func splitLead(line string) (lead, body string) {
+	body = strings.TrimLeft(line, " ")
+	for _, marker := range []string{"- ", arrow, "| ", "[ ] ", "[x] "} {
 		if rest, ok := strings.CutPrefix(body, marker); ok {
 			body = rest
 			break
 		}
 	}
-	lead := line[:len(line)-len(body)]
-	hang := text.Width(lead)
-	if strings.TrimSpace(lead) == "" {
-		hang += 2
-	}
-	pieces := text.Wrap(body, max(narrowest/2, s.columns-hang))
-	for i := range pieces {
-		pieces[i], lead = lead+pieces[i], strings.Repeat(" ", hang)
-	}
-	return pieces
+	return line[:len(line)-len(body)], body
 }
 
-// paint colours what a line begins with. Records are always indented, so they
-// cannot borrow these colours.
-func paint(line string) string {
-	for _, rule := range [][2]string{
-		{"OK ", green}, {"WARN ", red}, {"SKIP ", yellow}, {"Needs attention", yellow},
-		{"Verify: STALE", yellow}, {"Verify: FAIL", red}, {"Verify: passed", green}, {"Verify:", bold},
-		{"Goal:", bold}, {"Next:", bold}, {"Checklist:", bold},
-		{"git-session: error:", red}, {"git-session: warning:", yellow}, {"git-session: hint:", cyan},
-	} {
-		if rest, ok := strings.CutPrefix(line, rule[0]); ok {
-			return rule[1] + rule[0] + plain + rest
+// arrow begins a line that says what to type.
+const arrow = "→ "
+
+// eachLine wraps a document, and colours its hints. Accent gets the lines that are not
+// indented; records always are, so they cannot borrow its colours.
+func (s style) eachLine(document string, accent func(line, next string) (lead string, ink colour)) string {
+	if s == (style{}) {
+		return document
+	}
+	lines := strings.Split(document, "\n")
+	out := make([]string, len(lines))
+	for i, line := range lines {
+		lead, body := splitLead(line)
+		out[i] = s.wrap(lead, body)
+		switch {
+		case strings.HasSuffix(lead, arrow):
+			out[i] = s.paint(cyan, out[i])
+		case lead == "" && i+1 < len(lines):
+			marked, ink := accent(line, lines[i+1])
+			out[i] = s.marked(out[i], marked, ink)
 		}
 	}
-	first, rest, _ := strings.Cut(line, " ")
-	switch {
-	case len(first) == 2 && first[1] == '.': // a part of the packet
-		return bold + line + plain
-	case len(first) == 7 && strings.Trim(first, "0123456789abcdef") == "":
-		return yellow + first + plain + " " + rest
-	case strings.HasPrefix(line, "+"):
-		return green + line + plain
-	case strings.HasPrefix(line, "--"):
-		return red + line + plain
+	return strings.Join(out, "\n")
+}
+
+// document lays out a log, a diff or a page.
+func (s style) document(document string) string {
+	return s.eachLine(document, func(line, _ string) (string, colour) {
+		first, _, _ := strings.Cut(line, " ")
+		switch {
+		case len(first) == record.ShortLength && strings.Trim(first, "0123456789abcdef") == "":
+			return first, yellow
+		case strings.HasPrefix(line, "+"):
+			return line, green
+		case strings.HasPrefix(line, "--"):
+			return line, red
+		}
+		return "", none
+	})
+}
+
+// packet lays out the text of p.
+func (s style) packet(document string, p *packet.Packet) string {
+	verdict := map[task.CheckState]colour{task.Pass: green, task.Fail: red, task.Outdated: yellow, task.None: bold}[p.Verify.State]
+	return s.eachLine(document, func(line, next string) (string, colour) {
+		for _, field := range []struct {
+			value string
+			ink   colour
+		}{{p.Headline.Verify, verdict}, {p.Headline.Goal, bold}, {p.Headline.Next, bold}, {p.Headline.Checklist, bold}} {
+			if label, ok := strings.CutSuffix(line, field.value); ok && field.value != "" && line != p.Headline.Closing {
+				return label, field.ink
+			}
+		}
+		if strings.HasPrefix(next, " ") { // a heading
+			return line, bold
+		}
+		return "", none
+	})
+}
+
+// report lays out the lines of a result.
+func (s style) report(result *report.Report) string {
+	inks := map[report.Status]colour{report.StatusOK: green, report.StatusWarn: red, report.StatusSkip: yellow}
+	var out strings.Builder
+	if result.Preview != "" {
+		out.WriteString(s.document(text.Clean(result.Preview) + "\n\n"))
 	}
-	return line
+	for _, l := range result.Lines {
+		out.WriteString(s.marked(s.wrap(l.Lead(), text.Clean(l.Text)), string(l.Status)+" ", inks[l.Status]) + "\n")
+		out.WriteString(s.document(text.Clean(l.FixLine())))
+	}
+	return out.String()
 }

@@ -14,10 +14,12 @@ var synonyms = map[string]string{
 }
 
 func unknownCommand(name string) error {
-	best, least := synonyms[name], 3
+	best := synonyms[name]
+	least := 3
 	for _, c := range commands() {
 		if distance := editDistance(text.Prefix(strings.ToLower(name), 40), c.name); c.group != "" && synonyms[name] == "" && distance < min(least, len(c.name)-1) {
-			best, least = c.name, distance
+			best = c.name
+			least = distance
 		}
 	}
 	err := fault.Usage("usage", "%q is not a command", text.Shorten(name, 40))

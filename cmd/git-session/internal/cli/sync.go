@@ -1,11 +1,20 @@
 package cli
 
-import "git-session/cmd/git-session/internal/session"
+import (
+	"cmp"
 
-func syncNotes(a *app, s *session.Session, request session.SyncRequest) error {
-	result, err := s.Sync(a.ctx, request)
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/usecase/finish"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+func syncNotes(a *app, w *workspace.Workspace, request finish.SyncRequest) error {
+	result, err := finish.Sync(a.ctx, w, request)
 	if err != nil {
 		return err
 	}
-	return a.out.result(result, func() string { return (&session.Log{Records: result.Records}).Text(true) + result.String() })
+	if !a.JSON {
+		err = a.out.text(report.Log{Records: result.Records}.Text(true))
+	}
+	return cmp.Or(err, a.out.report(result, result.Report))
 }

@@ -20,7 +20,8 @@ func (r interruptible) Read(p []byte) (int, error) {
 		n   int
 		err error
 	}
-	buffer, done := make([]byte, min(len(p), 64<<10)), make(chan outcome, 1)
+	buffer := make([]byte, min(len(p), 64<<10))
+	done := make(chan outcome, 1)
 	go func() {
 		n, err := r.app.Stdin.Read(buffer)
 		done <- outcome{n, err}
@@ -37,7 +38,7 @@ func (r interruptible) Read(p []byte) (int, error) {
 type terminal struct{ app *app }
 
 func (t *terminal) ask(prompt string) (string, error) {
-	fmt.Fprint(t.app.Stderr, styleFor(t.app.Stderr, t.app.out.settings).apply(text.Clean(prompt)), " ")
+	fmt.Fprint(t.app.Stderr, styleFor(t.app.Stderr, t.app.out.settings).document(text.Clean(prompt)), " ")
 	line := make([]byte, 4096) // a terminal hands over one line at a time
 	n, err := interruptible{t.app}.Read(line)
 	if err != nil {
@@ -68,7 +69,13 @@ func (t *terminal) Choose(_ context.Context, question string, choices ...string)
 }
 
 func (a *app) edit(ctx context.Context, editor, path string) error {
-	command := runner.Command{Args: append(runner.Shell(editor+` "$@"`), editor, path), Stdin: a.Stdin, Stdout: a.Stderr, Stderr: a.Stderr, Foreground: true}
+	command := runner.Command{
+		Args:       append(runner.Shell(editor+` "$@"`), editor, path),
+		Stdin:      a.Stdin,
+		Stdout:     a.Stderr,
+		Stderr:     a.Stderr,
+		Foreground: true,
+	}
 	if isTerminal(a.Stdout) {
 		command.Stdout = a.Stdout
 	}

@@ -3,11 +3,12 @@ package cli
 import (
 	"strings"
 
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/usecase/setup"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
-func trust(a *app, s *session.Session, request session.TrustRequest) error {
-	result, err := s.Trust(a.ctx, request)
+func trust(a *app, w *workspace.Workspace, request setup.TrustRequest) error {
+	result, err := setup.Trust(a.ctx, w, request)
 	if err != nil {
 		return err
 	}
@@ -22,7 +23,7 @@ func trust(a *app, s *session.Session, request session.TrustRequest) error {
 	return reported(result.Error)
 }
 
-func describeTrust(result *session.Trusted) string {
+func describeTrust(result *setup.Trusted) string {
 	var out strings.Builder
 	for _, approval := range result.Pending {
 		out.WriteString(approval.String())

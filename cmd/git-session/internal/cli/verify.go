@@ -1,12 +1,13 @@
 package cli
 
 import (
-	"git-session/cmd/git-session/internal/session"
+	"git-session/cmd/git-session/internal/usecase/finish"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
-func verify(a *app, s *session.Session, request session.VerifyRequest) error {
+func verify(a *app, w *workspace.Workspace, request finish.VerifyRequest) error {
 	request.Command = a.command
-	result, err := s.Verify(a.ctx, request)
+	result, err := finish.Verify(a.ctx, w, request)
 	if err != nil {
 		return err
 	}

@@ -4,11 +4,13 @@ package config
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
 	"git-session/gitnotes/git"
 )
 
@@ -82,4 +84,9 @@ func Load(ctx context.Context, repo *git.Repository, workTree *local.Dir) *Confi
 	}
 	c.Problems = r.problems
 	return c
+}
+
+// HandoffPath returns a task's handoff file.
+func (c *Config) HandoffPath(taskName string) string {
+	return strings.ReplaceAll(c.HandoffFile, TaskPlaceholder, text.FileSafe(taskName))
 }

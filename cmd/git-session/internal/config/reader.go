@@ -75,7 +75,8 @@ func (r *reader) reject(key, wanted, example string) {
 
 func (r *reader) oneOf(key string, choices ...string) string {
 	value, _, ok := r.lookup(key)
-	if value = strings.ToLower(value); slices.Contains(choices, value) {
+	value = strings.ToLower(value)
+	if slices.Contains(choices, value) {
 		return value
 	}
 	if ok {
@@ -97,9 +98,11 @@ func (r *reader) boolean(key string, fallback bool) bool {
 
 func (r *reader) number(key string, fallback, least int) int {
 	value, _, ok := r.lookup(key)
-	digits, unit := value, 1
+	digits := value
+	unit := 1
 	if thousands, found := strings.CutSuffix(strings.ToLower(value), "k"); found {
-		digits, unit = thousands, 1024 // as git reads it
+		digits = thousands
+		unit = 1024 // as git reads it
 	}
 	if n, err := strconv.ParseInt(digits, 10, 21); err == nil && int(n)*unit >= least {
 		return int(n) * unit
@@ -165,7 +168,10 @@ func (r *reader) checks() []task.Check {
 			paths = r.team.All(prefix + ".paths")
 		}
 		checks = append(checks, task.Check{
-			Name: name, Command: command.Text, Origin: command.Origin, Paths: paths,
+			Name:     name,
+			Command:  command.Text,
+			Origin:   command.Origin,
+			Paths:    paths,
 			Timeout:  r.duration(prefix+".timeout", 0),
 			Optional: !r.boolean(prefix+".required", true),
 		})

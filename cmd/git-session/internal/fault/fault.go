@@ -14,6 +14,14 @@ const (
 	ExitEnvironment = 3 // git, the disk or the network failed
 )
 
+// The codes that our own code acts on.
+const (
+	NotFound   = "not-found"
+	NotStarted = "not-started"
+	Secret     = "secret"
+	Untrusted  = "untrusted"
+)
+
 // An Error is a failure with its remedy. Code is stable, for scripts.
 type Error struct {
 	Code    string `json:"code"`
@@ -67,4 +75,10 @@ func From(err error) *Error {
 	described := *known
 	described.Message = err.Error()
 	return &described
+}
+
+// Is reports whether err is an [*Error] with this code.
+func Is(err error, code string) bool {
+	known, ok := errors.AsType[*Error](err)
+	return ok && known.Code == code
 }

@@ -24,6 +24,8 @@ type Block struct {
 	ID           string // a prefix of the handoff's id
 	Task, Branch string
 	Body         string
+	// Labels say where the body has the fields that a clone with no notes reads.
+	Labels Fields
 	// sum is what Body's words came to when it was written.
 	sum string
 }
@@ -32,7 +34,7 @@ type Block struct {
 func NewBlock(id, task, branch, body string) *Block {
 	// No text may pass for a marker, whatever a template does with it.
 	body = strings.ReplaceAll("\n"+strings.TrimSpace(body), "\n<!-- git-session:", "\n <!-- git-session:")[1:]
-	return &Block{ID: id[:min(len(id), IDLength)], Task: task, Branch: branch, Body: body, sum: sumOf(body)}
+	return &Block{ID: id[:min(len(id), IDLength)], Task: task, Branch: branch, Body: body, Labels: usualLabels, sum: sumOf(body)}
 }
 
 // words keeps letters and digits, so that a Markdown formatter makes no edit.
@@ -71,20 +73,17 @@ func (b *Block) Edits(generated ...*Block) string {
 	}), "\n")
 }
 
-// Field returns the rest of the line that begins with a label, such as "Next:".
-func (b *Block) Field(label string) string {
-	for line := range strings.Lines(b.Body) {
-		if value, ok := strings.CutPrefix(line, label); ok {
-			return strings.TrimSpace(value)
-		}
-	}
-	return ""
-}
-
 var escapeName = strings.NewReplacer("%", "%25", " ", "%20", ">", "%3E", "--", "-%2D", "\n", "%0A").Replace
 
 func (b *Block) String() string {
-	return fmt.Sprintf("%s id=%s sum=%s task=%s branch=%s -->\n\n%s\n\n%s\n", beginMarker, b.ID, b.sum, escapeName(b.Task), escapeName(b.Branch), b.Body, endMarker)
+	marker := fmt.Sprintf("%s id=%s sum=%s task=%s branch=%s", beginMarker, b.ID, b.sum, escapeName(b.Task), escapeName(b.Branch))
+	usual := usualLabels.byName()
+	for i, label := range b.Labels.byName() {
+		if *label.value != *usual[i].value {
+			marker += " " + label.name + "=" + escapeName(*label.value)
+		}
+	}
+	return marker + " -->\n\n" + b.Body + "\n\n" + endMarker + "\n"
 }
 
 // A Document is a handoff file. Before and After are other people's, byte for byte.
@@ -99,28 +98,40 @@ type Document struct {
 // to the end of the file if someone has removed that.
 func Parse(content string) Document {
 	doc := Document{Before: content, crlf: strings.Contains(content, "\r\n")}
-	begin, bodyStart, bodyEnd, end, offset := -1, 0, len(content), len(content), 0
+	begin := -1
+	bodyStart := 0
+	bodyEnd := len(content)
+	end := len(content)
+	offset := 0
 	for line := range strings.Lines(content) {
 		if offset == 0 && strings.HasPrefix(line, "\ufeff") {
-			line, offset = line[len("\ufeff"):], len("\ufeff")
+			line = line[len("\ufeff"):]
+			offset = len("\ufeff")
 		}
 		if begin < 0 && strings.HasPrefix(line, beginMarker) {
-			begin, bodyStart, doc.Block = offset, offset+len(line), parseMarker(line)
+			begin = offset
+			bodyStart = offset + len(line)
+			doc.Block = parseMarker(line)
 		} else if begin >= 0 && strings.TrimRight(line, " \r\n") == endMarker {
-			bodyEnd, end = offset, offset+len(line)
+			bodyEnd = offset
+			end = offset + len(line)
 		}
 		offset += len(line)
 	}
 	if begin >= 0 {
-		doc.Before, doc.After = content[:begin], content[end:]
+		doc.Before = content[:begin]
+		doc.After = content[end:]
 		doc.Block.Body = strings.TrimSpace(strings.ReplaceAll(content[bodyStart:bodyEnd], "\r\n", "\n"))
 	}
 	return doc
 }
 
 func parseMarker(line string) *Block {
-	b := new(Block)
+	b := &Block{Labels: usualLabels}
 	fields := map[string]*string{"id": &b.ID, "sum": &b.sum, "task": &b.Task, "branch": &b.Branch}
+	for _, label := range b.Labels.byName() {
+		fields[label.name] = label.value
+	}
 	for field := range strings.SplitSeq(line, " ") {
 		if name, value, _ := strings.Cut(field, "="); fields[name] != nil {
 			*fields[name], _ = url.PathUnescape(value)
@@ -137,7 +148,8 @@ func (d Document) With(block *Block) string {
 	}
 	ours := block.String()
 	if d.Block == nil && strings.TrimPrefix(d.Before, "\ufeff") != "" {
-		if ours = "\n" + ours; !strings.HasSuffix(d.Before, "\n") {
+		ours = "\n" + ours
+		if !strings.HasSuffix(d.Before, "\n") {
 			ours = "\n" + ours
 		}
 	}

@@ -88,7 +88,8 @@ func (t Trailers) Replace(message string) string {
 	var kept strings.Builder
 	inOurs := false
 	for line := range strings.Lines(message) {
-		if inOurs = !strings.HasPrefix(line, " ") && isOurs(line) || inOurs && strings.HasPrefix(line, " "); !inOurs {
+		inOurs = !strings.HasPrefix(line, " ") && isOurs(line) || inOurs && strings.HasPrefix(line, " ")
+		if !inOurs {
 			kept.WriteString(line)
 		}
 	}
@@ -108,7 +109,8 @@ func ParseTrailers(message string) []Trailers {
 			*open += " " + trimmed
 			continue
 		}
-		if open = nil; strings.HasPrefix(trimmed, taskKey) {
+		open = nil
+		if strings.HasPrefix(trimmed, taskKey) {
 			sets = append(sets, Trailers{})
 		}
 		if len(sets) == 0 {
@@ -117,7 +119,9 @@ func ParseTrailers(message string) []Trailers {
 		t := &sets[len(sets)-1]
 		for key, field := range map[string]*string{taskKey: &t.Task, IDKey: &t.Session, verifyKey: &t.Verify, nextKey: &t.Next} {
 			if value, ok := strings.CutPrefix(trimmed, key); ok {
-				*field, open, depth = value, field, indent
+				depth = indent
+				open = field
+				*field = value
 			}
 		}
 	}

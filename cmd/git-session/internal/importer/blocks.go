@@ -59,7 +59,8 @@ func childBlocks(parent ast.Node, source []byte) []block {
 		case *ast.ListItem:
 			item := block{kind: itemBlock, children: childBlocks(n, source)}
 			if len(item.children) > 0 && item.children[0].kind <= textBlock {
-				item.lines, item.children = item.children[0].lines, item.children[1:]
+				item.lines = item.children[0].lines
+				item.children = item.children[1:]
 			}
 			blocks = append(blocks, item)
 		case *ast.FencedCodeBlock:

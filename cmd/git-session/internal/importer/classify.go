@@ -174,12 +174,14 @@ func isASCII(s string) bool {
 func splitLabel(label string) (head, tail, aside string) {
 	if before, rest, ok := strings.Cut(label, "("); ok && strings.ContainsFunc(before, unicode.IsLetter) {
 		inside, after, _ := strings.Cut(rest, ")")
-		label, aside = before+after, inside
+		label = before + after
+		aside = inside
 	}
 	head = label
 	for _, separator := range []string{":", "—", "–", " - ", " -- "} {
 		if before, after, ok := strings.Cut(label, separator); ok && len(before) < len(head) && strings.ContainsFunc(before, unicode.IsLetter) {
-			head, tail = before, after
+			head = before
+			tail = after
 		}
 	}
 	return head, tail, aside
@@ -215,7 +217,8 @@ func (s stem) matchPiece(joined string) (extra slack, ok bool) {
 	if !found || isListed(thingPieces, after) || s.isEvent() && strings.ContainsRune(timeSigns, following) {
 		return 0, false
 	}
-	leading, trailing := utf8.RuneCountInString(dropFillers().Replace(before)), utf8.RuneCountInString(dropFillers().Replace(after))
+	leading := utf8.RuneCountInString(dropFillers().Replace(before))
+	trailing := utf8.RuneCountInString(dropFillers().Replace(after))
 	if s.last {
 		return exact, trailing == 0
 	}

@@ -107,7 +107,8 @@ func Parse(content string, asBrief bool) (*Document, error) {
 	blocks := parseBlocks(source)
 	r := read(frontMatter, blocks, asBrief)
 	if !asBrief && looksLikeBrief(r.entries) {
-		r, asBrief = read(frontMatter, blocks, true), true
+		r = read(frontMatter, blocks, true)
+		asBrief = true
 	}
 	return assemble(r.entries, r.title, asBrief), nil
 }

@@ -139,7 +139,8 @@ func TestDepthIsBounded(t *testing.T) {
 // result. Words that do name one are rightly replaced by their field.
 func checkKept(t *testing.T, content string, at int, asBrief bool) {
 	const word = "zanzibar"
-	before, after := content[:at], content[at:]
+	before := content[:at]
+	after := content[at:]
 	content = before + " " + word + " " + after
 	doc, err := Parse(content, asBrief)
 	if _, isOurs := renderedKind(content); err != nil || isOurs {

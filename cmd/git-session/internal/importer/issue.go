@@ -35,7 +35,8 @@ func (issue Issue) Parse() (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if doc.placeTitle(issue.Title); issue.URL != "" {
+	doc.placeTitle(issue.Title)
+	if issue.URL != "" {
 		doc.Brief.Source = slices.Insert(doc.Brief.Source, 0, issue.URL)
 	}
 	return doc, nil

@@ -51,9 +51,11 @@ func splitCheckbox(line string) (state Field, mark, rest string) {
 	rest = line[len(m[0]):]
 	switch mark = m[1] + m[2]; mark {
 	case "x", "X", "✓", "✔", "✅", "☑", "☒":
-		state, mark = Done, ""
+		state = Done
+		mark = ""
 	case "", " ", "☐":
-		state, mark = Todo, ""
+		state = Todo
+		mark = ""
 	default:
 		state = Todo
 	}

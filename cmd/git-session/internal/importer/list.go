@@ -12,7 +12,8 @@ func (r *reader) item(b block, field Field) {
 	for i := 1; i < len(b.lines) && !field.isContract(); i++ {
 		if label, rest := splitLabelled(strings.TrimSpace(b.lines[i])); rest != "" && classify(label, exact, r.isBrief).isAnyOf(Next, Todo, Blocked) {
 			r.wholeItem(block{kind: itemBlock, lines: b.lines[:i]}, field)
-			b.lines, i = b.lines[i:], 0
+			b.lines = b.lines[i:]
+			i = 0
 		}
 	}
 	r.wholeItem(b, field)

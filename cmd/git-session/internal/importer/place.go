@@ -45,7 +45,8 @@ func (r *reader) labelField(label, line string) Field {
 		return Verification
 	}
 	// As in "Questions for the owner".
-	if field = classify(qualifier().Split(folded(label), 2)[0], exact, false); field.isAnyOf(Next, Todo, Questions) {
+	field = classify(qualifier().Split(folded(label), 2)[0], exact, false)
+	if field.isAnyOf(Next, Todo, Questions) {
 		return field
 	}
 	return Unplaced
@@ -166,7 +167,8 @@ func (r *reader) code(b block, field Field) {
 	case field == Verification && r.isBrief:
 		r.keep(r.takeLead())
 		for line := range strings.SplitSeq(strings.ReplaceAll(strings.Join(b.lines, "\n"), "\\\n", " "), "\n") {
-			if line = strings.TrimSpace(line); isShell && line != "" && line[0] != '#' && !strings.Contains(line, "`") {
+			line = strings.TrimSpace(line)
+			if isShell && line != "" && line[0] != '#' && !strings.Contains(line, "`") {
 				line = "`" + line + "`"
 			}
 			r.add(Entry{Field: field, Text: line})
@@ -182,7 +184,8 @@ func (r *reader) code(b block, field Field) {
 const maxJoined = 4000
 
 func (r *reader) add(e Entry) {
-	switch e.Text = strings.TrimSpace(e.Text); {
+	e.Text = strings.TrimSpace(e.Text)
+	switch {
 	case isEmpty(e.Text):
 	case e.Field == Unplaced || isPlaceholder(e.Text) || e.Field.isAnyOf(Blocked, Questions, Next, Todo) && isDenial(e.Text):
 		r.keep(e.Text)
@@ -190,6 +193,7 @@ func (r *reader) add(e Entry) {
 		r.entries[r.open].Text += "\n" + e.Text
 	default:
 		e.Context = strings.Trim(r.contextOf(e.Field)+"; "+e.Context, "; ")
-		r.entries, r.open = append(r.entries, e), len(r.entries)
+		r.open = len(r.entries)
+		r.entries = append(r.entries, e)
 	}
 }

@@ -37,7 +37,9 @@ func prepare(content string) (source string, frontMatter []string, err error) {
 	if strings.TrimSpace(lines[0]) == "---" {
 		for end := 1; end < len(lines) && !strings.HasPrefix(lines[end], "## "); end++ {
 			if strings.TrimSpace(lines[end]) == "---" {
-				frontMatter, lines, skipped = lines[1:end], lines[end+1:], skipped+end+1
+				frontMatter = lines[1:end]
+				lines = lines[end+1:]
+				skipped += end + 1
 				break
 			}
 		}
@@ -46,7 +48,8 @@ func prepare(content string) (source string, frontMatter []string, err error) {
 	var fence string
 	for i, line := range lines {
 		line = strings.TrimRight(line, " \t")
-		trimmed, depth := strings.TrimSpace(line), depthOf(line)
+		trimmed := strings.TrimSpace(line)
+		depth := depthOf(line)
 		switch {
 		// Code gets a bound too, since what looks like a fence may not be one.
 		case depth > MaxDepth && fence == "" || depth >= 4*MaxDepth:

@@ -130,7 +130,8 @@ func (r *reader) leave(level int) {
 	for len(r.sections) > 0 && r.section().level >= level {
 		r.pop()
 	}
-	r.open, r.topic = -1, r.topic && level == labelLevel
+	r.open = -1
+	r.topic = r.topic && level == labelLevel
 }
 
 func (r *reader) takeLead() (lead string) {
@@ -171,24 +172,29 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 	}
 	switch {
 	case signed != Unplaced:
-		field, r.lead = signed, name
+		field = signed
+		r.lead = name
 	case field == neutral || field == Unplaced && parent.isAnyOf(Unplaced, overview):
 		s.isStatus = !isTitle && (r.section().isStatus || isStatusName(name))
-		if field = Unplaced; name != r.title {
+		field = Unplaced
+		if name != r.title {
 			r.keep(s.heading())
 		}
 	case field == Unplaced && r.topic && level == labelLevel:
-		field, r.open = parent, open
+		field = parent
+		r.open = open
 		r.add(Entry{Field: field, Text: name + ":"})
 	case field == Unplaced:
-		field, r.lead = parent, name
+		field = parent
+		r.lead = name
 		if status := markedStatus(name); status == Done && parent.isAnyOf(Todo, Next) {
 			field = Completed
 		}
 	case r.topic && field == parent:
 		r.open = open
 	}
-	s.field, s.name = field, text.Shorten(name, maxLabel)
+	s.field = field
+	s.name = text.Shorten(name, maxLabel)
 	r.sections = append(r.sections, s)
 	if field == Goal && !isTitle {
 		r.goalInHeading(name)

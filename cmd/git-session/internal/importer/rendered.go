@@ -30,7 +30,9 @@ func readRendered(content string) []Entry {
 			typed.WriteString(strings.Repeat("\n", blanks+1) + line[2:])
 			entries[len(entries)-1].Text = typed.String()
 		case isHeading:
-			if field, open = classify(name, loose, true), false; strings.EqualFold(name, "notes") {
+			field = classify(name, loose, true)
+			open = false
+			if strings.EqualFold(name, "notes") {
 				field = Note
 			}
 		case strings.HasPrefix(line, ">"):
@@ -41,12 +43,14 @@ func readRendered(content string) []Entry {
 		case strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "<!--") || line == "None.":
 			open = false
 		default:
-			if line = bullet().ReplaceAllString(line, ""); field == Todo {
+			line = bullet().ReplaceAllString(line, "")
+			if field == Todo {
 				line = strings.TrimPrefix(line, "[ ] ")
 			}
 			typed.Reset()
 			typed.WriteString(line)
-			entries, open = append(entries, Entry{Field: field, Text: line}), true
+			entries = append(entries, Entry{Field: field, Text: line})
+			open = true
 		}
 		blanks = 0
 	}
@@ -56,6 +60,7 @@ func readRendered(content string) []Entry {
 func describeItem(item *Entry, description string) {
 	state, reason, _ := strings.Cut(description, ": ")
 	if field := statusOf(state); field.isAnyOf(BlockedItem, Skipped) {
-		item.Field, item.Reason = field, reason
+		item.Field = field
+		item.Reason = reason
 	}
 }

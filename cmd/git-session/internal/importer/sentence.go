@@ -81,7 +81,8 @@ func reportsCheck(line string) bool {
 
 // orderedField says whether a line that stands under no field gives an order.
 func orderedField(line string) Field {
-	switch line = folded(line); {
+	line = folded(line)
+	switch {
 	case utf8.RuneCountInString(line) > maxLabel:
 		return Unplaced
 	case prohibition().MatchString(line) && !falseProhibition().MatchString(line):

@@ -43,7 +43,9 @@ func peek(data string) (kind record.Kind, text string) {
 
 func peekID(data string) string {
 	in := cursor{rest: data}
-	_, _, id := in.string(), in.string(), in.string()
+	_ = in.string()
+	_ = in.string()
+	id := in.string()
 	return id
 }
 
@@ -74,7 +76,9 @@ func (e *entry) decode(data string) error {
 	for _, field := range e.stringFields() {
 		*field = in.string()
 	}
-	e.Format, e.Clock, e.At = record.Format, int64(in.number()), time.Unix(int64(in.number()), 0).UTC()
+	e.Format = record.Format
+	e.Clock = int64(in.number())
+	e.At = time.Unix(int64(in.number()), 0).UTC()
 	for n := in.number(); n > 0 && !in.failed; n-- {
 		e.Supersedes = append(e.Supersedes, in.string())
 	}

@@ -54,9 +54,9 @@ type extent struct {
 type manifest struct {
 	Version string      `json:"version"`
 	Commit  gitnotes.ID `json:"commit"`
-	// OwnSize is how much of the clone's own file Commit is known to hold.
-	OwnSize int64 `json:"own_size"`
-	Clock   int64 `json:"clock"`
+	// LocalLogSize is how much of the clone's own file Commit is known to hold.
+	LocalLogSize int64 `json:"own_size"`
+	Clock        int64 `json:"clock"`
 	// Merged lists remote notes commits that Commit is known to hold.
 	Merged []gitnotes.ID       `json:"merged"`
 	Sizes  [bucketCount]int64  `json:"sizes"`
@@ -116,7 +116,8 @@ func (ix *index) content(bucket int) (string, error) {
 			return "", errIndexDamaged
 		}
 		if len(saved) > len(ix.cache.content) {
-			ix.cache.extent, ix.cache.content = key, saved
+			ix.cache.extent = key
+			ix.cache.content = saved
 		}
 	}
 	return saved + string(ix.pending[bucket]), nil
@@ -147,7 +148,8 @@ func (ix *index) readBucket(e extent) (string, error) {
 func (ix *index) each(bucket int, visit func(shelf Shelf, data string)) error {
 	content, err := ix.content(bucket)
 	for in := (cursor{rest: content}); in.rest != ""; {
-		shelf, data := in.string(), in.string()
+		shelf := in.string()
+		data := in.string()
 		if in.failed {
 			return errIndexDamaged
 		}
@@ -163,7 +165,8 @@ func (ix *index) entries(bucket int, wanted func(shelf Shelf, data string) bool)
 			encoded = append(encoded, data)
 		}
 	})
-	entries, records := make([]entry, len(encoded)), make([]record.Record, len(encoded))
+	entries := make([]entry, len(encoded))
+	records := make([]record.Record, len(encoded))
 	for i := 0; i < len(encoded) && err == nil; i++ {
 		entries[i].Record = &records[i]
 		err = entries[i].decode(encoded[i])
@@ -206,7 +209,10 @@ func (ix *index) remove(ids map[string]bool) ([]entry, error) {
 			return nil, err
 		}
 		if len(removed) > before {
-			ix.Sizes[bucket], ix.Sums[bucket], ix.pending[bucket], ix.changed = 0, 0, kept, true
+			ix.Sizes[bucket] = 0
+			ix.Sums[bucket] = 0
+			ix.pending[bucket] = kept
+			ix.changed = true
 		}
 	}
 	return removed, nil
@@ -215,7 +221,8 @@ func (ix *index) remove(ids map[string]bool) ([]entry, error) {
 // noteMerged remembers the latest few remote commits, one for each likely remote.
 func (ix *index) noteMerged(commit gitnotes.ID) {
 	if !slices.Contains(ix.Merged, commit) {
-		ix.Merged, ix.changed = append(ix.Merged[max(0, len(ix.Merged)-7):], commit), true
+		ix.Merged = append(ix.Merged[max(0, len(ix.Merged)-7):], commit)
+		ix.changed = true
 	}
 }
 
@@ -246,7 +253,8 @@ func (ix *index) appendToBucket(bucket int, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if err = file.Truncate(ix.Sizes[bucket]); err == nil {
+	err = file.Truncate(ix.Sizes[bucket])
+	if err == nil {
 		_, err = file.WriteAt(data, ix.Sizes[bucket])
 	}
 	return errors.Join(err, file.Close())

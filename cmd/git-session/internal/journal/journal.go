@@ -80,11 +80,11 @@ func (j *Journal) ReadSome(ctx context.Context, shelf Shelf, keep func(kind reco
 }
 
 // Has reports whether a shelf holds any record, without decoding them.
-func (j *Journal) Has(ctx context.Context, shelf Shelf) (found bool) {
-	_, _ = j.read(ctx, func() ([]entry, error) { // an error shows again at the Read that follows
+func (j *Journal) Has(ctx context.Context, shelf Shelf) (found bool, err error) {
+	_, err = j.read(ctx, func() ([]entry, error) {
 		return nil, j.index.each(bucketOf(shelf), func(s Shelf, _ string) { found = found || s == shelf })
 	})
-	return found
+	return found, err
 }
 
 // All returns the records of every task, in order.
@@ -118,7 +118,7 @@ func (j *Journal) load(ctx context.Context) (err error) {
 		return err
 	}
 	j.index = loadIndex(j.dir)
-	if j.index.Commit == j.tip && j.index.OwnSize == j.ownSize() {
+	if j.index.Commit == j.tip && j.index.LocalLogSize == j.localLogSize() {
 		return nil
 	}
 	return j.asReader(ctx, func() error { return nil })
@@ -130,18 +130,18 @@ func (j *Journal) asReader(ctx context.Context, then func() error) error {
 	if unlock, err := j.lock(ctx, readerPatience); err == nil {
 		defer unlock()
 	}
-	return j.transact(ctx, "Restore records", func(*pass) error { return then() })
+	return j.transact(ctx, "Restore records", func(*edit) error { return then() })
 }
 
-// asWriter catches up and calls edit, under the lock. Edit may be called again
+// asWriter catches up and calls change, under the lock. Change may be called again
 // if it finds the index damaged, and must not run a check, a hook or the network.
-func (j *Journal) asWriter(ctx context.Context, message string, edit func(*pass) error) error {
+func (j *Journal) asWriter(ctx context.Context, message string, change func(*edit) error) error {
 	unlock, err := j.lock(ctx, writerPatience)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	return j.transact(ctx, message, edit)
+	return j.transact(ctx, message, change)
 }
 
 func (j *Journal) lock(ctx context.Context, patience time.Duration) (unlock func(), err error) {

@@ -30,8 +30,9 @@ func (j *Journal) CutHistory(ctx context.Context, remote Remote) (sent int, err 
 		}
 	}
 	const message = "Purge redacted records"
-	err = j.asWriter(ctx, message, func(p *pass) error {
-		p.parent, p.mustCommit = "", true
+	err = j.asWriter(ctx, message, func(p *edit) error {
+		p.parent = ""
+		p.mustCommit = true
 		err := p.commit(ctx, message)
 		root = p.parent
 		return err

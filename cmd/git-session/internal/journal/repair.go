@@ -52,7 +52,7 @@ func (j *Journal) Examine(ctx context.Context) (Health, error) {
 	if health.OnlyInHistory, err = p.recoverFromHistory(ctx); err != nil {
 		return health, err
 	}
-	writes, _, err := j.readOwn(0)
+	writes, _, err := j.readLocalLog(0)
 	for line := range bytes.Lines(writes) {
 		if isDamagedLine(line) {
 			health.DamagedLines++
@@ -69,12 +69,12 @@ func isDamagedLine(line []byte) bool {
 // Repair rebuilds the index, recovers records from the notes history, and renders
 // every view again.
 func (j *Journal) Repair(ctx context.Context) error {
-	return j.asWriter(ctx, "Repair records and views", func(p *pass) error {
+	return j.asWriter(ctx, "Repair records and views", func(p *edit) error {
 		// What only the old index knew of is put back first.
 		if err := p.commit(ctx, "Restore records"); err != nil {
 			return err
 		}
-		if err := j.removeOwn(isDamagedLine); err != nil {
+		if err := j.pruneLocalLog(isDamagedLine); err != nil {
 			return err
 		}
 		j.index = emptyIndex(j.dir)
@@ -91,7 +91,7 @@ func (j *Journal) Repair(ctx context.Context) error {
 }
 
 // recoverFromHistory adds the records that any notes commit we can reach has held.
-func (p *pass) recoverFromHistory(ctx context.Context) (recovered int, err error) {
+func (p *edit) recoverFromHistory(ctx context.Context) (recovered int, err error) {
 	tips := []string{"--glob=" + sideRefs + "*"}
 	if p.parent != "" {
 		tips = append(tips, string(p.parent))
@@ -111,11 +111,15 @@ func (p *pass) recoverFromHistory(ctx context.Context) (recovered int, err error
 			}
 		}
 	}
-	if err := errors.Join(p.restore(ctx, absent), p.indexBlobs(ctx, absent), p.bury(ctx)); err != nil {
+	if err := errors.Join(p.restore(ctx, absent), p.indexBlobs(ctx, absent), p.applyTombstones(ctx)); err != nil {
 		return 0, err
 	}
 	for _, blob := range absent {
-		if current, _ := p.tree.Lookup(ctx, blob); current == blob {
+		current, err := p.tree.Lookup(ctx, blob)
+		if err != nil {
+			return 0, err
+		}
+		if current == blob {
 			recovered++
 		}
 	}
@@ -124,7 +128,7 @@ func (p *pass) recoverFromHistory(ctx context.Context) (recovered int, err error
 
 // renderViews replaces every paragraph, wherever it was copied to, and adds those
 // that are missing.
-func (p *pass) renderViews(ctx context.Context) error {
+func (p *edit) renderViews(ctx context.Context) error {
 	records, err := p.All(ctx)
 	if err != nil {
 		return err

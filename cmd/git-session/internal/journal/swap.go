@@ -32,7 +32,8 @@ func (j *Journal) swap(ctx context.Context, next gitnotes.ID) error {
 		return err
 	}
 	_ = marker.Close()
-	if err = j.store.Swap(ctx, Ref, j.tip, next); err == nil {
+	err = j.store.Swap(ctx, Ref, j.tip, next)
+	if err == nil {
 		j.tip = next
 	}
 	if killed := git.Exited(err, -1); !killed {

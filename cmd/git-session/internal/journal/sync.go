@@ -50,10 +50,12 @@ func (j *Journal) Sync(ctx context.Context, remote Remote) (Traffic, error) {
 		var union gitnotes.ID
 		var traffic Traffic
 		union, traffic, err = j.rebase(ctx, theirs)
-		if total.Received += traffic.Received; err != nil || union == theirs {
+		total.Received += traffic.Received
+		if err != nil || union == theirs {
 			break
 		}
-		if err = j.push(ctx, remote, string(union)+":"+Ref); err == nil {
+		err = j.push(ctx, remote, string(union)+":"+Ref)
+		if err == nil {
 			j.setSideRef(ctx, remote, theirs, union)
 			total.Sent = traffic.Sent
 			break
@@ -81,11 +83,12 @@ func (j *Journal) afterFailedPush(ctx context.Context, remote Remote, old gitnot
 // at most one commit on theirs, and returns that commit.
 func (j *Journal) rebase(ctx context.Context, theirs gitnotes.ID) (union gitnotes.ID, traffic Traffic, err error) {
 	const message = "Sync records"
-	err = j.asWriter(ctx, message, func(p *pass) error {
+	err = j.asWriter(ctx, message, func(p *edit) error {
 		if err := p.commit(ctx, "Restore records"); err != nil {
 			return err
 		}
-		if union = p.parent; union == theirs {
+		union = p.parent
+		if union == theirs {
 			return nil
 		}
 		if traffic, err = p.moveOnto(ctx, theirs); err != nil {
@@ -98,7 +101,7 @@ func (j *Journal) rebase(ctx context.Context, theirs gitnotes.ID) (union gitnote
 	return union, traffic, err
 }
 
-func (p *pass) moveOnto(ctx context.Context, theirs gitnotes.ID) (Traffic, error) {
+func (p *edit) moveOnto(ctx context.Context, theirs gitnotes.ID) (Traffic, error) {
 	ours := p.tree
 	merged, err := p.store.Load(ctx, theirs)
 	if err != nil {
@@ -112,7 +115,8 @@ func (p *pass) moveOnto(ctx context.Context, theirs gitnotes.ID) (Traffic, error
 	if err := merged.Merge(ctx, nil, ours, p.resolveViews); err != nil {
 		return Traffic{}, err
 	}
-	p.tree, p.parent = merged, theirs
+	p.tree = merged
+	p.parent = theirs
 	p.index.noteMerged(theirs)
 	if err := p.absorb(ctx, ours); err != nil {
 		return Traffic{}, err
@@ -142,7 +146,7 @@ func (j *Journal) IsAhead(ctx context.Context, remote Remote) (bool, error) {
 	// A merge adopts the remote's commit unless we have more, so the ids tell. But
 	// notes that stock git fetched into a clone that never wrote are not ahead.
 	theirs, err := j.store.Tip(ctx, remote.sideRef())
-	onlyFetched := theirs == "" && j.index.OwnSize == 0
+	onlyFetched := theirs == "" && j.index.LocalLogSize == 0
 	return theirs != j.index.Commit && j.index.Commit != "" && !onlyFetched, err
 }
 

@@ -7,7 +7,7 @@ import (
 	"git-session/cmd/git-session/internal/record"
 )
 
-func (p *pass) loadTombstones() error {
+func (p *edit) loadTombstones() error {
 	if p.tombstoned != nil {
 		return nil
 	}
@@ -22,13 +22,13 @@ func (p *pass) loadTombstones() error {
 	return nil
 }
 
-// bury takes tombstoned records out of the index, the tree, every view and the
+// applyTombstones takes tombstoned records out of the index, the tree, every view and the
 // clone's own file. It reads everything, which is fine for so rare an event.
-func (p *pass) bury(ctx context.Context) error {
-	if len(p.toBury) == 0 {
+func (p *edit) applyTombstones(ctx context.Context) error {
+	if len(p.toRemove) == 0 {
 		return nil
 	}
-	removed, err := p.index.remove(p.toBury)
+	removed, err := p.index.remove(p.toRemove)
 	if err != nil {
 		return err
 	}
@@ -37,22 +37,23 @@ func (p *pass) bury(ctx context.Context) error {
 			return err
 		}
 	}
-	isRedacted, lines := shortIDs(p.toBury), p.viewLines(recordsOf(removed))
+	isRedacted := shortIDs(p.toRemove)
+	lines := p.viewLines(recordsOf(removed))
 	err = p.eachView(ctx, func(v *view) {
 		v.remove(isRedacted)
 		v.removeStrays(lines)
 	})
 	if err == nil && p.locked {
-		err = p.removeOwn(func(line []byte) bool {
-			return p.toBury[string(idInLine(line))] && !strings.Contains(string(line), `"kind":"tombstone"`)
+		err = p.pruneLocalLog(func(line []byte) bool {
+			return p.toRemove[string(idInLine(line))] && !strings.Contains(string(line), `"kind":"tombstone"`)
 		})
 	}
-	clear(p.toBury)
+	clear(p.toRemove)
 	return err
 }
 
 // viewLines returns the lines that the records' paragraphs have.
-func (p *pass) viewLines(records []*record.Record) map[string]bool {
+func (p *edit) viewLines(records []*record.Record) map[string]bool {
 	lines := make(map[string]bool)
 	for _, r := range records {
 		for line := range strings.SplitSeq(newParagraph(r, p.View(r)).text, "\n") {

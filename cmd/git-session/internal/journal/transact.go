@@ -13,20 +13,21 @@ import (
 // "git commit --amend".
 const maxSwaps = 20
 
-// transact catches up, calls edit, and publishes the result. By then all records
+// transact catches up, calls change, and publishes the result. By then all records
 // are safe in the clone's own file or in older notes, so a failure to publish is
 // only a warning: the next command tries again.
-func (j *Journal) transact(ctx context.Context, message string, edit func(*pass) error) error {
+func (j *Journal) transact(ctx context.Context, message string, change func(*edit) error) error {
 	j.index = loadIndex(j.dir).reusing(j.index)
 	p, err := j.catchUp(ctx)
 	if err == nil {
-		err = edit(p)
+		err = change(p)
 	}
 	if errors.Is(err, errIndexDamaged) {
 		j.Warn("the local index was damaged, and is rebuilt from the notes")
 		j.index = emptyIndex(j.dir)
-		if p, err = j.catchUp(ctx); err == nil {
-			err = edit(p)
+		p, err = j.catchUp(ctx)
+		if err == nil {
+			err = change(p)
 		}
 	}
 	if err != nil {
@@ -42,25 +43,29 @@ func (j *Journal) transact(ctx context.Context, message string, edit func(*pass)
 	return nil
 }
 
-// catchUp begins a pass on the ref. Where objects are missing, it gives up first
+// catchUp begins an edit on the ref. Where objects are missing, it gives up first
 // the index's commit, which gc may have pruned, and then the ref's.
-func (j *Journal) catchUp(ctx context.Context) (p *pass, err error) {
+func (j *Journal) catchUp(ctx context.Context) (p *edit, err error) {
 	if j.tip, err = j.store.Tip(ctx, Ref); err != nil {
 		return nil, err
 	}
 	isBroken := func(err error) bool {
 		return errors.Is(err, gitnotes.ErrNotFound) || errors.Is(err, gitnotes.ErrMalformed)
 	}
-	if p, err = j.begin(ctx, j.tip); !isBroken(err) {
+	p, err = j.begin(ctx, j.tip)
+	if !isBroken(err) {
 		return p, err
 	}
 	j.index = emptyIndex(j.dir)
-	if p, err = j.begin(ctx, j.tip); !isBroken(err) {
+	p, err = j.begin(ctx, j.tip)
+	if !isBroken(err) {
 		return p, err
 	}
 	j.Warn(fmt.Sprintf("%s (%s) cannot be read, and is rebuilt from this clone's records: %v", Ref, j.tip, err))
-	if j.index = loadIndex(j.dir); j.index.Commit != j.tip {
-		if p, err = j.begin(ctx, j.index.Commit); !isBroken(err) {
+	j.index = loadIndex(j.dir)
+	if j.index.Commit != j.tip {
+		p, err = j.begin(ctx, j.index.Commit)
+		if !isBroken(err) {
 			return p, err
 		}
 	}
@@ -69,7 +74,7 @@ func (j *Journal) catchUp(ctx context.Context) (p *pass, err error) {
 
 // salvage begins anew, from the clone's own file and from every record that the
 // saved index names and whose blob is still there.
-func (j *Journal) salvage(ctx context.Context) (*pass, error) {
+func (j *Journal) salvage(ctx context.Context) (*edit, error) {
 	indexed, _ := loadIndex(j.dir).scan(Shelf.isTask) // it may be lost too
 	j.index = emptyIndex(j.dir)
 	p, err := j.begin(ctx, "")
@@ -89,11 +94,11 @@ func (j *Journal) salvage(ctx context.Context) (*pass, error) {
 			}
 		}
 	}
-	return p, p.bury(ctx)
+	return p, p.applyTombstones(ctx)
 }
 
-// publish commits the pass, moves the ref and saves the index.
-func (j *Journal) publish(ctx context.Context, p *pass, message string) error {
+// publish commits the edit, moves the ref and saves the index.
+func (j *Journal) publish(ctx context.Context, p *edit, message string) error {
 	for range maxSwaps {
 		if err := p.commit(ctx, message); err != nil {
 			return err
@@ -111,8 +116,8 @@ func (j *Journal) publish(ctx context.Context, p *pass, message string) error {
 	return gitnotes.ErrMoved
 }
 
-// commit writes the pass's edits, if any, and points the index at the result.
-func (p *pass) commit(ctx context.Context, message string) error {
+// commit writes the edit, if any, and points the index at the result.
+func (p *edit) commit(ctx context.Context, message string) error {
 	if err := p.flushViews(ctx); err != nil {
 		return err
 	}
@@ -121,10 +126,12 @@ func (p *pass) commit(ctx context.Context, message string) error {
 		if err != nil {
 			return err
 		}
-		p.parent, p.mustCommit = next, false
+		p.parent = next
+		p.mustCommit = false
 	}
 	if p.index.Commit != p.parent {
-		p.index.Commit, p.index.changed = p.parent, true
+		p.index.Commit = p.parent
+		p.index.changed = true
 	}
 	return nil
 }

@@ -21,12 +21,14 @@ type Tx struct {
 // is stored to the second.
 func (tx *Tx) Add(r *record.Record) error {
 	tx.clock = record.NextClock(r.At.UnixMicro(), tx.clock)
-	r.Clock, r.At = tx.clock, r.At.UTC().Truncate(time.Second)
+	r.Clock = tx.clock
+	r.At = r.At.UTC().Truncate(time.Second)
 	line, err := record.Seal(r)
 	if err != nil {
 		return err
 	}
-	tx.records, tx.lines = append(tx.records, r), append(tx.lines, line)
+	tx.records = append(tx.records, r)
+	tx.lines = append(tx.lines, line)
 	return nil
 }
 
@@ -36,7 +38,7 @@ func (tx *Tx) Add(r *record.Record) error {
 // Write may be called twice, and must not run a check, a hook or the network.
 func (j *Journal) Update(ctx context.Context, write func(*Tx) error) error {
 	acknowledged := false
-	err := j.asWriter(ctx, "Add records", func(p *pass) error {
+	err := j.asWriter(ctx, "Add records", func(p *edit) error {
 		if acknowledged { // the index was rebuilt, and the own file replayed
 			return nil
 		}
@@ -44,17 +46,18 @@ func (j *Journal) Update(ctx context.Context, write func(*Tx) error) error {
 		if err := write(tx); err != nil || len(tx.records) == 0 {
 			return err
 		}
-		size, err := j.appendOwn(j.index.OwnSize, tx.lines)
+		size, err := j.appendLocalLog(j.index.LocalLogSize, tx.lines)
 		if err != nil {
 			return err
 		}
-		acknowledged, j.index.OwnSize = true, size
+		acknowledged = true
+		j.index.LocalLogSize = size
 		for i, r := range tx.records {
 			if err := p.put(ctx, r, tx.lines[i]); err != nil {
 				return err
 			}
 		}
-		return p.bury(ctx)
+		return p.applyTombstones(ctx)
 	})
 	if err != nil && acknowledged {
 		j.Warn(fmt.Sprintf("recorded in this clone, but not yet in %s: %v", Ref, err))
@@ -74,7 +77,7 @@ func (j *Journal) Show(ctx context.Context, copies []Copy) error {
 	if len(copies) == 0 {
 		return nil
 	}
-	return j.asWriter(ctx, "Follow rewritten commits", func(p *pass) error {
+	return j.asWriter(ctx, "Follow rewritten commits", func(p *edit) error {
 		for _, c := range copies {
 			if err := p.showOn(ctx, c.Commit, c.Record); err != nil {
 				return err
@@ -85,14 +88,17 @@ func (j *Journal) Show(ctx context.Context, copies []Copy) error {
 }
 
 // IsShown reports whether the view on a commit has a record's paragraph.
-func (j *Journal) IsShown(ctx context.Context, commit, id string) bool {
-	if j.load(ctx) != nil {
-		return false
+func (j *Journal) IsShown(ctx context.Context, commit, id string) (bool, error) {
+	if err := j.load(ctx); err != nil {
+		return false, err
 	}
 	tree, err := j.store.Load(ctx, j.index.Commit)
 	if err != nil {
-		return false
+		return false, err
 	}
 	v, err := readView(ctx, tree, gitnotes.ID(commit))
-	return err == nil && v.has(record.Short(id))
+	if err != nil {
+		return false, err
+	}
+	return v.has(record.Short(id)), nil
 }

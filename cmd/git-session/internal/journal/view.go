@@ -42,15 +42,18 @@ const (
 func newParagraph(r *record.Record, rendered string) paragraph {
 	p := paragraph{kind: string(r.Kind), id: record.Short(r.ID), when: r.At.UTC().Format(timeLayout)}
 	if r.Kind == record.KindEnd { // it stands in for its handoff
-		p.kind, p.id = string(record.KindHandoff), record.Short(r.Target)
+		p.kind = string(record.KindHandoff)
+		p.id = record.Short(r.Target)
 	}
 	title, body, _ := strings.Cut(text.Clean(rendered), "\n")
 	p.text = p.kind + " " + p.id + separator + p.when
-	if title = strings.TrimSpace(title); title != "" {
+	title = strings.TrimSpace(title)
+	if title != "" {
 		p.text += separator + title
 	}
 	for line := range strings.Lines(body) {
-		if line = strings.TrimRight(line, " \t\n"); line != "" {
+		line = strings.TrimRight(line, " \t\n")
+		if line != "" {
 			p.text += "\n" + indent + line
 		}
 	}
@@ -76,14 +79,17 @@ func parseView(note []byte) *view {
 		switch p, isHeading := parseHeading(line); {
 		case isHeading:
 			v.paragraphs = append(v.paragraphs, p)
-			open, ours = &v.paragraphs[len(v.paragraphs)-1].text, true
+			open = &v.paragraphs[len(v.paragraphs)-1].text
+			ours = true
 		case line == "" || line == moreLine:
-			open, v.overflowed = nil, v.overflowed || line == moreLine
+			open = nil
+			v.overflowed = v.overflowed || line == moreLine
 		case open != nil && (!ours || strings.HasPrefix(line, indent)):
 			*open += "\n" + line
 		default:
 			v.foreign = append(v.foreign, line)
-			open, ours = &v.foreign[len(v.foreign)-1], false
+			open = &v.foreign[len(v.foreign)-1]
+			ours = false
 		}
 	}
 	return v
@@ -114,7 +120,8 @@ func (v *view) fit() {
 				return false
 			}
 			tooMuch := size > 0 && size+len(p.text) > limit
-			size, v.overflowed = size+len(p.text), v.overflowed || tooMuch
+			size += len(p.text)
+			v.overflowed = v.overflowed || tooMuch
 			return tooMuch
 		})
 	}
@@ -145,7 +152,8 @@ func (v *view) removeStrays(ours map[string]bool) {
 func (v *view) unite(other *view) {
 	for _, block := range other.foreign {
 		if !slices.Contains(v.foreign, block) {
-			v.foreign, v.changed = append(v.foreign, block), true
+			v.foreign = append(v.foreign, block)
+			v.changed = true
 		}
 	}
 	for _, p := range other.paragraphs {

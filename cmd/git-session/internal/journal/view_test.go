@@ -23,7 +23,8 @@ func FuzzAViewKeepsForeignTextAndCanForget(f *testing.F) {
 		}
 		v.add(newParagraph(&record.Record{Kind: record.KindNote, ID: "fedcba98", At: time.Unix(0, 0)}, rendered))
 		again := parseView(v.encode())
-		if again.remove(func(id string) bool { return id == "fedcba9" }); !again.changed || string(again.encode()) != string(before) {
+		again.remove(func(id string) bool { return id == "fedcba9" })
+		if !again.changed || string(again.encode()) != string(before) {
 			t.Fatalf("%q became %q", before, again.encode())
 		}
 	})

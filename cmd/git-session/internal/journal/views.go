@@ -11,7 +11,7 @@ import (
 )
 
 // view returns the view on a commit, to be edited until flushViews.
-func (p *pass) view(ctx context.Context, commit gitnotes.ID) (*view, error) {
+func (p *edit) view(ctx context.Context, commit gitnotes.ID) (*view, error) {
 	if p.views[commit] == nil {
 		v, err := readView(ctx, p.tree, commit)
 		if err != nil {
@@ -30,7 +30,7 @@ func readView(ctx context.Context, tree *gitnotes.Tree, commit gitnotes.ID) (*vi
 	return parseView(note), err
 }
 
-func (p *pass) flushViews(ctx context.Context) (err error) {
+func (p *edit) flushViews(ctx context.Context) (err error) {
 	for commit, v := range p.views {
 		switch note := v.encode(); {
 		case !v.changed:
@@ -46,7 +46,7 @@ func (p *pass) flushViews(ctx context.Context) (err error) {
 
 // show gives a record its paragraph. An end moves its handoff's paragraph from
 // the commit where it was recorded to the commit that it made.
-func (p *pass) show(ctx context.Context, r *record.Record) error {
+func (p *edit) show(ctx context.Context, r *record.Record) error {
 	if r.Kind == record.KindEnd && p.isCommitID(r.End.From) {
 		from, err := p.view(ctx, gitnotes.ID(r.End.From))
 		if err != nil {
@@ -57,7 +57,7 @@ func (p *pass) show(ctx context.Context, r *record.Record) error {
 	return p.showOn(ctx, r.Commit, r)
 }
 
-func (p *pass) showOn(ctx context.Context, commit string, r *record.Record) error {
+func (p *edit) showOn(ctx context.Context, commit string, r *record.Record) error {
 	if !p.isCommitID(commit) {
 		return nil
 	}
@@ -72,13 +72,13 @@ func (p *pass) showOn(ctx context.Context, commit string, r *record.Record) erro
 }
 
 // isCommitID guards against what a fetched record may claim.
-func (p *pass) isCommitID(id string) bool {
+func (p *edit) isCommitID(id string) bool {
 	return git.IsObjectID(id) && (len(id) == sha256.Size*2) == (p.store.Format() == gitnotes.SHA256)
 }
 
 // mendViews puts back paragraphs that changed views have lost, and takes out
 // those of redacted records.
-func (p *pass) mendViews(ctx context.Context, indexed *gitnotes.Tree, changes []gitnotes.Change) error {
+func (p *edit) mendViews(ctx context.Context, indexed *gitnotes.Tree, changes []gitnotes.Change) error {
 	if err := p.loadTombstones(); err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func (p *pass) mendViews(ctx context.Context, indexed *gitnotes.Tree, changes []
 }
 
 // eachView visits the view on every commit that has one.
-func (p *pass) eachView(ctx context.Context, visit func(*view)) error {
+func (p *edit) eachView(ctx context.Context, visit func(*view)) error {
 	notes, err := p.tree.List(ctx)
 	if err != nil {
 		return err
@@ -129,7 +129,8 @@ func (j *Journal) resolveViews(c gitnotes.Conflict) ([]byte, error) {
 		}
 	}
 	v := parseView(c.Ours)
-	if v.unite(parseView(c.Theirs)); !v.changed {
+	v.unite(parseView(c.Theirs))
+	if !v.changed {
 		return c.Ours, nil
 	}
 	return v.encode(), nil

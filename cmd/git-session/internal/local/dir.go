@@ -98,7 +98,8 @@ func (d *Dir) Rename(from, to string) error { return d.root.Rename(d.name(from),
 func (d *Dir) Create(file string, flags int) (*os.File, error) {
 	f, err := d.root.OpenFile(d.name(file), flags|os.O_CREATE, 0o666)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = d.mkdirAll(filepath.Dir(d.name(file))); err == nil {
+		err = d.mkdirAll(filepath.Dir(d.name(file)))
+		if err == nil {
 			f, err = d.root.OpenFile(d.name(file), flags|os.O_CREATE, 0o666)
 		}
 	}
@@ -142,7 +143,8 @@ func (d *Dir) replace(file string, data []byte, durably bool) error {
 		}
 		err = errors.Join(err, f.Sync())
 	}
-	if err = errors.Join(err, f.Close()); err == nil {
+	err = errors.Join(err, f.Close())
+	if err == nil {
 		err = d.Rename(temp, file)
 	}
 	if err != nil {
@@ -158,7 +160,8 @@ func (d *Dir) SyncParent(file string) {
 	for name := d.name(file); name != "."; {
 		name = filepath.Dir(name)
 		if dir, err := d.root.Open(name); err == nil {
-			_, _ = dir.Sync(), dir.Close()
+			_ = dir.Sync()
+			_ = dir.Close()
 		}
 	}
 }

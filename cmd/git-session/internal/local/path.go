@@ -65,7 +65,8 @@ func (d *Dir) Resolve(file string) (string, error) {
 	if err = errors.Join(topErr, err); err != nil {
 		return "", err
 	}
-	if target, err = filepath.Rel(top, target); err != nil || !IsWorkTreePath(filepath.ToSlash(target)) {
+	target, err = filepath.Rel(top, target)
+	if err != nil || !IsWorkTreePath(filepath.ToSlash(target)) {
 		return "", fmt.Errorf("%s leads out of the work tree", file)
 	}
 	return filepath.ToSlash(target), nil

@@ -27,6 +27,26 @@ func (r *review) add(code, fix, format string, args ...any) {
 	r.found = append(r.found, Attention{Code: code, Text: text.Shorten(text.OneLine(fmt.Sprintf(format, args...)), 600), Fix: text.OneLine(fix)})
 }
 
+// addForUser is add for a fix that an agent must leave to the user.
+func (r *review) addForUser(code, fix, format string, args ...any) {
+	r.add(code, fix, format, args...)
+	r.found[len(r.found)-1].UserOnly = true
+}
+
+// HideUserOnlyHints makes the packet one for an agent: it takes out the hints that
+// would have it commit, push or approve.
+func (p *Packet) HideUserOnlyHints() {
+	for i, a := range p.Attention {
+		if a.UserOnly {
+			p.Attention[i].Fix = "this is for the user to decide"
+		}
+	}
+	p.Headline.Closing = "Progress is recorded with: git session note, todo, done, decide, ask, tried."
+	if p.Empty {
+		p.Headline.Closing = "Nothing is saved for this task yet. " + p.Headline.Closing
+	}
+}
+
 func (f *Facts) attention(p *Packet) []Attention {
 	r := &review{Facts: f, packet: p}
 	for _, look := range []func(){
@@ -42,7 +62,7 @@ func (r *review) callers() { r.found = append(r.found, r.Other...) }
 
 func (r *review) operation() {
 	if r.Operation != "" {
-		r.add("in-progress", FinishOperation(r.Operation), "a %s is in progress", r.Operation)
+		r.addForUser("in-progress", FinishOperation(r.Operation), "a %s is in progress", r.Operation)
 	}
 }
 
@@ -63,16 +83,17 @@ func (r *review) closed() {
 
 // place notices a reader who is not where the work is.
 func (r *review) place() {
-	if r.Report != nil {
-		r.add("notes-missing", "git session sync", "this clone lacks the notes of the latest handoff, so its summary and Next are only what %s says", r.Report.From)
+	if r.Committed != nil {
+		r.addForUser("notes-missing", "git session sync", "this clone lacks the notes of the latest handoff, so its summary and Next are only what %s says", r.Committed.From)
 	}
 	if r.GoneBranch != "" {
-		r.add("branch-gone", "git session close --task "+text.Quote(r.State.Name), "its branch %s is gone", r.GoneBranch)
+		r.addForUser("branch-gone", "git session close --task "+text.Quote(r.State.Name), "its branch %s is gone", r.GoneBranch)
 	}
 	if !r.Drift.NotInHead {
 		return
 	}
-	commit, branch := HandoffCommit(r.State), r.State.Handoffs.Latest().Branch
+	commit := r.State.HandoffCommit()
+	branch := r.State.Handoffs.Latest().Branch
 	switch {
 	case branch != "" && branch != r.Branch && r.GoneBranch == "":
 		fix := "git switch " + text.Quote(branch)
@@ -87,7 +108,7 @@ func (r *review) place() {
 		} else if r.Sync.Branch == Diverged || len(r.Uncommitted) > 0 {
 			fix = "git pull --rebase --autostash"
 		}
-		r.add("handoff-not-in-head", fix, "the handoff's commit %s is not in HEAD, and the branch is behind its remote", record.Short(commit))
+		r.addForUser("handoff-not-in-head", fix, "the handoff's commit %s is not in HEAD, and the branch is behind its remote", record.Short(commit))
 	default:
 		r.add("handoff-not-in-head", "git session show "+record.Short(r.packet.Handoff.ID),
 			"the handoff's commit %s is not in HEAD: it was not pushed, or it was dropped", record.Short(commit))
@@ -95,7 +116,11 @@ func (r *review) place() {
 }
 
 func (r *review) failure() {
-	for _, v := range r.Verdicts.Deciding().In(task.Fail) {
+	gate := r.Verdicts.Gate()
+	if gate.IsOpen() {
+		return
+	}
+	for _, v := range gate.Deciding.In(task.Fail) {
 		r.add("verify-failed", "fix it, then git session verify", "%s %s on this code", text.Shorten(v.Command, 80), Outcome(v.Run.Result))
 		if item := r.State.Item(v.Run.Result.Item); v.Failures >= 2 && item != nil && item.Key == r.packet.Checklist.FirstID {
 			r.add("stuck", fmt.Sprintf(`git session block %s "why"`, record.Short(item.Key)),
@@ -110,7 +135,8 @@ func (r *review) notEnded() {
 	switch {
 	case r.State.Closed != nil:
 	case len(work) > 0 && r.State.Pause == nil:
-		last, left := work[len(work)-1], []string{text.Count(len(work), "record")}
+		last := work[len(work)-1]
+		left := []string{text.Count(len(work), "record")}
 		if r.Drift.Count > 0 {
 			left = append(left, text.Count(r.Drift.Count, "commit"))
 		}
@@ -120,7 +146,7 @@ func (r *review) notEnded() {
 		r.add("not-ended", "git session log --since handoff", "a session of %s stopped %s with no end and no pause, leaving %s",
 			last.Who(), text.Ago(last.At, r.Now), text.List(left))
 	case handoff != nil && r.State.End == nil:
-		r.add("end-unfinished", "git session end", "the end that %s began %s did not finish; its summary and Next are saved", handoff.Who(), text.Ago(handoff.At, r.Now))
+		r.addForUser("end-unfinished", "git session end", "the end that %s began %s did not finish; its summary and Next are saved", handoff.Who(), text.Ago(handoff.At, r.Now))
 	}
 }
 
@@ -135,7 +161,7 @@ func (r *review) workElsewhere() {
 	}
 	for _, end := range r.Kept {
 		if isMissing(end) {
-			r.add("work-left-elsewhere", "on "+end.End.Machine+": git session end --carry",
+			r.addForUser("work-left-elsewhere", "on "+end.End.Machine+": git session end --carry",
 				"%s left uncommitted work in another clone or worktree: %s", end.Who(), text.List(record.Paths(end.Dirty)))
 		}
 	}
@@ -156,19 +182,21 @@ func (r *review) uncommitted() {
 		return
 	}
 	if r.holdsSpentCopy() {
-		r.add("uncommitted", "git session start --discard", "the uncommitted work was carried from here, and has gone on elsewhere: %s", text.List(r.Uncommitted))
+		r.addForUser("uncommitted", "git session start --discard", "the uncommitted work was carried from here, and has gone on elsewhere: %s", text.List(r.Uncommitted))
 		return
 	}
+	add := r.addForUser
 	fix := "go on with it, or choose: git session start --commit, --stash or --discard"
 	if r.packet.Empty || slices.ContainsFunc(r.State.SinceHandoff, func(w *record.Record) bool { return w.Session == r.Session }) {
+		add = r.add
 		fix = "git diff"
 	}
-	r.add("uncommitted", fix, "%s: %s", text.Count(len(r.Uncommitted), "uncommitted file"), text.List(r.Uncommitted))
+	add("uncommitted", fix, "%s: %s", text.Count(len(r.Uncommitted), "uncommitted file"), text.List(r.Uncommitted))
 }
 
 func (r *review) concurrentHandoffs() {
 	if handoffs := r.State.Handoffs; len(handoffs) > 1 {
-		r.add("concurrent-handoffs", `git session end --next "the one to keep"`, "%d handoffs were made unaware of each other: %s", len(handoffs),
+		r.addForUser("concurrent-handoffs", `git session end --next "the one to keep"`, "%d handoffs were made unaware of each other: %s", len(handoffs),
 			strings.Join(mapped(handoffs, func(h *record.Record) string {
 				return fmt.Sprintf("%s wrote %q", h.Who(), text.Shorten(h.Text, 120))
 			}), "; "))
@@ -199,11 +227,13 @@ func (r *review) drift() {
 			return !slices.ContainsFunc(r.packet.Files, func(f File) bool { return f.Path == path })
 		})
 		if len(files) > 0 {
-			touching, touched = append(touching, record.Short(c.ID)), record.Distinct(touched, files)
+			touching = append(touching, record.Short(c.ID))
+			touched = record.Distinct(touched, files)
 		}
 	}
-	fix, since := "git log --stat "+record.Short(r.Drift.Since)+"..", text.Count(r.Drift.Count, "commit")+" since the handoff"
-	if len(touching) > 0 && r.packet.Verify.State == task.Stale {
+	fix := "git log --stat " + record.Short(r.Drift.Since) + ".."
+	since := text.Count(r.Drift.Count, "commit") + " since the handoff"
+	if len(touching) > 0 && r.packet.Verify.State == task.Outdated {
 		fix = "git session verify"
 	}
 	switch verb := text.Agree(len(touching), "touches", "touch"); len(touching) {
@@ -218,12 +248,12 @@ func (r *review) drift() {
 
 func (r *review) stale() {
 	if len(r.Untrusted) > 0 {
-		r.add("untrusted-command", "git session trust", "not approved in this clone, and so not used: %s", text.List(r.Untrusted))
+		r.addForUser("untrusted-command", "git session trust", "not approved in this clone, and so not used: %s", text.List(r.Untrusted))
 	}
 	if r.State.Closed != nil {
 		return
 	}
-	if r.packet.Verify.State == task.Stale {
+	if r.packet.Verify.State == task.Outdated {
 		r.add("verify-stale", "git session verify", "the last verify does not hold for this code")
 	}
 	stale := slices.DeleteFunc(slices.Clone(r.packet.Checklist.Items), func(i Item) bool { return i.State != task.Stale })
@@ -273,7 +303,7 @@ func (r *review) stack() {
 			}
 			line += fmt.Sprintf(", and %s conflict in %s", verb, text.List(base.Conflicts))
 		}
-		r.add("base-moved", fmt.Sprintf("git merge %s, or git rebase %[1]s", text.Quote(base.Ref)), "%s", line)
+		r.addForUser("base-moved", fmt.Sprintf("git merge %s, or git rebase %[1]s", text.Quote(base.Ref)), "%s", line)
 	}
 }
 
@@ -285,15 +315,18 @@ func (r *review) parentMoved(parent Ancestor) {
 		}
 	}
 	var news []string
+	add := r.add
 	fix := "git session log --kind decide --kind answer --task " + text.Quote(parent.State.Name)
 	if parent.NewCommits > 0 {
-		news, fix = append(news, text.Count(parent.NewCommits, "new commit")), "git rebase "+text.Quote(parent.Ref)
+		news = append(news, text.Count(parent.NewCommits, "new commit"))
+		fix = "git rebase " + text.Quote(parent.Ref)
+		add = r.addForUser
 	}
 	if decided := slices.DeleteFunc(slices.Clone(parent.State.Decisions), func(d task.Decision) bool { return d.Clock < seen }); len(decided) > 0 {
 		news = append(news, text.Count(len(decided), "new decision"))
 	}
 	if len(news) > 0 {
-		r.add("parent-moved", fix, "%s has %s", parent.State.Name, text.List(news))
+		add("parent-moved", fix, "%s has %s", parent.State.Name, text.List(news))
 	}
 }
 

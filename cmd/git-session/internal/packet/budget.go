@@ -6,7 +6,6 @@ import (
 
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 const (
@@ -21,8 +20,8 @@ type Form struct {
 	// Overhead is about what an entry takes besides its text. It only guides how
 	// much is dropped between two renderings.
 	Overhead int
-	// HidesDone says that done items show only under Completed.
-	HidesDone bool
+	// IsBuiltInText says that what the built-in template hides need not be fitted.
+	IsBuiltInText bool
 }
 
 // Fit cuts p down until it renders within budget bytes, and returns that
@@ -30,7 +29,7 @@ type Form struct {
 // them. An acceptance criterion is shown whole or not at all. If even the bare
 // packet is too large, that is what is returned.
 func Fit(p *Packet, budget int, form Form) (string, error) {
-	if form.HidesDone {
+	if form.IsBuiltInText {
 		p.hideWhatTextLacks()
 	}
 	lists := p.cuttable()
@@ -45,7 +44,9 @@ func Fit(p *Packet, budget int, form Form) (string, error) {
 	}
 	for limit := maxHeadline / 2; err == nil && len(out) > budget && limit > 20; limit = limit * 2 / 3 {
 		p.Headline.shorten(limit)
-		p.Brief.Goal, p.Progress.CurrentGoal, p.Progress.Summary = p.Headline.Goal, p.Headline.Goal, text.Shorten(p.Progress.Summary, limit)
+		p.Brief.Goal = p.Headline.Goal
+		p.Progress.CurrentGoal = p.Headline.Goal
+		p.Progress.Summary = text.Shorten(p.Progress.Summary, limit)
 		out, err = form.Render(p)
 	}
 	return out, err
@@ -53,7 +54,8 @@ func Fit(p *Packet, budget int, form Form) (string, error) {
 
 func (p *Packet) hideWhatTextLacks() {
 	p.Checklist.Items = slices.DeleteFunc(p.Checklist.Items, func(i Item) bool { return i.State == task.Done })
-	p.Git.Uncommitted, p.Git.RecentCommits = nil, nil
+	p.Git.Uncommitted = nil
+	p.Git.RecentCommits = nil
 	p.Progress.ResumeSteps = slices.DeleteFunc(p.Progress.ResumeSteps, func(e Entry) bool { return e.Kind == KindDefaultStep })
 	p.Progress.Blockers = slices.DeleteFunc(p.Progress.Blockers, func(e Entry) bool { return e.Key != "" })
 	for i := range p.Memory {
@@ -102,9 +104,10 @@ func (p *Packet) cuttable() []list {
 		return slices.Index([]bool{isOpenFeedback(i), i.ID == p.Checklist.FirstID, i.State != task.Done && i.State != task.Skipped, true}, true)
 	}
 	slices.SortStableFunc(p.Checklist.Items, func(a, b Item) int { return rank(a) - rank(b) })
-	progress, brief := &p.Progress, &p.Brief
+	progress := &p.Progress
+	brief := &p.Brief
 	return []list{
-		firstStay("recent_commits", 0, &p.Git.RecentCommits, func(c *worktree.Commit) int { return len(c.Subject) }),
+		firstStay("recent_commits", 0, &p.Git.RecentCommits, func(c *task.Commit) int { return len(c.Subject) }),
 		firstStay("changed_files", 8, &progress.ChangedFiles, path),
 		firstStay("uncommitted", 8, &p.Git.Uncommitted, path),
 		newestStay("notes", 5, &progress.Notes, entry),
@@ -168,7 +171,8 @@ func (f fitter) cutToBound(lists []list) {
 func (f fitter) drop(lists []list, excess, overhead int) (dropped bool) {
 	for _, sparing := range []bool{true, false} {
 		for _, l := range lists {
-			count, most := 0, l.length()
+			count := 0
+			most := l.length()
 			if sparing {
 				most -= l.spared
 			}
@@ -186,7 +190,8 @@ func (f fitter) drop(lists []list, excess, overhead int) (dropped bool) {
 func (p *Packet) shortenLongTexts() (shortened bool) {
 	shorten := func(s *string) {
 		if len(*s) > longText {
-			*s, shortened = text.Shorten(*s, longText), true
+			*s = text.Shorten(*s, longText)
+			shortened = true
 			p.Omitted["ends_of_long_texts"]++
 		}
 	}
@@ -215,7 +220,8 @@ func Inline(p *Packet, budget int, form Form, read func(path string) string) (st
 	const leastWorthShowing = 200
 	out, err := form.Render(p)
 	for i := 0; i < len(p.Files) && err == nil; i++ {
-		file, content := &p.Files[i], read(p.Files[i].Path)
+		file := &p.Files[i]
+		content := read(p.Files[i].Path)
 		// Each file may take an equal share of what is left.
 		limit := (budget - len(out)) / (len(p.Files) - i)
 		for ; content != "" && err == nil; limit = limit * 9 / 10 {
@@ -225,7 +231,8 @@ func Inline(p *Packet, budget int, form Form, read func(path string) string) (st
 			}
 			file.Content = text.Shorten(content, limit)
 			var longer string
-			if longer, err = form.Render(p); len(longer) <= budget {
+			longer, err = form.Render(p)
+			if len(longer) <= budget {
 				out = longer
 				break
 			}

@@ -3,7 +3,6 @@ package packet
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/record"
@@ -15,29 +14,41 @@ import (
 func Build(f *Facts) *Packet {
 	s := f.State
 	p := &Packet{
-		Format: Format, Task: s.Name, Parent: s.Parent, Branch: f.Branch, Status: s.Status(f.Code),
+		Format:    Format,
+		Task:      s.Name,
+		Parent:    s.Parent,
+		Branch:    f.Branch,
+		Status:    s.Status(f.Code),
 		Sync:      f.Sync,
 		Git:       Git{Head: f.Head, Base: f.Base.Name, Uncommitted: orEmpty(f.Uncommitted), RecentCommits: orEmpty(f.Recent)},
 		Brief:     BriefOf(s, f.Code, f.Now),
 		Checklist: ChecklistOf(s, f.Code, f.Causes),
-		Verify:    Verify{State: f.Verdicts.State(), Claims: f.list(record.KindClaim), Checks: Checks(f.Verdicts, f.ChangedSince, f.Now)},
+		Verify:    Verify{State: f.Verdicts.Gate().State, Claims: f.list(record.KindClaim), Checks: Checks(f.Verdicts, f.ChangedSince, f.Now)},
 		Memory:    f.entries(f.Memory),
 		Inherited: f.inherited(),
 		Progress:  f.progress(),
-		Empty:     s.IsEmpty() && f.Report == nil,
+		Empty:     s.IsEmpty() && f.Committed == nil,
 		Omitted:   map[string]int{},
 	}
 	if !f.FetchedAt.IsZero() {
 		p.Sync.FetchedAt = f.FetchedAt.UTC().Format(time.RFC3339)
 	}
 	if h := s.Handoffs.Latest(); h != nil {
-		p.Handoff = Handoff{ID: h.ID, Session: h.Session, Author: h.Who(), At: h.At, Ago: text.Ago(h.At, f.Now), Commit: HandoffCommit(s), Verify: "not verified"}
+		p.Handoff = Handoff{
+			ID:      h.ID,
+			Session: h.Session,
+			Author:  h.Who(),
+			At:      h.At,
+			Ago:     text.Ago(h.At, f.Now),
+			Commit:  s.HandoffCommit(),
+			Verify:  "not verified",
+		}
 		if s.End != nil {
 			p.Handoff.Verify = s.End.End.VerifyText
 		}
 	}
-	if f.Report != nil {
-		p.applyReport(f.Report, f.Now)
+	if f.Committed != nil {
+		p.applyCommitted(f.Committed, f.Now)
 	}
 	p.Files = f.filesToOpen(p)
 	if len(p.Progress.ResumeSteps) == 0 {
@@ -62,11 +73,21 @@ func BriefOf(s *task.State, code task.Code, now time.Time) Brief {
 	for i, list := range stored.Lists() {
 		*lists[i] = mapped(*list.Entries, func(line string) Entry {
 			revision := s.Revisions().Latest()
-			e := Entry{ID: record.ItemKey(s.Name, line), Kind: list.Name, Text: line, Author: revision.Who(), At: revision.At, Ago: text.Ago(revision.At, now)}
+			e := Entry{
+				ID:     record.ItemKey(s.Name, line),
+				Kind:   list.Name,
+				Text:   line,
+				Author: revision.Who(),
+				At:     revision.At,
+				Ago:    text.Ago(revision.At, now),
+			}
+			if revision.Source != nil && lists[i] == &b.Inputs {
+				e.importedFrom = revision.Source.Path
+			}
 			if lists[i] == &b.Acceptance {
-				e.State = task.Todo
+				e.State = string(task.Todo)
 				if item := s.Item(e.ID); item != nil {
-					e.State = item.State(code)
+					e.State = string(item.State(code))
 				}
 			}
 			return e
@@ -83,15 +104,20 @@ func (b *Brief) lists() []*[]Entry {
 // ChecklistOf judges a task's items against the code.
 func ChecklistOf(s *task.State, code task.Code, causes map[string]string) Checklist {
 	var c Checklist
-	counts := map[string]*int{
+	counts := map[task.ItemState]*int{
 		task.Todo: &c.Counts.Todo, task.Done: &c.Counts.Done, task.Stale: &c.Counts.Stale,
 		task.Blocked: &c.Counts.Blocked, task.Skipped: &c.Counts.Skipped,
 	}
 	c.Items = mapped(s.Items, func(i *task.Item) Item {
 		current := i.Current()
 		item := Item{
-			ID: i.Key, Text: i.First.Text, State: i.State(code), Why: cmp.Or(causes[i.Key], current.Reason),
-			Files: i.Paths, Feedback: i.Feedback, Manual: i.IsManual(),
+			ID:       i.Key,
+			Text:     i.First.Text,
+			State:    i.State(code),
+			Why:      cmp.Or(causes[i.Key], current.Reason),
+			Files:    i.Paths,
+			Feedback: i.Feedback,
+			Manual:   i.IsManual(),
 		}
 		if item.State == task.Stale {
 			item.Files = record.Distinct(record.Paths(task.Changed(current.Files, code)), i.Paths)
@@ -104,7 +130,8 @@ func ChecklistOf(s *task.State, code task.Code, causes map[string]string) Checkl
 	})
 	c.Counts.Total = len(c.Items)
 	if first := s.FirstOpen(code); first != nil {
-		c.First, c.FirstID = first.First.Text, first.Key
+		c.First = first.First.Text
+		c.FirstID = first.Key
 	}
 	return c
 }
@@ -112,7 +139,7 @@ func ChecklistOf(s *task.State, code task.Code, causes map[string]string) Checkl
 func (f *Facts) progress() Progress {
 	s := f.State
 	p := Progress{
-		CurrentGoal:   s.Brief().Goal,
+		CurrentGoal:   s.CurrentGoal(),
 		Completed:     f.list(record.KindCompleted),
 		Decided:       mapped(s.Decisions, func(d task.Decision) Entry { return decisionEntry(d, f.Code, f.Now) }),
 		OpenQuestions: mapped(s.Questions, func(q *task.Question) Entry { return questionEntry(q, f.Now) }),
@@ -125,9 +152,6 @@ func (f *Facts) progress() Progress {
 		Next:          mapped(s.Next(f.Code), lineEntry(record.KindNext, f.Now)),
 		Unfinished:    f.entries(f.Unfinished),
 		Costs:         s.Costs(),
-	}
-	if s.Goal != nil && (p.CurrentGoal == "" || s.Goal.Clock > s.GoalRevisedAt()) {
-		p.CurrentGoal = s.Goal.Text
 	}
 	if h := s.Handoffs.Latest(); h != nil {
 		p.Summary = h.Text
@@ -159,12 +183,12 @@ func (f *Facts) inherited() []Entry {
 			}
 			entries = append(entries, e)
 		}
-		for _, check := range Checks(a.Verdicts.Deciding(), nil, f.Now) {
-			if depth == 0 && check.Run != nil {
-				entries = append(entries, Entry{
-					ID: check.Run.ID, Kind: check.Run.Kind, Text: check.Command + ": " + strings.Replace(check.Text, "on this code", "on the tip of its branch", 1),
-					Author: check.Run.Author, At: check.Run.At, Ago: check.Run.Ago, State: check.State,
-				})
+		for _, v := range a.Verdicts.Gate().Deciding {
+			if depth == 0 && v.Run != nil {
+				e := briefly(v.Run, f.Now)
+				e.Text = v.Command + ": " + describe(v, nil, "on the tip of its branch", f.Now)
+				e.State = string(v.State)
+				entries = append(entries, e)
 			}
 		}
 		entries = slices.Concat(entries,
@@ -179,13 +203,15 @@ func (f *Facts) inherited() []Entry {
 	return inherited
 }
 
-// applyReport puts a handoff that the notes lack in place of an older one. Its
+// applyCommitted puts a handoff that the notes lack in place of an older one. Its
 // verify line is only a claim.
-func (p *Packet) applyReport(r *Report, now time.Time) {
+func (p *Packet) applyCommitted(r *CommittedHandoff, now time.Time) {
 	entry := func(kind record.Kind, line string) Entry {
 		return Entry{Kind: string(kind), Text: line, At: now.UTC().Truncate(time.Second), Detail: "from " + r.From}
 	}
-	p.Progress.Summary, p.Progress.Next, p.Handoff = r.Summary, []Entry{}, Handoff{}
+	p.Progress.Summary = r.Summary
+	p.Progress.Next = []Entry{}
+	p.Handoff = Handoff{}
 	if r.Next != "" {
 		p.Progress.Next = []Entry{entry(record.KindNext, r.Next)}
 	}
@@ -195,4 +221,9 @@ func (p *Packet) applyReport(r *Report, now time.Time) {
 	if p.Status == task.StatusNew {
 		p.Status = task.StatusInProgress
 	}
+}
+
+// ProgressOf returns the progress note as far as the records alone give it.
+func ProgressOf(s *task.State, code task.Code) Progress {
+	return (&Facts{State: s, Code: code}).progress()
 }

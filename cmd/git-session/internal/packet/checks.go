@@ -1,6 +1,7 @@
 package packet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -13,29 +14,42 @@ import (
 // Checks describes verdicts. ChangedSince is as in [Facts], and may be nil.
 func Checks(verdicts task.Verdicts, changedSince map[string][]string, now time.Time) []Check {
 	return mapped(verdicts, func(v task.Verdict) Check {
-		check := Check{Name: v.Name, Command: v.Command, State: v.State, Flaky: v.Flaky, Required: v.Configured && !v.Optional, Text: "not run yet"}
+		check := Check{
+			Name:     v.Name,
+			Command:  v.Command,
+			State:    v.State,
+			Flaky:    v.Flaky,
+			Required: v.Configured && !v.Optional,
+			Text:     "not run yet",
+		}
 		if v.Run == nil {
 			return check
 		}
-		run := Whole(v.Run, now)
-		check.Run, check.LastResult = &run, task.Fail
+		check.Run = new(Whole(v.Run, now))
+		check.Text = describe(v, changedSince[v.Run.ID], "on this code", now)
+		check.LastResult = task.Fail
 		if v.Run.Result.Passed() {
 			check.LastResult = task.Pass
 		}
-		check.Text = Outcome(v.Run.Result) + " " + run.Ago
-		switch v.State {
-		case task.Stale:
-			check.Text = "STALE, " + check.Text + ", but " + WhyStale(v, changedSince[v.Run.ID])
-		case task.Fail:
-			check.Text = "FAIL, " + check.Text + " on this code"
-		default:
-			check.Text += " on this code"
-		}
-		if v.Flaky {
-			check.Text += "; flaky: it has both passed and failed"
-		}
 		return check
 	})
+}
+
+// describe says how a verdict's run ended, and whether that holds where it is judged.
+func describe(v task.Verdict, changed []string, where string, now time.Time) string {
+	line := Outcome(v.Run.Result) + " " + text.Ago(v.Run.At, now)
+	switch {
+	case v.State == task.Outdated:
+		line = "STALE, " + line + ", but " + WhyStale(v, changed)
+	case v.State == task.Fail && !v.Optional:
+		line = "FAIL, " + line + " " + where
+	default:
+		line += " " + where
+	}
+	if v.Flaky {
+		line += "; flaky: it has both passed and failed"
+	}
+	return line
 }
 
 // Outcome says how a run ended.
@@ -64,24 +78,51 @@ func WhyStale(v task.Verdict, changed []string) string {
 
 // verifyLine speaks for the check that explains the overall state.
 func verifyLine(f *Facts, p *Packet) string {
-	deciding := f.Verdicts.Deciding()
+	deciding := f.Verdicts.Gate().Deciding
 	if len(deciding) == 0 {
 		if len(p.Verify.Claims) > 0 {
 			return "not verified; there are only claims"
 		}
 		return "not verified, and no check is configured"
 	}
-	speaker := slices.Concat(deciding.In(task.Fail), deciding.In(task.Stale), deciding.In(task.None), deciding)[0]
+	speaker := slices.Concat(deciding.In(task.Fail), deciding.In(task.Outdated), deciding.In(task.None), deciding)[0]
 	line := Checks(task.Verdicts{speaker}, f.ChangedSince, f.Now)[0].Text
 	switch {
-	case speaker.State == task.None && p.Verify.State == task.Stale:
+	case speaker.Optional && speaker.State != task.Pass:
+		return "no check is required; " + speaker.Name + ": " + line
+	case speaker.State == task.None && p.Verify.State == task.Outdated:
 		return "STALE, " + speaker.Name + " has not run yet"
 	case len(deciding) > 1 && speaker.State == task.Pass:
 		return fmt.Sprintf("all %d checks passed on this code", len(deciding))
 	case len(deciding) > 1 && speaker.State != task.None:
 		return line + " (" + speaker.Name + ")"
-	case speaker.State == task.Stale:
+	case speaker.State == task.Outdated:
 		return line
 	}
 	return line + " (" + text.Shorten(speaker.Command, 80) + ")"
+}
+
+// CommitVerdict says, with no relative time, what a gate says of a handoff's commit.
+// Unverified is the user's reason for running no check, if any.
+func CommitVerdict(gate task.Gate, unverified string) string {
+	commands := text.List(mapped(gate.Deciding.In(gate.State), func(v task.Verdict) string { return text.Shorten(v.Command, 100) }))
+	var known string
+	switch gate.State {
+	case task.Pass:
+		known = "passed (" + commands + ")"
+	case task.Fail:
+		known = "FAILED (" + commands + ")"
+	case task.Outdated:
+		known = "the checks last ran on other content than this commit's"
+	}
+	skipped := "not verified at handoff (" + text.OneLine(unverified) + ")"
+	switch {
+	case unverified != "" && known != "":
+		return skipped + "; last known: " + known
+	case unverified != "":
+		return skipped
+	case gate.State == task.Outdated:
+		return "not verified: " + known
+	}
+	return cmp.Or(known, "not verified")
 }

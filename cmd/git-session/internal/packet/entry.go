@@ -1,7 +1,6 @@
 package packet
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -32,6 +31,9 @@ type Entry struct {
 	// Awaited marks a question that holds up the task.
 	Awaited bool `json:"awaited,omitempty"`
 	*Stored
+
+	// importedFrom is the file that the text came from, if any.
+	importedFrom string
 }
 
 // Stored is the rest of a record. The log has it, and the packet does not.
@@ -51,13 +53,17 @@ func briefly(r *record.Record, now time.Time) Entry {
 	if r.Kind.IsItem() {
 		e.Key = r.Key
 	}
+	if r.Source != nil {
+		e.importedFrom = r.Source.Path
+	}
 	return e
 }
 
 // Whole returns the entry that holds all of a record.
 func Whole(r *record.Record, now time.Time) Entry {
 	e := briefly(r, now)
-	e.Task, e.Key = r.Task, r.Key
+	e.Task = r.Task
+	e.Key = r.Key
 	e.Stored = &Stored{r.Email(), r.Agent, r.Session, r.Branch, r.Commit, r.Supersedes, r.Body}
 	return e
 }
@@ -161,12 +167,9 @@ func questionEntry(q *task.Question, now time.Time) Entry {
 func lineEntry(kind record.Kind, now time.Time) func(task.Line) Entry {
 	return func(line task.Line) Entry {
 		e := briefly(line.Record, now)
-		e.Kind, e.Text, e.Key = string(kind), line.Text, ""
+		e.Kind = string(kind)
+		e.Text = line.Text
+		e.Key = ""
 		return e
 	}
-}
-
-// HandoffCommit returns the commit of a state's latest handoff, which must exist.
-func HandoffCommit(state *task.State) string {
-	return cmp.Or(state.End, state.Handoffs.Latest()).Commit
 }

@@ -5,7 +5,6 @@ import (
 
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 // Facts is everything that a packet is made from.
@@ -17,14 +16,14 @@ type Facts struct {
 	// Session and Worktree identify the reader.
 	Session, Worktree string
 
-	worktree.Position
+	task.Position
 	Code        task.Code
 	Uncommitted []string
-	Recent      []worktree.Commit
+	Recent      []task.Commit
 	Sync        Sync
 	FetchedAt   time.Time
-	// Locate returns the work tree file that a word names, or "".
-	Locate func(word string) string
+	// Exists reports whether a path names something in the work tree.
+	Exists func(path string) bool
 
 	// ToUser spells a path from the top as the reader would type it.
 	ToUser func(path string) string
@@ -48,8 +47,8 @@ type Facts struct {
 	GoneBranch string
 	// Damaged and Newer count the records that could not be read.
 	Damaged, Newer int
-	// Report is what HANDOFF.md and trailers say of a handoff that the notes lack.
-	Report *Report
+	// Committed is what HANDOFF.md and trailers say of a handoff that the notes lack.
+	Committed *CommittedHandoff
 	// Other is attention that the caller has worded.
 	Other []Attention
 }
@@ -69,7 +68,7 @@ type Ancestor struct {
 type Drift struct {
 	Since   string // the commit, or its rewritten successor
 	Count   int
-	Commits []worktree.Commit
+	Commits []task.Commit
 	// NotInHead says that HEAD holds neither the handoff's commit nor a successor.
 	NotInHead bool
 	// Worktree is then the other worktree that has the handoff's branch, if any.
@@ -85,8 +84,8 @@ type Base struct {
 	Certain    bool // that Conflicts would conflict, rather than might
 }
 
-// A Report is a handoff known only from committed text.
-type Report struct {
+// A CommittedHandoff is a handoff known only from committed text.
+type CommittedHandoff struct {
 	From                  string
 	Summary, Next, Verify string
 }

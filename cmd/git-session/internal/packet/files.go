@@ -8,15 +8,13 @@ import (
 	"unicode"
 
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/worktree"
+	"git-session/cmd/git-session/internal/task"
 )
 
 // guides are the files that tell anyone how to work in a repository.
 var guides = []string{"README.md", "README", "README.rst", "README.txt", "AGENTS.md", "CLAUDE.md", "PLAN.md"}
 
 const (
-	// WhyGuide is the reason given for such a file.
-	WhyGuide = "project guide"
 	// KindDefaultStep is the kind of a resume step that nobody wrote.
 	KindDefaultStep = "open"
 
@@ -26,7 +24,7 @@ const (
 
 // ChangedFiles returns the files in play, the most recently changed first. The
 // handoff may be nil.
-func ChangedFiles(uncommitted []string, commits []worktree.Commit, handoff *record.Record) []string {
+func ChangedFiles(uncommitted []string, commits []task.Commit, handoff *record.Record) []string {
 	lists := [][]string{uncommitted}
 	for _, c := range commits {
 		lists = append(lists, c.Files)
@@ -43,11 +41,9 @@ func (f *Facts) filesToOpen(p *Packet) []File {
 	files := []File{}
 	add := func(why string, limit int, candidates []string) {
 		for _, candidate := range candidates {
-			found := f.Locate(candidate)
-			if found != "" && !slices.ContainsFunc(files, func(file File) bool { return file.Path == found }) {
-				if files, limit = append(files, File{Path: found, Why: why}), limit-1; limit == 0 {
-					return
-				}
+			if limit != 0 && f.Exists(candidate) && !slices.ContainsFunc(files, func(file File) bool { return file.Path == candidate }) {
+				files = append(files, File{Path: candidate, Why: why})
+				limit--
 			}
 		}
 	}
@@ -70,7 +66,11 @@ func (f *Facts) filesToOpen(p *Packet) []File {
 	if handoff == nil {
 		add("changed for this task", maxChangedToOpen, p.Progress.ChangedFiles)
 	}
-	add(WhyGuide, unlimited, guides)
+	forTask := len(files)
+	add("project guide", unlimited, guides)
+	for i := forTask; i < len(files); i++ {
+		files[i].Guide = true
+	}
 	return files
 }
 
@@ -80,8 +80,8 @@ func (f *Facts) mentioned(entries []Entry) []string {
 	var candidates []string
 	for _, e := range entries {
 		for _, word := range append([]string{strings.Trim(e.Text, "`")}, PathWords(e.Text)...) {
-			for dir := f.folderOf(e); ; dir = path.Dir(dir) {
-				if candidate := path.Join(dir, word); f.Locate(candidate) != "" {
+			for dir := path.Dir(e.importedFrom); ; dir = path.Dir(dir) {
+				if candidate := path.Join(dir, word); f.Exists(candidate) {
 					candidates = append(candidates, candidate)
 					break
 				}
@@ -94,16 +94,6 @@ func (f *Facts) mentioned(entries []Entry) []string {
 	return candidates
 }
 
-func (f *Facts) folderOf(e Entry) string {
-	if source, imported := strings.CutPrefix(e.Detail, "from "); imported {
-		return path.Dir(source)
-	}
-	if revision := f.State.Revisions().Latest(); e.Kind == "inputs" && revision.Source != nil {
-		return path.Dir(revision.Source.Path)
-	}
-	return "."
-}
-
 // PathWords returns the words of a text that look like paths. Japanese has no
 // spaces, so each run of ASCII within a word is tried too.
 func PathWords(s string) []string {
@@ -113,7 +103,8 @@ func PathWords(s string) []string {
 	var words []string
 	for _, word := range strings.FieldsFunc(s, isBreak) {
 		for _, part := range append([]string{word}, strings.FieldsFunc(word, func(r rune) bool { return r > unicode.MaxASCII })...) {
-			if part = strings.TrimRight(strings.Trim(part, "*@"), ".!?"); strings.ContainsAny(part, "./") && !slices.Contains(words, part) {
+			part = strings.TrimRight(strings.Trim(part, "*@"), ".!?")
+			if strings.ContainsAny(part, "./") && !slices.Contains(words, part) {
 				words = append(words, part)
 			}
 		}
@@ -124,7 +115,7 @@ func PathWords(s string) []string {
 func defaultSteps(files []File, now time.Time) []Entry {
 	steps := []Entry{}
 	for _, file := range files {
-		if file.Why != WhyGuide && len(steps) < maxDefaultSteps {
+		if !file.Guide && len(steps) < maxDefaultSteps {
 			steps = append(steps, Entry{Kind: KindDefaultStep, Text: "Open " + file.Path, At: now.UTC().Truncate(time.Second)})
 		}
 	}

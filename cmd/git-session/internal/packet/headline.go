@@ -62,7 +62,7 @@ func (f *Facts) place(p *Packet) string {
 	case task.StatusBlocked:
 		parts = append(parts, "BLOCKED")
 	case task.StatusDone, task.StatusAbandoned:
-		parts = append(parts, "closed, "+p.Status)
+		parts = append(parts, "closed, "+string(p.Status))
 	}
 	if p.Sync.Notes == NoRemote {
 		return strings.Join(append(parts, "no remote"), " · ")
@@ -75,7 +75,11 @@ func (f *Facts) place(p *Packet) string {
 			notes += ", fetched " + text.Ago(f.FetchedAt, f.Now)
 		}
 	}
-	return strings.Join(append(parts, notes, "branch "+strings.Replace(p.Sync.Branch, NoUpstream, "not pushed", 1)), " · ")
+	branch := "branch " + p.Sync.Branch
+	if p.Sync.Branch == NoUpstream {
+		branch = "branch not pushed"
+	}
+	return strings.Join(append(parts, notes, branch), " · ")
 }
 
 // String gives "1 of 3 done, 1 to do, 1 stale".
@@ -107,4 +111,12 @@ func checklistLine(c Checklist) string {
 		return c.Counts.String()
 	}
 	return fmt.Sprintf("%s · first: %s (%s)", c.Counts, text.Shorten(c.First, 200), record.Short(c.FirstID))
+}
+
+// StateWords gives an item's state as a sentence has it.
+func StateWords(state task.ItemState) string {
+	if state == task.Todo {
+		return "to do"
+	}
+	return string(state)
 }

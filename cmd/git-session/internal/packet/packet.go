@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/worktree"
+	"git-session/cmd/git-session/internal/task"
 )
 
 // Format is the version of the packet's JSON.
@@ -21,7 +21,7 @@ type Packet struct {
 	Task      string      `json:"task"`
 	Parent    string      `json:"parent"`
 	Branch    string      `json:"branch"`
-	Status    string      `json:"status" enum:"new,in-progress,blocked,ready-for-handoff,done,abandoned"`
+	Status    task.Status `json:"status" enum:"new,in-progress,blocked,ready-for-handoff,done,abandoned"`
 	Headline  Headline    `json:"headline"`
 	Sync      Sync        `json:"sync"`
 	Git       Git         `json:"git"`
@@ -75,9 +75,9 @@ type Sync struct {
 type Git struct {
 	Head string `json:"head"`
 	// Base is the branch that this one is to be merged into.
-	Base          string            `json:"base"`
-	Uncommitted   []string          `json:"uncommitted"`
-	RecentCommits []worktree.Commit `json:"recent_commits"`
+	Base          string        `json:"base"`
+	Uncommitted   []string      `json:"uncommitted"`
+	RecentCommits []task.Commit `json:"recent_commits"`
 }
 
 // Attention is something to deal with, and the command for it.
@@ -85,6 +85,9 @@ type Attention struct {
 	Code string `json:"code"`
 	Text string `json:"text"`
 	Fix  string `json:"fix"`
+	// UserOnly marks a fix that commits, pushes, discards or approves, which is not
+	// for an agent to do unasked.
+	UserOnly bool `json:"-"`
 }
 
 // Brief is the task's contract.
@@ -141,9 +144,9 @@ type Counts struct {
 
 // An Item is one line of the checklist.
 type Item struct {
-	ID    string `json:"id"`
-	Text  string `json:"text"`
-	State string `json:"state" enum:"todo,done,stale,blocked,skipped"`
+	ID    string         `json:"id"`
+	Text  string         `json:"text"`
+	State task.ItemState `json:"state" enum:"todo,done,stale,blocked,skipped"`
 	// Why says what made it blocked, skipped or stale.
 	Why      string   `json:"why,omitempty"`
 	Files    []string `json:"files,omitempty"`
@@ -154,20 +157,20 @@ type Item struct {
 
 // Verify holds the results, and what imported files merely claim.
 type Verify struct {
-	State  string  `json:"state" enum:"pass,fail,stale,none"`
-	Claims []Entry `json:"claims"`
-	Checks []Check `json:"checks"`
+	State  task.CheckState `json:"state" enum:"pass,fail,stale,none"`
+	Claims []Entry         `json:"claims"`
+	Checks []Check         `json:"checks"`
 }
 
 // A Check is the state of one check on the present code.
 type Check struct {
-	Name    string `json:"name"`
-	Command string `json:"command"`
-	State   string `json:"state" enum:"pass,fail,stale,none"`
+	Name    string          `json:"name"`
+	Command string          `json:"command"`
+	State   task.CheckState `json:"state" enum:"pass,fail,stale,none"`
 	// LastResult is how the run that State rests on ended: pass, fail or empty.
-	LastResult string `json:"last_result"`
-	Flaky      bool   `json:"flaky"`
-	Required   bool   `json:"required"`
+	LastResult task.CheckState `json:"last_result"`
+	Flaky      bool            `json:"flaky"`
+	Required   bool            `json:"required"`
 	// Text says all this in words.
 	Text string `json:"text"`
 	Run  *Entry `json:"run,omitempty"`
@@ -175,8 +178,10 @@ type Check struct {
 
 // A File is one to open.
 type File struct {
-	Path    string `json:"path"`
-	Why     string `json:"why"`
+	Path string `json:"path"`
+	Why  string `json:"why"`
+	// Guide marks a file that is about the project, and not about this task.
+	Guide   bool   `json:"guide,omitempty"`
 	Content string `json:"content,omitempty"`
 }
 

@@ -32,6 +32,12 @@ type File struct {
 	Blob string `json:"blob,omitempty"`
 }
 
+// MaxFiles bounds the files that one record lists.
+const MaxFiles = 1000
+
+// Limited returns the start of a list, of at most limit entries.
+func Limited[T any](list []T, limit int) []T { return list[:min(len(list), limit)] }
+
 // Paths returns the paths of files.
 func Paths(files []File) []string {
 	paths := make([]string, len(files))

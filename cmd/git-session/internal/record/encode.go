@@ -34,7 +34,8 @@ var (
 // Seal sets r's format and id, and returns its line, which ends in a line feed.
 // The id is the SHA-256 of that line without its id member.
 func Seal(r *Record) ([]byte, error) {
-	r.Format, r.ID = Format, ""
+	r.Format = Format
+	r.ID = ""
 	var content bytes.Buffer
 	encoder := json.NewEncoder(&content)
 	encoder.SetEscapeHTML(false)

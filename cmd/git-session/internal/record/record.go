@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"time"
 
@@ -96,4 +97,28 @@ func Distinct(lists ...[]string) []string {
 		}
 	}
 	return distinct
+}
+
+// Words returns all that someone wrote in the record.
+func (r *Record) Words() string {
+	parts := []string{r.Text, r.Reason}
+	if r.Question != nil {
+		parts = append(parts, r.Question.Options...)
+	}
+	if r.Handoff != nil {
+		parts = slices.Concat(parts, r.Handoff.Next, r.Handoff.Steps)
+	}
+	if r.Pause != nil {
+		parts = append(parts, r.Pause.Phase, r.Pause.Next)
+	}
+	if r.Result != nil {
+		parts = append(parts, r.Result.Command, r.Result.Output)
+	}
+	if r.Brief != nil {
+		parts = append(parts, r.Brief.Goal)
+		for _, list := range r.Brief.Lists() {
+			parts = append(parts, *list.Entries...)
+		}
+	}
+	return strings.Join(parts, "\n")
 }

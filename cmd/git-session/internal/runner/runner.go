@@ -54,7 +54,8 @@ type Outcome struct {
 // Run runs the command to its end. A time-out or the end of ctx stops it with
 // all its children; the latter returns ctx's error.
 func (c Command) Run(ctx context.Context) (Outcome, error) {
-	running, cancel := ctx, context.CancelFunc(func() {})
+	running := ctx
+	cancel := context.CancelFunc(func() {})
 	if c.Timeout > 0 {
 		running, cancel = context.WithTimeout(ctx, c.Timeout)
 	}
@@ -84,7 +85,10 @@ func (c Command) Run(ctx context.Context) (Outcome, error) {
 
 func (c Command) prepare(ctx context.Context) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Stdin, c.Stdout, c.Stderr
+	cmd.Dir = c.Dir
+	cmd.Stdin = c.Stdin
+	cmd.Stdout = c.Stdout
+	cmd.Stderr = c.Stderr
 	cmd.Env = append(cmd.Environ(), c.Env...)
 	if !c.Foreground {
 		detach(cmd)

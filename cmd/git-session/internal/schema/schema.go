@@ -41,13 +41,15 @@ func refine(s *Schema, t reflect.Type, isInput bool) {
 		t = t.Elem()
 	}
 	if len(s.Types) == 2 && s.Types[0] == "null" { // nothing that we write or take is null
-		s.Type, s.Types = s.Types[1], nil
+		s.Type = s.Types[1]
+		s.Types = nil
 	}
 	switch {
 	case t.Kind() == reflect.Slice && s.Items != nil:
 		refine(s.Items, t.Elem(), isInput)
 		if isInput && reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
-			s.Type, s.Types = "", []string{"string", "array"}
+			s.Type = ""
+			s.Types = []string{"string", "array"}
 		}
 	case t.Kind() == reflect.Struct && s.Properties != nil:
 		if !isInput {

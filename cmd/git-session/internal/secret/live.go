@@ -55,10 +55,12 @@ func (l *Live) pass(end int) {
 	if end == 0 {
 		return
 	}
-	masked, same := l.scanner.Mask(l.pending[:end]), 0
+	masked := l.scanner.Mask(l.pending[:end])
+	same := 0
 	for same < min(l.shown, len(masked)) && masked[same] == l.pending[same] {
 		same++
 	}
 	_, _ = io.WriteString(l.to, masked[same:])
-	l.pending, l.shown = l.pending[end:], 0
+	l.pending = l.pending[end:]
+	l.shown = 0
 }

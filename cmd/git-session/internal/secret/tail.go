@@ -31,7 +31,8 @@ func (t *Tail) Write(p []byte) (int, error) {
 	defer t.mu.Unlock()
 	t.data = append(t.data, p...)
 	if len(t.data) > 2*window {
-		t.data, t.cut = t.data[:copy(t.data, t.data[len(t.data)-window:])], true
+		t.data = t.data[:copy(t.data, t.data[len(t.data)-window:])]
+		t.cut = true
 	}
 	return len(p), nil
 }

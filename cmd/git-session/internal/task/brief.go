@@ -71,6 +71,15 @@ func readsAsProse(entry string) bool {
 	})
 }
 
+// CurrentGoal returns the goal that was set last, by a note or in the brief.
+func (s *State) CurrentGoal() string {
+	goal := s.Brief().Goal
+	if s.Goal != nil && (goal == "" || s.Goal.Clock > s.GoalRevisedAt()) {
+		return s.Goal.Text
+	}
+	return goal
+}
+
 // GoalRevisedAt returns the clock of the latest revision that changed the goal.
 // A "note --goal" from before it is out of date.
 func (s *State) GoalRevisedAt() (clock int64) {

@@ -21,7 +21,8 @@ func (s *State) Costs() []record.Cost {
 			continue
 		}
 		if !slices.Contains(units, r.Cost.Unit) {
-			units, sums[r.Cost.Unit] = append(units, r.Cost.Unit), new(big.Rat)
+			units = append(units, r.Cost.Unit)
+			sums[r.Cost.Unit] = new(big.Rat)
 		}
 		sums[r.Cost.Unit].Add(sums[r.Cost.Unit], amount)
 	}

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 
 	"git-session/cmd/git-session/internal/record"
@@ -17,7 +18,10 @@ func (s *State) applyHandoff(r *record.Record) {
 		}
 	case record.KindHandoff:
 		s.supersede(&s.Handoffs, r)
-		s.End, s.Pause, s.pauseNext, s.SinceHandoff = nil, nil, nil, nil
+		s.End = nil
+		s.Pause = nil
+		s.pauseNext = nil
+		s.SinceHandoff = nil
 		for _, kind := range []record.Kind{record.KindNext, record.KindStep} {
 			delete(s.lists, kind)
 			delete(s.texts, kind)
@@ -76,7 +80,7 @@ func (s *State) Next(code Code) []Line {
 	}
 	return slices.DeleteFunc(next, func(line Line) bool {
 		item := s.Item(record.ItemKey(s.Name, line.Text))
-		return s.Closed != nil || item != nil && item.Current().Clock > line.Record.Clock && slices.Contains([]string{Done, Skipped}, item.State(code))
+		return s.Closed != nil || item != nil && item.Current().Clock > line.Record.Clock && item.State(code).IsSettled()
 	})
 }
 
@@ -97,4 +101,17 @@ func (s *State) handoffLines(pick func(*record.Handoff) []string) []Line {
 		}
 	}
 	return lines
+}
+
+// HandoffCommit returns the commit of the latest handoff, which must exist.
+func (s *State) HandoffCommit() string { return cmp.Or(s.End, s.Handoffs.Latest()).Commit }
+
+// StandingEnd returns the latest end if the code is as it left it, since only then do
+// the choices made in it still hold. Otherwise it returns nil.
+func (s *State) StandingEnd(code Code, head string, hasWork bool) *record.Record {
+	end := s.End
+	if end != nil && (end.End.Fingerprint == code.Fingerprint(nil, nil) || end.Commit == head && !hasWork) {
+		return end
+	}
+	return nil
 }

@@ -6,14 +6,20 @@ import (
 	"git-session/cmd/git-session/internal/record"
 )
 
+// An ItemState is where an item stands.
+type ItemState string
+
 // The states of an item.
 const (
-	Todo    = "todo"
-	Done    = "done"
-	Stale   = "stale" // also the state of a verify result
-	Blocked = "blocked"
-	Skipped = "skipped"
+	Todo    ItemState = "todo"
+	Done    ItemState = "done"
+	Stale   ItemState = "stale"
+	Blocked ItemState = "blocked"
+	Skipped ItemState = "skipped"
 )
+
+// IsSettled reports whether nothing is left to do about the item.
+func (s ItemState) IsSettled() bool { return s == Done || s == Skipped }
 
 // Code is the content of the work tree, against which records are judged.
 type Code interface {
@@ -37,7 +43,8 @@ func (s *State) applyItem(r *record.Record) {
 	item := s.items[r.Key]
 	if item == nil {
 		item = &Item{Key: r.Key, First: r}
-		s.items[r.Key], s.Items = item, append(s.Items, item)
+		s.items[r.Key] = item
+		s.Items = append(s.Items, item)
 	}
 	if r.Kind == record.KindTodo {
 		item.Feedback = item.Feedback || r.Item != nil && r.Item.Feedback
@@ -77,7 +84,7 @@ func (i *Item) IsManual() bool {
 }
 
 // State judges the item against the code. With nil code nothing is stale.
-func (i *Item) State(code Code) string {
+func (i *Item) State(code Code) ItemState {
 	switch current := i.Current(); current.Kind {
 	case record.KindBlock:
 		return Blocked
@@ -122,36 +129,6 @@ func (s *State) Open(code Code) []*Item {
 	return append(feedback, others...)
 }
 
-// The states of a task.
-const (
-	StatusNew        = "new"
-	StatusInProgress = "in-progress"
-	StatusBlocked    = "blocked"
-	StatusReady      = "ready-for-handoff"
-	StatusDone       = "done"
-	StatusAbandoned  = "abandoned"
-)
-
-// Status says where the task stands. It is ready for handoff while a finished
-// handoff covers all the recorded work.
-func (s *State) Status(code Code) string {
-	isBlocked := func(i *Item) bool { return i.Current().Kind == record.KindBlock }
-	switch {
-	case s.Closed != nil && s.Closed.Reason != "":
-		return StatusAbandoned
-	case s.Closed != nil:
-		return StatusDone
-	case s.IsEmpty():
-		return StatusNew
-	case slices.ContainsFunc(s.Questions, (*Question).IsBlocking),
-		slices.ContainsFunc(s.Items, isBlocked) && len(s.Open(code)) == 0:
-		return StatusBlocked
-	case s.End != nil && len(s.SinceHandoff) == 0 && s.Pause == nil:
-		return StatusReady
-	}
-	return StatusInProgress
-}
-
 // FirstOpen returns the item to work on: the one that a pause names, else the
 // first of Open. It is nil if nothing is open.
 func (s *State) FirstOpen(code Code) *Item {
@@ -163,4 +140,17 @@ func (s *State) FirstOpen(code Code) *Item {
 		return nil
 	}
 	return open[0]
+}
+
+// Finished makes r a done record that holds while its files do.
+func Finished(r record.Record, files []record.File, detail record.Item, code Code) record.Record {
+	r.Kind = record.KindDone
+	r.Files = record.Limited(files, record.MaxFiles)
+	if len(files) >= record.MaxFiles {
+		detail.Fingerprint = code.Fingerprint(nil, nil)
+	}
+	if detail != (record.Item{}) {
+		r.Item = &detail
+	}
+	return r
 }

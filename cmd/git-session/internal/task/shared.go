@@ -24,7 +24,8 @@ func Bound(branch, email string, binds []*record.Record) string {
 		if r.Branch != branch {
 			name = ""
 		}
-		if anyones = name; r.Email() == strings.ToLower(email) {
+		anyones = name
+		if r.Email() == strings.ToLower(email) {
 			own = name
 		}
 	}

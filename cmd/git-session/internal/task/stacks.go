@@ -11,9 +11,11 @@ type Node struct {
 // Stacks orders tasks so that each follows its parent, and otherwise as given.
 // Without withClosed, a closed task shows only if an open one is on top of it.
 func Stacks(states []*State, withClosed bool) []Node {
-	byName, children := make(map[string]*State), make(map[string][]*State)
+	byName := make(map[string]*State)
+	children := make(map[string][]*State)
 	for _, s := range states {
-		byName[s.Name], children[s.Parent] = s, append(children[s.Parent], s)
+		byName[s.Name] = s
+		children[s.Parent] = append(children[s.Parent], s)
 	}
 	visited := make(map[string]bool)
 	var walk func(s *State, depth int) []Node

@@ -91,7 +91,8 @@ func (s *State) Add(r *record.Record) {
 
 func (s *State) apply(r *record.Record) {
 	if r.Kind.IsWork() && !r.IsConfirmation() {
-		s.SinceHandoff, s.Pause = append(s.SinceHandoff, r), nil
+		s.SinceHandoff = append(s.SinceHandoff, r)
+		s.Pause = nil
 	}
 	switch r.Kind {
 	case record.KindGoal:
@@ -112,9 +113,13 @@ func (s *State) apply(r *record.Record) {
 	case record.KindStack:
 		s.Parent = r.Key
 	case record.KindClose:
-		s.Closed, s.Pause, s.SinceHandoff, s.Kept = r, nil, nil, nil
+		s.Closed = r
+		s.Pause = nil
+		s.SinceHandoff = nil
+		s.Kept = nil
 	case record.KindResume:
-		s.Closed, s.Pause = nil, nil
+		s.Closed = nil
+		s.Pause = nil
 	default:
 		s.appendText(r)
 	}
@@ -166,7 +171,8 @@ func (s *State) HomeBranch() (branch string) {
 		if r.Branch == "" {
 			continue
 		}
-		if branch = r.Branch; r.Kind != record.KindBind && r.Kind != record.KindClose && r.Kind != record.KindResume || r.Key != "" {
+		branch = r.Branch
+		if r.Kind != record.KindBind && r.Kind != record.KindClose && r.Kind != record.KindResume || r.Key != "" {
 			break
 		}
 	}

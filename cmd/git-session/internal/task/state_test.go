@@ -16,7 +16,8 @@ type history []*record.Record
 
 func (h *history) add(r record.Record, supersedes ...string) {
 	r.Clock = int64(len(*h) + 1)
-	r.ID, r.Supersedes = fmt.Sprint(r.Clock), supersedes
+	r.ID = fmt.Sprint(r.Clock)
+	r.Supersedes = supersedes
 	*h = append(*h, &r)
 }
 
@@ -40,16 +41,16 @@ func handoff(next string) record.Record {
 func TestVerify(t *testing.T) {
 	checks := []Check{{Name: "test", Command: "make"}}
 	var h history
-	expect := func(code oneFile, state string, flaky bool) {
+	expect := func(code oneFile, state CheckState, flaky bool) {
 		t.Helper()
-		if got := h.fold().Verify(checks, code); got.State() != state || got[0].Flaky != flaky {
-			t.Errorf("after %d runs on %s: %s, flaky %t", len(h), code, got.State(), got[0].Flaky)
+		if got := h.fold().Verify(checks, code); got.Gate().State != state || got[0].Flaky != flaky {
+			t.Errorf("after %d runs on %s: %s, flaky %t", len(h), code, got.Gate().State, got[0].Flaky)
 		}
 	}
 	expect("a", None, false)
 	h.add(run("a", 0))
 	expect("a", Pass, false)
-	expect("b", Stale, false)
+	expect("b", Outdated, false)
 	h.add(run("b", 1), "1")
 	expect("b", Fail, false)
 	expect("a", Pass, false)
@@ -58,7 +59,7 @@ func TestVerify(t *testing.T) {
 	h.add(run("b", 0), "2", "3")
 	expect("b", Pass, true)
 	checks[0].Command = "make all"
-	expect("b", Stale, false)
+	expect("b", Outdated, false)
 }
 
 func TestAnAdHocPassNeverStandsInForACheck(t *testing.T) {
@@ -66,10 +67,10 @@ func TestAnAdHocPassNeverStandsInForACheck(t *testing.T) {
 	adHoc := run("a", 0)
 	adHoc.Key = AdHoc
 	h.add(adHoc)
-	if got := h.fold().Verify(nil, oneFile("a")).State(); got != Pass {
+	if got := h.fold().Verify(nil, oneFile("a")).Gate().State; got != Pass {
 		t.Errorf("with no check configured: %s", got)
 	}
-	if got := h.fold().Verify([]Check{{Name: "test", Command: "make"}}, oneFile("a")).State(); got != None {
+	if got := h.fold().Verify([]Check{{Name: "test", Command: "make"}}, oneFile("a")).Gate().State; got != None {
 		t.Errorf("with a check configured: %s", got)
 	}
 }
@@ -94,7 +95,7 @@ func TestConcurrentHandoffsBothShow(t *testing.T) {
 func TestItemStates(t *testing.T) {
 	var h history
 	done := record.Record{Kind: record.KindDone, Key: "k", Body: record.Body{Files: []record.File{{Path: "f", Blob: "a"}}}}
-	expect := func(code oneFile, want string) {
+	expect := func(code oneFile, want ItemState) {
 		t.Helper()
 		if s := h.fold(); len(s.Items) != 1 || s.Items[0].State(code) != want {
 			t.Errorf("after %d records: %d items, the first %s, want %s", len(h), len(s.Items), s.Items[0].State(code), want)
@@ -147,4 +148,35 @@ func TestTheFoldIgnoresArrivalOrder(t *testing.T) {
 			t.Fatalf("states differ:\n%+v\n%+v", shuffled, oneByOne)
 		}
 	})
+}
+
+func TestNext(t *testing.T) {
+	item := func(kind record.Kind) record.Record {
+		return record.Record{Kind: kind, Key: record.ItemKey("t", "one"), Text: "one"}
+	}
+	pause := record.Record{Kind: record.KindPause, Body: record.Body{Pause: &record.Pause{Next: "two"}}}
+	for _, c := range []struct {
+		name    string
+		records []record.Record
+		want    []string
+	}{
+		{"a handoff's", []record.Record{handoff("one")}, []string{"one"}},
+		{"a later pause's", []record.Record{handoff("one"), pause}, []string{"two"}},
+		{"a later handoff's", []record.Record{pause, handoff("one")}, []string{"one"}},
+		{"done since", []record.Record{handoff("one"), item(record.KindDone)}, nil},
+		{"skipped since", []record.Record{handoff("one"), item(record.KindSkip)}, nil},
+		{"closed", []record.Record{handoff("one"), {Kind: record.KindClose}}, nil},
+	} {
+		var h history
+		for _, r := range c.records {
+			h.add(r)
+		}
+		var got []string
+		for _, line := range h.fold().Next(oneFile("a")) {
+			got = append(got, line.Text)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q", c.name, got)
+		}
+	}
 }

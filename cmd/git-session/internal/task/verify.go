@@ -3,32 +3,20 @@ package task
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"git-session/cmd/git-session/internal/record"
 )
 
-// The states of a check, with [Stale].
+// A CheckState is what a check says of some content.
+type CheckState string
+
+// The states of a check.
 const (
-	Pass = "pass"
-	Fail = "fail"
-	None = "none"
+	Pass     CheckState = "pass"
+	Fail     CheckState = "fail"
+	Outdated CheckState = "stale" // it last ran on other content
+	None     CheckState = "none"
 )
-
-// AdHoc is the name of the result of "verify -- COMMAND". No configured check
-// can have it.
-const AdHoc = "(ad hoc)"
-
-// A Check is a command that proves something about the code.
-type Check struct {
-	Name     string
-	Command  string
-	Paths    []string // empty for the whole work tree
-	Timeout  time.Duration
-	Optional bool
-	// Origin names the place of a command that needs approval, or is empty.
-	Origin string
-}
 
 type series struct {
 	runs   []*record.Record
@@ -67,16 +55,11 @@ func (s *State) Outputs() []record.File {
 type Verdict struct {
 	Check
 	Configured bool
-	State      string
+	State      CheckState
 	Run        *record.Record // the result that gives the state, or nil
 	Flaky      bool           // it has both passed and failed on this code
 	// Failures counts the latest runs that failed in a row on one item.
 	Failures int
-}
-
-// SameCommand reports whether a result came from the check's present command.
-func (c Check) SameCommand(result *record.Result) bool {
-	return result.Command == c.Command || result.CommandDigest != "" && result.CommandDigest == record.Digest(c.Command)
 }
 
 // Verdicts is the state of every check.
@@ -97,7 +80,7 @@ func (s *State) Verify(configured []Check, code Code) Verdicts {
 		if slices.ContainsFunc(configured, func(c Check) bool { return c.Name == check.Name }) {
 			continue
 		}
-		if verdict := s.judge(check, code, outputs); len(configured) == 0 || check.Name == AdHoc || verdict.State != Stale {
+		if verdict := s.judge(check, code, outputs); len(configured) == 0 || check.Name == AdHoc || verdict.State != Outdated {
 			verdicts = append(verdicts, verdict)
 		}
 	}
@@ -119,7 +102,7 @@ func (s *State) judge(check Check, code Code, outputs []record.File) Verdict {
 	if series == nil {
 		return Verdict{Check: check, State: None}
 	}
-	verdict := Verdict{Check: check, State: Stale, Run: series.latest.Latest(), Failures: series.failuresInARow()}
+	verdict := Verdict{Check: check, State: Outdated, Run: series.latest.Latest(), Failures: series.failuresInARow()}
 	fingerprint := code.Fingerprint(check.Paths, outputs)
 	for _, run := range series.runs {
 		if run.Result.Fingerprint != fingerprint || len(run.Result.Disturbed) > 0 || !check.SameCommand(run.Result) {
@@ -129,10 +112,11 @@ func (s *State) judge(check Check, code Code, outputs []record.File) Verdict {
 		if run.Result.Passed() {
 			state = Pass
 		}
-		verdict.Flaky = verdict.Flaky || verdict.State != Stale && verdict.State != state
+		verdict.Flaky = verdict.Flaky || verdict.State != Outdated && verdict.State != state
 		// The latest run wins, but not over a failure that its writer had not seen.
 		if state == Fail || verdict.State != Fail || !slices.Contains(series.latest, verdict.Run) {
-			verdict.State, verdict.Run = state, run
+			verdict.State = state
+			verdict.Run = run
 		}
 	}
 	return verdict
@@ -148,41 +132,12 @@ func (s *series) failuresInARow() int {
 	return len(s.runs)
 }
 
-// Deciding returns the verdicts that give the overall state: the configured
-// checks if there are any, and of those the required ones if there are any.
-func (vs Verdicts) Deciding() Verdicts {
-	for _, counts := range []func(Verdict) bool{
-		func(v Verdict) bool { return v.Configured && !v.Optional },
-		func(v Verdict) bool { return v.Configured },
-		func(v Verdict) bool { return v.Name != AdHoc && !v.Optional },
-	} {
-		if deciding := vs.Where(counts); len(deciding) > 0 {
-			return deciding
-		}
-	}
-	return vs
-}
-
 // Where returns the verdicts for which keep is true.
 func (vs Verdicts) Where(keep func(Verdict) bool) Verdicts {
 	return slices.DeleteFunc(slices.Clone(vs), func(v Verdict) bool { return !keep(v) })
 }
 
 // In returns the verdicts that have a state.
-func (vs Verdicts) In(state string) Verdicts {
+func (vs Verdicts) In(state CheckState) Verdicts {
 	return vs.Where(func(v Verdict) bool { return v.State == state })
-}
-
-// State sums up the deciding verdicts. It is a pass only if they all are.
-func (vs Verdicts) State() string {
-	deciding := vs.Deciding()
-	switch all := len(deciding); {
-	case len(deciding.In(None)) == all:
-		return None
-	case len(deciding.In(Fail)) > 0:
-		return Fail
-	case len(deciding.In(Pass)) == all:
-		return Pass
-	}
-	return Stale
 }

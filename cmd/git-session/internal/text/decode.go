@@ -25,9 +25,11 @@ func Read(r io.Reader, name string, limit int) (string, error) {
 
 // TooLarge is the error for input over a stated limit.
 func TooLarge(name string, limit int) error {
-	size, unit := limit>>10, "KiB"
+	size := limit >> 10
+	unit := "KiB"
 	if limit >= 1<<20 {
-		size, unit = limit>>20, "MiB"
+		size = limit >> 20
+		unit = "MiB"
 	}
 	return fault.Usage("too-large", "%s is over the limit of %d %s", name, size, unit).
 		Hint("split it, or keep it in a file and record the file's path")
@@ -66,7 +68,8 @@ func utf16Order(data []byte) (unicode.Endianness, bool) {
 			zeros[i%2]++
 		}
 	}
-	even, odd := zeros[0], zeros[1]
+	even := zeros[0]
+	odd := zeros[1]
 	if max(even, odd) < max(2, len(sample)/64) || min(even, odd)*4 > max(even, odd) {
 		return unicode.BigEndian, false
 	}
@@ -76,7 +79,8 @@ func utf16Order(data []byte) (unicode.Endianness, bool) {
 func firstBadLine(data []byte) int {
 	number := 0
 	for line := range bytes.Lines(data) {
-		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		number++
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return number
 		}
 	}
@@ -86,14 +90,18 @@ func firstBadLine(data []byte) int {
 // BareJSON blanks the code fence that models put around JSON, and comment lines
 // above it. Line numbers stay, and other content is returned as it is.
 func BareJSON(content string) string {
-	rest, blanks, fenced := content, "", false
+	rest := content
+	blanks := ""
+	fenced := false
 	for rest != "" {
 		line, after, _ := strings.Cut(rest, "\n")
 		isFence := strings.HasPrefix(line, "```") && !fenced
 		if !isFence && strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "//") || len(blanks) > 20 {
 			break
 		}
-		rest, blanks, fenced = after, blanks+"\n", fenced || isFence
+		rest = after
+		blanks += "\n"
+		fenced = fenced || isFence
 	}
 	rest, closed := strings.CutSuffix(strings.TrimRight(rest, " \t\n"), "```")
 	if start := strings.TrimLeft(rest, " \t"); closed != fenced || start == "" || start[0] != '{' && start[0] != '[' {

@@ -119,7 +119,8 @@ func Shorten(s string, limit int) string {
 
 // Prefix returns as many whole characters of s as fit in limit bytes.
 func Prefix(s string, limit int) string {
-	end, state := 0, -1
+	end := 0
+	state := -1
 	for end < len(s) {
 		var cluster string
 		cluster, _, _, state = uniseg.FirstGraphemeClusterInString(s[end:], state)
@@ -191,7 +192,22 @@ func Split(s string, limit int) []string {
 			for end = limit; !utf8.RuneStart(s[end]); end-- {
 			}
 		}
-		pieces, s = append(pieces, s[:end]), strings.TrimPrefix(s[end:], "\n")
+		pieces = append(pieces, s[:end])
+		s = strings.TrimPrefix(s[end:], "\n")
 	}
 	return append(pieces, s)
+}
+
+// FileSafe turns a name into one part of a path.
+func FileSafe(name string) string {
+	safe := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '.' {
+			return r
+		}
+		return '-'
+	}, name)
+	if strings.HasPrefix(safe, ".") {
+		return "_" + safe
+	}
+	return safe
 }

@@ -23,9 +23,11 @@ func Wrap(line string, columns int) []string {
 			continue
 		}
 		if strings.TrimSpace(piece) != "" && Width(piece)+Width(strings.TrimRight(word, " ")) > columns {
-			pieces, piece = append(pieces, strings.TrimRight(piece, " ")), ""
+			pieces = append(pieces, strings.TrimRight(piece, " "))
+			piece = ""
 		}
-		piece, word = piece+word, ""
+		piece += word
+		word = ""
 	}
 	return append(pieces, piece)
 }

@@ -71,22 +71,39 @@ func (t *Tree) Message(ctx context.Context, commit string) (string, error) {
 }
 
 // FileAt returns a file's content in a commit, and whether it is there.
-func (t *Tree) FileAt(ctx context.Context, commit, file string) (content string, found bool) {
+func (t *Tree) FileAt(ctx context.Context, commit, file string) (content string, found bool, err error) {
+	blob, err := t.blobAt(ctx, commit, file)
+	if blob == "" || err != nil {
+		return "", false, err
+	}
 	out, err := t.repo.Command("cat-file", "--filters", commit+":"+file).Output(ctx)
-	return string(out), err == nil && commit != ""
+	return string(out), true, err
 }
+
+// blobAt returns "" only if the commit has no such file. Resolving COMMIT:FILE would
+// say the same of a tree that cannot be read.
+func (t *Tree) blobAt(ctx context.Context, commit, file string) (string, error) {
+	out, err := t.repo.Command("ls-tree", "-z", "--full-tree", t.orEmptyTree(commit), "--", file).WithEnv(literalPaths...).Text(ctx)
+	if meta := strings.Fields(out); len(meta) > 2 { // mode type blob path
+		return meta[2], err
+	}
+	return "", err
+}
+
+// literalPaths has git take each path as it is spelled, whatever the user's
+// environment says.
+var literalPaths = []string{"GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"}
 
 // Differing returns those of a few files that are not as they are in head, staged
 // or not. Unlike status, it also sees files outside a sparse checkout.
 func (t *Tree) Differing(ctx context.Context, head string, paths []string) ([]Change, error) {
 	var changes []Change
 	for _, path := range paths {
-		var committed string
-		if head != "" {
-			committed, _ = t.repo.Resolve(ctx, head+":"+path)
-		}
-		_, err := os.Lstat(t.path(path))
+		committed, err := t.blobAt(ctx, head, path)
 		if err != nil {
+			return nil, err
+		}
+		if _, err := os.Lstat(t.path(path)); err != nil {
 			if committed != "" {
 				changes = append(changes, Change{Path: path, Deleted: true})
 			}

@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -137,14 +138,17 @@ func (c *Content) Diff(next *Content) []record.File {
 	for old, now := c.files, next.files; len(old)+len(now) > 0; {
 		switch {
 		case len(now) == 0 || len(old) > 0 && old[0].path < now[0].path:
-			changed, old = append(changed, record.File{Path: old[0].path}), old[1:]
+			changed = append(changed, record.File{Path: old[0].path})
+			old = old[1:]
 		case len(old) == 0 || now[0].path < old[0].path:
-			changed, now = append(changed, record.File{Path: now[0].path, Blob: now[0].blob}), now[1:]
+			changed = append(changed, record.File{Path: now[0].path, Blob: now[0].blob})
+			now = now[1:]
 		default:
 			if old[0] != now[0] {
 				changed = append(changed, record.File{Path: now[0].path, Blob: now[0].blob})
 			}
-			old, now = old[1:], now[1:]
+			old = old[1:]
+			now = now[1:]
 		}
 	}
 	return slices.DeleteFunc(changed, func(f record.File) bool { return c.isGenerated(f.Path) })
@@ -153,10 +157,13 @@ func (c *Content) Diff(next *Content) []record.File {
 // with returns the content with some files replaced. One with no blob is removed.
 func (c *Content) with(replacements []file) *Content {
 	slices.SortFunc(replacements, func(a, b file) int { return byPath(a, b.path) })
-	files, rest := make([]file, 0, len(c.files)+len(replacements)), c.files
+	rest := c.files
+	files := make([]file, 0, len(c.files)+len(replacements))
 	for _, f := range replacements {
 		i, found := slices.BinarySearchFunc(rest, f.path, byPath)
-		if files, rest = append(files, rest[:i]...), rest[i:]; found {
+		files = append(files, rest[:i]...)
+		rest = rest[i:]
+		if found {
 			rest = rest[1:]
 		}
 		if f.blob != "" {
@@ -166,10 +173,10 @@ func (c *Content) with(replacements []file) *Content {
 	return &Content{files: append(files, rest...), isGenerated: c.isGenerated}
 }
 
-// CommitContent returns the files of a commit. The empty commit has none.
+// CommitContent returns the files of a commit. One that this clone lacks has none.
 func (t *Tree) CommitContent(ctx context.Context, commit string, isGenerated func(string) bool) (*Content, error) {
 	content := &Content{isGenerated: isGenerated}
-	if commit == "" {
+	if !git.IsObjectID(commit) {
 		return content, nil
 	}
 	out, err := t.repo.Command("ls-tree", "-r", "-z", "--full-tree", commit).Text(ctx)
@@ -178,7 +185,7 @@ func (t *Tree) CommitContent(ctx context.Context, commit string, isGenerated fun
 		f := strings.Fields(meta) // mode type blob
 		content.files = append(content.files, file{path, f[0], f[2]})
 	}
-	return content, err
+	return content, unlessUnknown(t.explain(ctx, err, commit))
 }
 
 // PathOf returns the only file that has this content, or "".
@@ -192,4 +199,24 @@ func (c *Content) PathOf(blob string) (path string) {
 		}
 	}
 	return path
+}
+
+// Files returns paths with the blob ids that they have now.
+func (c *Content) Files(paths []string) []record.File {
+	files := make([]record.File, len(paths))
+	for i, path := range paths {
+		files[i] = record.File{Path: path, Blob: c.Blob(path)}
+	}
+	return files
+}
+
+// Followed is Files for those of an item, of which some may have been renamed.
+func (c *Content) Followed(files []record.File) []record.File {
+	paths := record.Paths(files)
+	for i, f := range files {
+		if f.Blob != "" && c.Blob(f.Path) == "" {
+			paths[i] = cmp.Or(c.PathOf(f.Blob), f.Path)
+		}
+	}
+	return c.Files(paths)
 }

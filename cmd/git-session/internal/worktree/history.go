@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/gitnotes/git"
 )
 
@@ -20,28 +21,19 @@ const MaxListed = 100
 // ErrUnknownCommit reports a commit that this clone does not have.
 var ErrUnknownCommit = errors.New("unknown commit")
 
-// A Commit is one line of history.
-type Commit struct {
-	ID      string    `json:"id"`
-	Subject string    `json:"subject"`
-	Author  string    `json:"author"`
-	At      time.Time `json:"at"`
-	Files   []string  `json:"-"`
-}
-
 var logOptions = []string{"log", "--no-show-signature", "--no-notes", "--no-color", "--no-renames", "--no-follow", "--encoding=UTF-8", "-z"}
 
 func logArgs(args ...string) []string { return slices.Concat(logOptions, args) }
 
 const commitFormat = "--format=%x01%H%x02%ct%x02%an%x02%s"
 
-func parseCommits(out string) []Commit {
-	var commits []Commit
+func parseCommits(out string) []task.Commit {
+	var commits []task.Commit
 	for _, field := range git.Fields(out) {
 		header, isHeader := strings.CutPrefix(field, "\x01")
 		if parts := strings.SplitN(header, "\x02", 4); isHeader && len(parts) == 4 {
 			seconds, _ := strconv.ParseInt(parts[1], 10, 36)
-			commits = append(commits, Commit{ID: parts[0], At: time.Unix(seconds, 0).UTC(), Author: parts[2], Subject: parts[3]})
+			commits = append(commits, task.Commit{ID: parts[0], At: time.Unix(seconds, 0).UTC(), Author: parts[2], Subject: parts[3]})
 		} else if path := strings.TrimPrefix(field, "\n"); path != "" && len(commits) > 0 {
 			last := &commits[len(commits)-1]
 			last.Files = append(last.Files, path)
@@ -51,7 +43,7 @@ func parseCommits(out string) []Commit {
 }
 
 // Recent returns the latest commits up to head.
-func (h *History) Recent(ctx context.Context, head string, count int) ([]Commit, error) {
+func (h *History) Recent(ctx context.Context, head string, count int) ([]task.Commit, error) {
 	if head == "" {
 		return nil, nil
 	}
@@ -59,22 +51,38 @@ func (h *History) Recent(ctx context.Context, head string, count int) ([]Commit,
 	return parseCommits(out), err
 }
 
+// unlessUnknown drops the one failure that is an answer.
+func unlessUnknown(err error) error {
+	if errors.Is(err, ErrUnknownCommit) {
+		return nil
+	}
+	return err
+}
+
 // Between returns the commits in head and not in base, newest first, with their
-// files. An empty base is the start of history.
-func (h *History) Between(ctx context.Context, base, head string) ([]Commit, error) {
+// files. An empty base is the start of history, and one that this clone lacks gives none.
+func (h *History) Between(ctx context.Context, base, head string) ([]task.Commit, error) {
 	if head == "" || base == head {
 		return nil, nil
 	}
-	args, ids := logArgs(commitFormat, "--name-only", "--root", "--max-count="+strconv.Itoa(MaxListed), head), []string{head}
+	args := logArgs(commitFormat, "--name-only", "--root", "--max-count="+strconv.Itoa(MaxListed), head)
+	ids := []string{head}
 	if base != "" {
-		args, ids = append(args, "^"+base), append(ids, base)
+		args = append(args, "^"+base)
+		ids = append(ids, base)
 	}
 	out, err := h.ask(ctx, ids, append(args, "--"))
-	return parseCommits(out), err
+	return parseCommits(out), unlessUnknown(err)
 }
 
-// Count returns the number of commits in head and not in base.
+// Count returns the number of commits in head and not in base. It is 0 if this clone
+// lacks either.
 func (h *History) Count(ctx context.Context, base, head string) (int, error) {
+	count, err := h.count(ctx, base, head)
+	return count, unlessUnknown(err)
+}
+
+func (h *History) count(ctx context.Context, base, head string) (int, error) {
 	if base == head {
 		return 0, nil
 	}
@@ -86,15 +94,18 @@ func (h *History) Count(ctx context.Context, base, head string) (int, error) {
 }
 
 // Contains reports whether commit is head or one of its ancestors.
-func (h *History) Contains(ctx context.Context, head, commit string) bool {
-	missing, err := h.Count(ctx, head, commit)
-	return err == nil && missing == 0
+func (h *History) Contains(ctx context.Context, head, commit string) (bool, error) {
+	missing, err := h.count(ctx, head, commit)
+	return err == nil && missing == 0, unlessUnknown(err)
 }
 
 // MergeBase returns the best common ancestor, or "" if there is none.
-func (h *History) MergeBase(ctx context.Context, a, b string) string {
-	base, _ := h.ask(ctx, []string{a, b}, []string{"merge-base", a, b})
-	return base
+func (h *History) MergeBase(ctx context.Context, a, b string) (string, error) {
+	base, err := h.ask(ctx, []string{a, b}, []string{"merge-base", a, b})
+	if git.Exited(err, 1) {
+		return "", nil
+	}
+	return base, unlessUnknown(err)
 }
 
 // Changes returns the files that differ between two commits, with the blob ids
@@ -126,47 +137,6 @@ func (t *Tree) orEmptyTree(commit string) string {
 	return "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 }
 
-// Conflicts returns the files that a merge of two commits would leave in
-// conflict. Before git 2.38, which cannot try a merge, they are the files that
-// both sides changed, and certain is false.
-func (h *History) Conflicts(ctx context.Context, ours, theirs string) (paths []string, certain bool) {
-	base := h.MergeBase(ctx, ours, theirs)
-	if base == "" {
-		return nil, false
-	}
-	ourChanges, _ := h.Changes(ctx, base, ours)
-	theirChanges, _ := h.Changes(ctx, base, theirs)
-	both := make(map[string]bool, len(ourChanges))
-	for _, f := range ourChanges {
-		both[f.Path] = true
-	}
-	paths = slices.DeleteFunc(record.Paths(theirChanges), func(path string) bool { return !both[path] })
-	if len(paths) == 0 {
-		return nil, true
-	}
-	out, err := h.remember("conflicts "+ours+theirs, func() (string, error) { return h.tryMerge(ctx, ours, theirs) })
-	if fields := git.Fields(out); err == nil && len(fields) > 0 {
-		return fields[1:], true // after the id of the merged tree
-	}
-	return paths, false
-}
-
-func (h *History) tryMerge(ctx context.Context, ours, theirs string) (string, error) {
-	scratch, err := h.newScratch()
-	if err != nil {
-		return "", err
-	}
-	defer scratch.remove()
-	if err := scratch.keepObjects(h.repo); err != nil {
-		return "", err
-	}
-	out, err := scratch.command("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs).Text(ctx)
-	if git.Exited(err, 1) { // there are conflicts
-		err = nil
-	}
-	return out, err
-}
-
 // A Message is a commit's whole message.
 type Message struct{ Commit, Text string }
 
@@ -192,12 +162,13 @@ func (h *History) Mentioning(ctx context.Context, head, text string) ([]Message,
 
 // Introducing returns the earliest commit since a time that put text into a
 // file, or "".
-func (h *History) Introducing(ctx context.Context, head, file, text string, since time.Time) string {
-	out, _ := h.ask(ctx, []string{head}, logArgs("--format=%H", "--no-patch", "--no-textconv", "--since="+since.Format(time.RFC3339), "-S"+text, head, "--", ":(literal)"+file))
+func (h *History) Introducing(ctx context.Context, head, file, text string, since time.Time) (string, error) {
+	out, err := h.ask(ctx, []string{head}, logArgs("--format=%H", "--no-patch", "--no-textconv",
+		"--since="+since.Format(time.RFC3339), "-S"+text, head, "--", file))
 	if commits := git.Fields(out); len(commits) > 0 {
-		return commits[len(commits)-1]
+		return commits[len(commits)-1], err
 	}
-	return ""
+	return "", unlessUnknown(err)
 }
 
 func (t *Tree) isShallow() bool {

@@ -33,7 +33,8 @@ type cachedHash struct {
 // empty for a file that is absent.
 func (t *Tree) identify(ctx context.Context, suspects []suspect) ([]file, error) {
 	started := time.Now()
-	old, fresh := t.loadHashCache(), hashCache{Rules: t.hashRules(), Files: make(map[string]cachedHash)}
+	old := t.loadHashCache()
+	fresh := hashCache{Rules: t.hashRules(), Files: make(map[string]cachedHash)}
 	var known, unknown []file
 	stamps := make(map[string]string)
 	for _, s := range suspects {
@@ -52,7 +53,8 @@ func (t *Tree) identify(ctx context.Context, suspects []suspect) ([]file, error)
 		default:
 			stamp := stampOf(info) + s.mode + s.blob
 			if cached := old.Files[s.path]; cached.Stamp == stamp && old.Rules == fresh.Rules {
-				known, fresh.Files[s.path] = append(known, file{s.path, cached.Mode, cached.Blob}), cached
+				known = append(known, file{s.path, cached.Mode, cached.Blob})
+				fresh.Files[s.path] = cached
 			} else if !t.isReadable(s.path, info) {
 				known = append(known, file{s.path, "unreadable", stamp})
 			} else if unknown = append(unknown, s.file); hasSettled(info, started) {
@@ -114,7 +116,8 @@ func stampOf(info fs.FileInfo) string {
 // hasSettled reports whether another edit would be sure to change the file's
 // times, which tick in milliseconds on some file systems and seconds on others.
 func hasSettled(info fs.FileInfo, now time.Time) bool {
-	changed, tick := changeTime(info), 20*time.Millisecond
+	changed := changeTime(info)
+	tick := 20 * time.Millisecond
 	if changed.Nanosecond() == 0 {
 		tick = 2 * time.Second
 	}
@@ -134,7 +137,8 @@ func (t *Tree) hash(ctx context.Context, files []file) ([]file, error) {
 
 	var entries, paths strings.Builder
 	for _, f := range files {
-		if paths.WriteString(f.path + "\x00"); f.blob != "" {
+		paths.WriteString(f.path + "\x00")
+		if f.blob != "" {
 			entries.WriteString(f.mode + " " + f.blob + "\t" + f.path + "\x00")
 		}
 	}
@@ -148,7 +152,8 @@ func (t *Tree) hash(ctx context.Context, files []file) ([]file, error) {
 		return nil, err
 	}
 	index, err := listThroughGit(ctx, scratch.command)
-	listed, hashed := index.files, &Content{files: index.files}
+	listed := index.files
+	hashed := &Content{files: index.files}
 	for _, f := range files {
 		if hashed.Blob(f.path) == "" { // it vanished meanwhile
 			listed = append(listed, file{path: f.path})

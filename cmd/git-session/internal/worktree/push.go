@@ -46,13 +46,13 @@ func (t *Tree) RemoteTip(ctx context.Context, remote, ref string) (string, error
 }
 
 // WasAt reports whether a branch's reflog holds a commit.
-func (t *Tree) WasAt(ctx context.Context, branch, commit string) bool {
-	out, _ := t.repo.Command("rev-list", "--walk-reflogs", "refs/heads/"+branch, "--").Text(ctx)
-	return commit != "" && strings.Contains(out, commit)
+func (t *Tree) WasAt(ctx context.Context, branch, commit string) (bool, error) {
+	out, err := t.repo.Command("rev-list", "--walk-reflogs", "refs/heads/"+branch, "--").Text(ctx)
+	return commit != "" && strings.Contains(out, commit), err
 }
 
 // IsPublished reports whether any remote-tracking branch holds a commit.
-func (t *Tree) IsPublished(ctx context.Context, commit string) bool {
+func (t *Tree) IsPublished(ctx context.Context, commit string) (bool, error) {
 	out, err := t.repo.Command("rev-list", "--max-count=1", commit, "--not", "--remotes", "--").Text(ctx)
-	return err == nil && out == ""
+	return err == nil && out == "", err
 }

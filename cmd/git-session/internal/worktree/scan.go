@@ -57,7 +57,8 @@ func (s *Survey) Unread(isGenerated func(path string) bool) *Scan {
 	scan := &Scan{Content: &Content{files: s.index.files, isGenerated: isGenerated}, Status: s.Status, headBlobs: make(map[string]string)}
 	for _, change := range s.Changes {
 		if !isGenerated(change.Path) {
-			scan.Work, scan.headBlobs[change.Path] = append(scan.Work, change), change.headBlob
+			scan.Work = append(scan.Work, change)
+			scan.headBlobs[change.Path] = change.headBlob
 		}
 	}
 	return scan
@@ -110,6 +111,17 @@ func (s *Scan) Dirty() []record.File {
 	}
 	slices.SortFunc(dirty, func(a, b record.File) int { return strings.Compare(a.Path, b.Path) })
 	return dirty
+}
+
+// WorkWithout returns Work less the untracked files that are still as checks made them.
+func (s *Scan) WorkWithout(outputs []record.File) []Change {
+	isOutput := make(map[record.File]bool, len(outputs))
+	for _, f := range outputs {
+		isOutput[f] = true
+	}
+	return slices.DeleteFunc(slices.Clone(s.Work), func(c Change) bool {
+		return c.Untracked && isOutput[record.File{Path: c.Path, Blob: s.Blob(c.Path)}]
+	})
 }
 
 // Untracked returns a test for the files that are not in the index.

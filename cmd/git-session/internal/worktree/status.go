@@ -66,8 +66,13 @@ func parseStatus(out string) Status {
 		case "1": // XY sub mH mI mW hH hI path
 			f := strings.SplitN(rest, " ", 8)
 			change := Change{
-				Path: f[7], Staged: f[0][0] != '.', Unstaged: f[0][1] != '.', Added: f[2] == "000000", Deleted: f[4] == "000000",
-				Nested: f[1][0] == 'S', InsideOnly: f[0] == ".M" && strings.HasPrefix(f[1], "S."),
+				Path:       f[7],
+				Staged:     f[0][0] != '.',
+				Unstaged:   f[0][1] != '.',
+				Added:      f[2] == "000000",
+				Deleted:    f[4] == "000000",
+				Nested:     f[1][0] == 'S',
+				InsideOnly: f[0] == ".M" && strings.HasPrefix(f[1], "S."),
 			}
 			if !change.Added {
 				change.headBlob = f[5]
@@ -83,7 +88,9 @@ func parseStatus(out string) Status {
 			path, nested := strings.CutSuffix(rest, "/")
 			if i, again := removed[path]; again {
 				c := &status.Changes[i]
-				c.Unstaged, c.Untracked, c.Deleted = true, true, false
+				c.Unstaged = true
+				c.Untracked = true
+				c.Deleted = false
 				continue
 			}
 			status.Changes = append(status.Changes, Change{Path: path, Unstaged: true, Untracked: true, Added: true, Nested: nested})

@@ -1,0 +1,36 @@
+package packet
+
+import (
+	"strings"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+)
+
+// Digest is what a reader of the merged history wants to know of a task.
+func Digest(state *task.State, abandoned bool) string {
+	lines := []string{"Task done"}
+	if abandoned {
+		lines[0] = "Task abandoned"
+	}
+	add := func(label, value string) {
+		if value != "" && len(lines) < 24 {
+			lines = append(lines, label+": "+text.Shorten(text.OneLine(value), 240))
+		}
+	}
+	add("Goal", state.CurrentGoal())
+	if h := state.Handoffs.Latest(); h != nil {
+		add("Last handoff", h.Text)
+	}
+	if len(state.Items) > 0 {
+		add("Checklist", ChecklistOf(state, nil, nil).Counts.String())
+	}
+	for _, decision := range state.Decisions {
+		add("Decided", decision.Statement())
+	}
+	for _, tried := range state.List(record.KindTried) {
+		add("Tried", tried.Text)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,136 @@
+// Package handofffile writes our block of HANDOFF.md and the history file, and keeps
+// what someone typed inside the block.
+package handofffile
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/step/facts"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// LastBlockFile keeps the block that was last written here, to tell edits by.
+const LastBlockFile = "last-handoff.md"
+
+// Packet returns the data for the documents of the latest handoff. It depends on
+// neither the time nor HEAD, so a second end renders the same text. Verify, if not
+// empty, replaces what the handoff says of its commit.
+func Packet(ctx context.Context, w *workspace.Workspace, state *task.State, code task.Code, verify string) *packet.Packet {
+	f := facts.Base(w, state, code)
+	f.Verdicts = state.Verify(w.Checks(ctx, state), code)
+	p := packet.Build(f)
+	p.Handoff.Verify = cmp.Or(verify, p.Handoff.Verify)
+	return p
+}
+
+// Render returns the block for a packet of the state.
+func Render(w *workspace.Workspace, p *packet.Packet, state *task.State) (*handoff.Block, error) {
+	body, err := w.Templates.Render("handoff", p)
+	if err != nil {
+		return nil, err
+	}
+	probed := *p
+	probed.Progress.Summary = handoff.Probes.Summary
+	probed.Handoff.Verify = handoff.Probes.Verify
+	if len(p.Progress.Next) > 0 {
+		probed.Progress.Next = slices.Clone(p.Progress.Next)
+		probed.Progress.Next[0].Text = handoff.Probes.Next
+		probed.Headline.Next = handoff.Probes.Next
+	}
+	probe, err := w.Templates.Render("handoff", &probed)
+	block := handoff.NewBlock(p.Handoff.ID, p.Task, state.Handoffs.Latest().Branch, body)
+	block.Labels = handoff.LabelsIn(probe)
+	return block, err
+}
+
+// Read reads a file that we are about to rewrite. A missing one is empty.
+func Read(w *workspace.Workspace, path string) (string, error) {
+	if err := w.Files.CheckWritable(path); err != nil {
+		return "", err
+	}
+	data, err := w.Files.Read(path)
+	if bytes.IndexByte(data, 0) >= 0 {
+		return "", fmt.Errorf("%s is not UTF-8 text", path)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return string(data), err
+}
+
+// Write replaces our block. What someone typed inside the old one is first kept as a note.
+func Write(ctx context.Context, w *workspace.Workspace, path string, block *handoff.Block) error {
+	content, err := Read(w, path)
+	if err != nil {
+		return err
+	}
+	doc := handoff.Parse(content)
+	if err := KeepEdits(ctx, w, path, doc.Block); err != nil {
+		return err
+	}
+	if updated := doc.With(block); updated != content && !doc.Block.Says(block) { // a formatter's work stays
+		if err := w.Files.WriteDurably(path, []byte(updated)); err != nil {
+			return err
+		}
+	}
+	return w.WorktreeDir.Write(LastBlockFile, []byte(block.String()))
+}
+
+// IsCommitted reports whether end commits the handoff file.
+func IsCommitted(ctx context.Context, w *workspace.Workspace, path string) (bool, error) {
+	if !w.Settings(ctx).CommitHandoff {
+		return false, nil
+	}
+	ignored, err := w.Tree.IsIgnored(ctx, path)
+	return !ignored, err
+}
+
+// Regenerate brings a handoff file that is not committed up to date, since nothing
+// else carries it to this clone.
+func Regenerate(ctx context.Context, w *workspace.Workspace, state *task.State, code *worktree.Scan) error {
+	latest := state.Handoffs.Latest()
+	path := w.Settings(ctx).HandoffPath(state.Name)
+	isTracked := code.Blob(path) != "" && !code.Untracked()(path)
+	if latest == nil || state.End == nil || state.Closed != nil || isTracked {
+		return nil
+	}
+	if block := w.ReadHandoffFile(ctx, state.Name).Block; block != nil && strings.HasPrefix(latest.ID, block.ID) {
+		return nil
+	}
+	if committed, err := IsCommitted(ctx, w, path); committed || err != nil {
+		return err
+	}
+	block, err := Render(w, Packet(ctx, w, state, code, ""), state)
+	if err != nil {
+		return err
+	}
+	return Write(ctx, w, path, block)
+}
+
+// AppendHistory adds the handoff's paragraph to the history file, once.
+func AppendHistory(w *workspace.Workspace, path string, p *packet.Packet) error {
+	content, err := Read(w, path)
+	marker := "<!-- git-session:" + p.Handoff.ID[:handoff.IDLength] + " -->"
+	if err != nil || strings.Contains(content, marker) {
+		return err
+	}
+	paragraph, err := w.Templates.Render("history", p)
+	if err != nil {
+		return err
+	}
+	if content != "" {
+		content = strings.TrimSuffix(content, "\n") + "\n\n"
+	}
+	return w.Files.WriteDurably(path, []byte(content+marker+"\n"+strings.TrimSpace(paragraph)+"\n"))
+}

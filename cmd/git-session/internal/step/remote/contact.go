@@ -1,0 +1,70 @@
+// Package remote is the network side of a workspace: fetching and pushing notes,
+// pushing the branch, and what the clone knows of its remote in between.
+package remote
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"git-session/cmd/git-session/internal/journal"
+	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+const contactFile = "contact.json"
+
+// contact is what the clone last learned from its remote.
+type contact struct {
+	FetchedAt time.Time `json:"fetched_at"`
+	// Tip is where the remote had the branch that Tracking follows, while Tracking
+	// was at Tracked.
+	Tracking string `json:"tracking,omitempty"`
+	Tracked  string `json:"tracked,omitempty"`
+	Tip      string `json:"tip,omitempty"`
+	// Pushed is the ref and commit of end's last push. A single-branch clone has no
+	// tracking ref to show it.
+	Pushed string `json:"pushed,omitempty"`
+}
+
+// lastContact treats a damaged file as no contact.
+func lastContact(w *workspace.Workspace) contact {
+	known, _ := local.Load[contact](w.CloneDir, contactFile)
+	return known
+}
+
+func updateContact(w *workspace.Workspace, change func(*contact)) {
+	known := lastContact(w)
+	change(&known)
+	_ = local.Save(w.CloneDir, contactFile, known) // it only informs the packet
+}
+
+// ForFetch returns a remote as the journal fetches from it.
+func ForFetch(w *workspace.Workspace, name string) journal.Remote {
+	return journal.Remote{Name: name, Unattended: w.Env.Terminal == nil}
+}
+
+// ForPush returns a remote as the journal pushes to it.
+func ForPush(w *workspace.Workspace, name string) journal.Remote {
+	remote := ForFetch(w, name)
+	if url := w.Repo.Settings.Get("remote." + name + ".pushurl"); url != w.Repo.Settings.Get("remote."+name+".url") {
+		remote.PushURL = url
+	}
+	return remote
+}
+
+// An upstream is the branch that the current one follows.
+type upstream struct {
+	remote, ref string
+	// tracking is its ref here, or empty if it is on no remote of this clone.
+	tracking string
+}
+
+func upstreamOf(w *workspace.Workspace) upstream {
+	key := "branch." + w.Position.Branch
+	u := upstream{remote: w.Repo.Settings.Get(key + ".remote"), ref: w.Repo.Settings.Get(key + ".merge")}
+	if name, ok := strings.CutPrefix(u.ref, "refs/heads/"); ok && slices.Contains(w.Remotes().All, u.remote) {
+		u.tracking = "refs/remotes/" + u.remote + "/" + name
+	}
+	return u
+}

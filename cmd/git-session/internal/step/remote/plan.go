@@ -1,0 +1,111 @@
+package remote
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+const pushStep = "push"
+
+// A Target is where the branch and the notes would go.
+type Target struct {
+	config.Remotes
+	task.Position
+	// RemoteBranch is the branch's name on the remote, and DefaultBranch that of the
+	// remote's main one.
+	RemoteBranch, DefaultBranch string
+	// Setting is session.push.
+	Setting string
+}
+
+// TargetOf reads the target from the settings and the refs.
+func TargetOf(ctx context.Context, w *workspace.Workspace) (t Target, err error) {
+	t = Target{Remotes: w.Remotes(), Position: w.Position, RemoteBranch: w.Position.Branch, Setting: w.Settings(ctx).Push}
+	// A branch that tracks main is not pushed to main, unless push.default asks for just that.
+	mode := w.Repo.Settings.Get("push.default")
+	if u := upstreamOf(w); (mode == "upstream" || mode == "tracking") && u.tracking != "" && u.remote == t.Push {
+		t.RemoteBranch = strings.TrimPrefix(u.ref, "refs/heads/")
+	}
+	t.DefaultBranch, _, err = w.Tree.DefaultBranch(ctx, t.Push)
+	return t, err
+}
+
+// trackingRef is the ref that follows the place where the branch is pushed.
+func (t Target) trackingRef() string { return "refs/remotes/" + t.Push + "/" + t.RemoteBranch }
+
+// Limits are what holds a push back, besides the settings.
+type Limits struct {
+	NoPush bool
+	// Unverified keeps the branch from the default one.
+	Unverified bool
+}
+
+// A Plan says what is to be pushed, and why the rest is not.
+type Plan struct {
+	Target
+	SendsBranch, SendsNotes bool
+	Skipped                 []report.Line
+}
+
+// Plan is the one answer to "what does end push, and where?".
+func (t Target) Plan(limits Limits) Plan {
+	nothing := func(why report.Line) Plan { return Plan{Target: t, Skipped: []report.Line{why}} }
+	notesOnly := func(why report.Line) Plan { return Plan{Target: t, SendsNotes: true, Skipped: []report.Line{why}} }
+	switch {
+	case t.Notes == "" && len(t.All) > 1:
+		return nothing(report.Warn(pushStep, "not pushed: there are several remotes, and none is chosen").
+			Hint("git config remote.pushDefault " + text.Quote(t.All[0])))
+	case t.Notes == "":
+		return nothing(report.Skip(pushStep, "not pushed: no remote"))
+	case limits.NoPush:
+		return nothing(report.Skip(pushStep, "not pushed, as you chose (--no-push)"))
+	case t.Setting == config.PushNone:
+		return nothing(report.Skip(pushStep, "not pushed: session.push is none"))
+	case t.Setting == config.PushNotes:
+		return notesOnly(report.Skip(pushStep, "branch not pushed: session.push is notes"))
+	case t.Push == "" || t.Head == "":
+		return notesOnly(report.Skip(pushStep, "branch not pushed: it has no remote or no commit"))
+	case limits.Unverified && t.RemoteBranch == t.DefaultBranch:
+		return notesOnly(report.Skip(pushStep, "%s not pushed: unverified work never goes to the default branch", t.DefaultBranch))
+	}
+	return Plan{Target: t, SendsBranch: true, SendsNotes: true}
+}
+
+// NotesOnly returns the plan for a run that has no commit to push.
+func (p Plan) NotesOnly() Plan { return Plan{Target: p.Target, SendsNotes: p.SendsNotes} }
+
+// Preview says what Send would do.
+func (p Plan) Preview() []report.Line {
+	lines := slices.Clone(p.Skipped)
+	if p.SendsBranch {
+		lines = append(lines, report.Skip(pushStep, "would push %s to %s", p.Branch, p.Push))
+	}
+	if p.SendsNotes {
+		lines = append(lines, report.Skip(pushStep, "would push the notes to %s", p.Notes))
+	}
+	return lines
+}
+
+// Question is what a terminal asks before Send.
+func (p Plan) Question() string {
+	if p.SendsBranch {
+		return "Push " + p.Branch + " and the notes to " + p.Push + "?"
+	}
+	return "Push the notes to " + p.Notes + "?"
+}
+
+// joined makes one line of the usual case.
+func (p Plan) joined(lines []report.Line) []report.Line {
+	allWent := !slices.ContainsFunc(lines, func(l report.Line) bool { return l.Status != report.StatusOK })
+	if p.SendsBranch && allWent && p.Push == p.Notes && p.Branch != "" {
+		return []report.Line{report.OK(pushStep, "%s and notes pushed to %s", p.Branch, p.Push)}
+	}
+	return lines
+}

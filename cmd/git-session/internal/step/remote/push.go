@@ -1,0 +1,111 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+	"git-session/gitnotes/git"
+)
+
+// Send pushes the branch and the notes. Neither holds the other back, and complete
+// says that neither failed. Again is the command that tries once more.
+func Send(ctx context.Context, w *workspace.Workspace, plan Plan, again string) (lines []report.Line, complete bool) {
+	lines = slices.Clone(plan.Skipped)
+	if plan.SendsBranch {
+		lines = append(lines, sendBranch(ctx, w, plan.Target, again))
+	}
+	if plan.SendsNotes {
+		lines = append(lines, sendNotes(ctx, w, plan.Notes))
+	}
+	return plan.joined(lines), plan.SendsNotes && report.New(lines...).Error == nil
+}
+
+func sendBranch(ctx context.Context, w *workspace.Workspace, t Target, again string) report.Line {
+	if t.Branch == "" {
+		name, _ := w.Task(ctx) // it was found before now
+		return report.Warn(pushStep, "not pushed: HEAD is on no branch").
+			Hint("git switch -c BRANCH, then git session end --task " + text.Quote(name))
+	}
+	refusal, err := w.Tree.Push(ctx, worktree.Push{
+		Remote:       t.Push,
+		Branch:       t.Branch,
+		RemoteBranch: t.RemoteBranch,
+		SetUpstream:  upstreamOf(w).tracking == "",
+		Unattended:   w.Env.Terminal == nil,
+	})
+	if failed, ok := errors.AsType[*git.Error](err); ok {
+		return report.Warn(pushStep, "%s not pushed to %s: %s", t.Branch, t.Push, text.Shorten(failed.Reason(), 200)).
+			Hint("nothing is lost; try again with: " + again)
+	}
+	rewritten := false
+	if refusal == "non-fast-forward" { // --porcelain does not translate its reasons
+		rewritten, err = wasRewritten(ctx, w, t)
+	}
+	switch {
+	case err != nil:
+		return report.Warn(pushStep, "%s not pushed to %s: %v", t.Branch, t.Push, err).Hint(again)
+	case rewritten:
+		return report.Warn(pushStep, "%s not pushed: it was rewritten, and end never forces", t.Branch).
+			Hint("git push --force-with-lease " + text.CommandLine([]string{t.Push, "HEAD:" + t.RemoteBranch}))
+	case refusal == "fetch first" || refusal == "non-fast-forward":
+		return report.Warn(pushStep, "%s not pushed: %s has commits that it lacks", t.Branch, t.Push).
+			Hint("git pull --rebase --autostash, then " + again)
+	case refusal != "":
+		return report.Warn(pushStep, "%s refused %s: %s", t.Push, t.Branch, refusal).
+			Hint("push it under another name: git push " + text.Quote(t.Push) + " HEAD:NEW-BRANCH")
+	}
+	updateContact(w, func(c *contact) { c.Pushed = t.trackingRef() + " " + t.Head })
+	return report.OK(pushStep, "%s pushed to %s", t.Branch, t.Push)
+}
+
+// wasRewritten reports whether what the remote has is an earlier state of our branch.
+func wasRewritten(ctx context.Context, w *workspace.Workspace, t Target) (bool, error) {
+	pushed, err := w.Repo.Ref(ctx, t.trackingRef())
+	if err != nil {
+		return false, err
+	}
+	return w.Tree.WasAt(ctx, t.Branch, pushed)
+}
+
+// Sent gives the lines of Send from what this clone last saw of its remote.
+func Sent(ctx context.Context, w *workspace.Workspace, plan Plan) ([]report.Line, error) {
+	lines := slices.Clone(plan.Skipped)
+	if plan.SendsBranch {
+		pushed, err := isPushed(ctx, w, plan.Target)
+		if err != nil {
+			return nil, err
+		}
+		name := cmp.Or(plan.Branch, "HEAD")
+		line := report.OK(pushStep, "%s pushed to %s", name, plan.Push)
+		if !pushed {
+			line = report.Warn(pushStep, "%s is not pushed to %s", name, plan.Push).Hint("git session end")
+		}
+		lines = append(lines, line)
+	}
+	if !plan.SendsNotes {
+		return lines, nil
+	}
+	ahead, err := w.Journal.IsAhead(ctx, ForPush(w, plan.Notes))
+	line := report.OK(notesStep, "notes pushed to %s", plan.Notes)
+	if ahead {
+		line = report.Warn(notesStep, "notes are not pushed to %s", plan.Notes).Hint("git session sync")
+	}
+	return plan.joined(append(lines, line)), err
+}
+
+func isPushed(ctx context.Context, w *workspace.Workspace, t Target) (bool, error) {
+	if t.Branch == "" {
+		return w.Tree.IsPublished(ctx, t.Head)
+	}
+	tip, err := w.Repo.Ref(ctx, t.trackingRef())
+	if tip == "" || err != nil {
+		return lastContact(w).Pushed == t.trackingRef()+" "+t.Head, err
+	}
+	return w.History().Contains(ctx, tip, t.Head)
+}

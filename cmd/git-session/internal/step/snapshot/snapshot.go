@@ -1,0 +1,60 @@
+// Package snapshot keeps uncommitted work, and brings it back.
+package snapshot
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// Owner names a task in its snapshots' files.
+func Owner(taskName string) string { return record.Digest(taskName)[:8] }
+
+// Take saves uncommitted work as a patch in the git directory, and returns the patch
+// and the files that it cannot hold.
+func Take(ctx context.Context, w *workspace.Workspace, taskName string, work []worktree.Change) (patch []byte, left []string, err error) {
+	held, left := w.Tree.Snappable(work)
+	if len(held) == 0 {
+		return nil, left, nil
+	}
+	if patch, err = w.Tree.Patch(ctx, w.Position.Head, held); err != nil {
+		return nil, nil, err
+	}
+	if latest, _ := w.Tree.LatestSnapshot(Owner(taskName)); !slices.Equal(latest, patch) {
+		_, err = w.Tree.SaveSnapshot(Owner(taskName), worktree.SnapshotSaved, w.Env.Now(), patch)
+	}
+	return patch, left, err
+}
+
+// ReviewNewFiles lists the untracked files that are about to leave this work tree, and
+// stops at a new file that holds a credential. Fate says what is to become of them.
+func ReviewNewFiles(w *workspace.Workspace, work []worktree.Change, fate string) error {
+	var untracked []string
+	for _, change := range work {
+		if change.Untracked {
+			untracked = append(untracked, text.OneLine(change.Path))
+		}
+		if info, err := w.Files.Lstat(change.Path); !change.Added || err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		data, _ := w.Files.ReadStart(change.Path, workspace.MaxFile)
+		content, err := text.Decode(data, change.Path)
+		if err != nil {
+			content = string(data)
+		}
+		if found := w.Secrets().Find(content); len(found) > 0 {
+			return fault.Refused(fault.Secret, "the new file %s holds what looks like %s, on line %d, and was not %s", change.Path, found[0].Kind, found[0].Line(content), fate).
+				Hint("add it to .gitignore; if it is no secret: git config --add session.allowSecret REGEXP")
+		}
+	}
+	if len(untracked) > 0 {
+		w.Env.Tell("Untracked files to be %s:\n  %s", fate, strings.Join(untracked, "\n  "))
+	}
+	return nil
+}

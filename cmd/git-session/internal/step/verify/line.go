@@ -1,0 +1,90 @@
+package verify
+
+import (
+	"context"
+	"slices"
+
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+const step = "verify"
+
+// Line is a check's line in verify, end and check.
+func Line(ctx context.Context, w *workspace.Workspace, v task.Verdict, code *worktree.Scan) (report.Line, error) {
+	name := step
+	if v.Name != name && v.Name != task.AdHoc {
+		name += " " + v.Name
+	}
+	command := text.Shorten(w.Secrets().Mask(v.Command), 100)
+	var line report.Line
+	switch v.State {
+	case task.None:
+		line = report.Warn(step, "%s has not run (%s)", name, command).Hint("git session verify")
+	case task.Outdated:
+		changed, err := ChangedSince(ctx, w, v, code)
+		if err != nil {
+			return line, err
+		}
+		line = report.Warn(step, "%s is stale: %s (%s)", name, packet.WhyStale(v, changed), command).Hint("git session verify")
+		if len(v.Run.Result.Disturbed) > 0 {
+			line.Fix += "; if the check itself writes there, have git ignore it"
+		}
+	default:
+		line = report.OK(step, "%s %s (%s, %s)", name, packet.Outcome(v.Run.Result), command, duration(v.Run.Result))
+		if v.State == task.Fail {
+			line.Status = report.StatusWarn
+			line.Fix = "fix it, then git session verify"
+		}
+	}
+	if v.Flaky {
+		line.Text += "; flaky: it has both passed and failed on this code"
+	}
+	if v.Optional && v.State != task.Pass {
+		line = report.Skip(step, "%s, but it is not required", line.Text)
+	}
+	return line, nil
+}
+
+// ClosingLines describe the checks in the closing check. Unverified is the user's
+// reason for going without a pass, if any.
+func ClosingLines(ctx context.Context, w *workspace.Workspace, c *workspace.Current, unverified string) ([]report.Line, error) {
+	verdicts := c.Verdicts()
+	gate := verdicts.Gate()
+	shown := verdicts.Where(func(v task.Verdict) bool { return v.Configured })
+	if len(shown) == 0 { // a recorded result speaks only while it is current
+		shown = gate.Deciding.Where(func(v task.Verdict) bool { return v.State != task.Outdated })
+	}
+	switch {
+	case unverified != "" && gate.Proof != task.Proven:
+		return []report.Line{report.Skip(step, "not verified, as you chose: %s (last known state: %s)", unverified, gate.State)}, nil
+	case len(verdicts) == 0:
+		return []report.Line{report.Skip(step, "not verified: no check is configured").Hint(`git session init --check "COMMAND"`)}, nil
+	case len(shown) == 0:
+		return []report.Line{report.Skip(step, "not verified: no check is configured here, and the recorded result is stale").Hint("git session verify")}, nil
+	}
+	lines := make([]report.Line, len(shown))
+	for i, v := range shown {
+		var err error
+		if lines[i], err = Line(ctx, w, v, c.Code); err != nil {
+			return nil, err
+		}
+	}
+	return lines, nil
+}
+
+// ChangedSince returns the files in an outdated check's scope that have changed.
+func ChangedSince(ctx context.Context, w *workspace.Workspace, v task.Verdict, code *worktree.Scan) ([]string, error) {
+	changed, _, err := w.ChangedSince(ctx, code, v.Run.Commit, v.Run.Dirty)
+	inScope := code.Scope(v.Paths)
+	return slices.DeleteFunc(changed, func(path string) bool {
+		blob := code.Blob(path)
+		isOutput := slices.ContainsFunc(v.Run.Result.Outputs, func(f record.File) bool { return f.Path == path && (f.Blob == blob || blob == "") })
+		return !inScope(path) || isOutput
+	}), err
+}

@@ -1,0 +1,43 @@
+package task
+
+import (
+	"slices"
+
+	"git-session/cmd/git-session/internal/record"
+)
+
+// A Status is where a task stands.
+type Status string
+
+// The states of a task.
+const (
+	StatusNew        Status = "new"
+	StatusInProgress Status = "in-progress"
+	StatusBlocked    Status = "blocked"
+	StatusReady      Status = "ready-for-handoff"
+	StatusDone       Status = "done"
+	StatusAbandoned  Status = "abandoned"
+)
+
+// Status says where the task stands. It is ready for handoff while a finished
+// handoff covers all the recorded work.
+func (s *State) Status(code Code) Status {
+	isBlocked := func(i *Item) bool { return i.Current().Kind == record.KindBlock }
+	switch {
+	case s.Closed != nil && s.Closed.Reason != "":
+		return StatusAbandoned
+	case s.Closed != nil:
+		return StatusDone
+	case s.IsEmpty():
+		return StatusNew
+	case slices.ContainsFunc(s.Questions, (*Question).IsBlocking),
+		slices.ContainsFunc(s.Items, isBlocked) && len(s.Open(code)) == 0:
+		return StatusBlocked
+	case s.End != nil && len(s.SinceHandoff) == 0 && s.Pause == nil:
+		return StatusReady
+	}
+	return StatusInProgress
+}
+
+// Reopened returns the record that makes a closed task go on.
+func Reopened() record.Record { return record.Record{Kind: record.KindResume, Text: "reopened"} }

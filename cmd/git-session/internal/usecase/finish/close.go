@@ -1,0 +1,144 @@
+package finish
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// CloseRequest finishes a task.
+type CloseRequest struct {
+	Abandon workspace.Text `json:"abandon,omitempty" placeholder:"WHY" help:"Give the task up, whatever its state."`
+	At      string         `json:"at,omitempty" placeholder:"COMMIT" help:"The commit that the task was merged as. It is judged by that content, and gets a digest."`
+}
+
+// Close closes the task if it meets the definition of done, and else lists what is missing.
+func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*report.Report, error) {
+	if err := cmp.Or(w.Accept(&request), w.Settings(ctx).Err()); err != nil {
+		return nil, err
+	}
+	c, err := w.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.State.Records) == 0 {
+		return nil, fault.Usage(fault.NotFound, "nothing is recorded for %s", c.State.Name).Hint("git session tasks")
+	}
+	commit, code, err := contentToClose(ctx, w, c, request.At)
+	if err != nil {
+		return nil, err
+	}
+	result := report.New()
+	if c.State.Closed == nil && request.Abandon == "" {
+		result.Add(obstacleLines(c.State, code, c.State.Verify(c.Checks, code).Gate())...)
+	}
+	if result.Error != nil {
+		return result, nil
+	}
+	if closing, isNew := closingRecord(c.State, string(request.Abandon), commit); isNew {
+		if err := result.Include(w.Update(ctx, c, func(tx *workspace.Tx) error { return tx.Add(closing) })); err != nil {
+			return nil, err
+		}
+	}
+	result.Add(report.OK("close", "%s is closed: %s", c.State.Name, c.State.Status(code)))
+	if commit != "" {
+		result.Add(report.OK("digest", "its digest is on %s", record.Short(commit)))
+	} else {
+		result.Add(tidyBranch(ctx, w, c)...)
+	}
+	if w.Remotes().Notes != "" {
+		releaseCarried(ctx, w, c.State)
+		w.Env.Hint("to push the branch and the notes: git session end")
+	}
+	return result, nil
+}
+
+// contentToClose returns the commit that --at names and its files, or else the work tree.
+func contentToClose(ctx context.Context, w *workspace.Workspace, c *workspace.Current, at string) (commit string, code task.Code, err error) {
+	if at == "" {
+		return "", c.Code, nil
+	}
+	if commit, err = w.Repo.Resolve(ctx, at+"^{commit}"); err != nil {
+		return "", nil, err
+	}
+	if commit == "" {
+		return "", nil, fault.Usage(fault.NotFound, "%q names no commit", at).Hint("git log --oneline")
+	}
+	code, err = w.CodeAt(ctx, c.State, commit)
+	return commit, code, err
+}
+
+// closingRecord is not new if the task is closed in the same way already.
+func closingRecord(state *task.State, reason, commit string) (closing record.Record, isNew bool) {
+	closed := state.Closed
+	if closed != nil {
+		reason = cmp.Or(reason, closed.Reason)
+	}
+	closing = record.Record{
+		Kind:   record.KindClose,
+		Commit: commit,
+		Text:   packet.Digest(state, reason != ""),
+		Body:   record.Body{Reason: reason},
+	}
+	return closing, closed == nil || commit != "" && closed.Commit != commit || closed.Reason != reason
+}
+
+func obstacleLines(state *task.State, code task.Code, gate task.Gate) []report.Line {
+	var lines []report.Line
+	obstacles := state.Obstacles(code, gate)
+	for _, criterion := range obstacles.Criteria {
+		lines = append(lines, report.Warn("acceptance", "criterion not marked done: %s", criterion).
+			Hint("git session done "+record.Short(record.ItemKey(state.Name, criterion))))
+	}
+	for _, item := range obstacles.Items {
+		lines = append(lines, report.Warn("items", "item is %s: %s", packet.StateWords(item.State(code)), item.First.Text).
+			Hint(fmt.Sprintf("git session done %s, or git session skip %[1]s WHY", record.Short(item.Key))))
+	}
+	for _, q := range obstacles.Questions {
+		lines = append(lines, report.Warn("questions", "blocking question: %s", q.Text).
+			Hint("git session answer "+record.Short(q.ID)+" ANSWER"))
+	}
+	switch {
+	case !obstacles.Unproven:
+	case len(gate.Deciding) == 0:
+		lines = append(lines, report.Warn("verify", "no check has passed, and none is configured").Hint("git session verify -- COMMAND"))
+	default:
+		lines = append(lines, report.Warn("verify", "no current pass: verify is %s", gate.State).Hint("git session verify"))
+	}
+	return lines
+}
+
+// tidyBranch leaves the branch ready to be merged, or says why it is not.
+func tidyBranch(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (lines []report.Line) {
+	if work := worktree.Paths(c.Work()); len(work) > 0 {
+		lines = append(lines, report.Skip("commit", "it was judged with work that is in no commit yet: %s", text.List(work)).
+			Hint("git add -A, then git commit"))
+	}
+	path := w.Settings(ctx).HandoffPath(c.State.Name)
+	switch withdrawn, err := withdrawHandoffFile(ctx, w, c.State, path); {
+	case err != nil:
+		lines = append(lines, report.Skip("handoff", "the handoff file is still in the branch's diff: %v", err).Hint("git session close"))
+	case withdrawn:
+		lines = append(lines, report.OK("handoff", "%s is out of this branch's diff (%s)", path, record.Short(w.Position.Head)))
+	}
+	return lines
+}
+
+// releaseCarried deletes the carried snapshots whose work this worktree has had.
+func releaseCarried(ctx context.Context, w *workspace.Workspace, state *task.State) {
+	for _, end := range state.Carried {
+		if state.HoldsCarried(end, w.WorktreeID()) {
+			remote.DropCarried(ctx, w, end.End.Carried)
+		}
+	}
+}

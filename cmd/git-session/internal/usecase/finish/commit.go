@@ -1,0 +1,189 @@
+package finish
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/handofffile"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+	"git-session/gitnotes/git"
+)
+
+// handoffOnlySubject is that of a commit which holds only generated files.
+const handoffOnlySubject = "chore(session): hand off"
+
+// A verification is what may be said of a commit's content.
+type verification struct {
+	state             task.CheckState
+	fingerprint, text string
+}
+
+func judge(w *workspace.Workspace, c *workspace.Current, content *worktree.Content, request EndRequest) verification {
+	gate := c.State.Verify(c.Checks, content).Gate()
+	for i, v := range gate.Deciding {
+		gate.Deciding[i].Command = w.Secrets().Mask(v.Command)
+	}
+	return verification{
+		state:       gate.State,
+		fingerprint: content.Fingerprint(nil, c.State.Outputs()),
+		text:        packet.CommitVerdict(gate, string(request.Unverified)),
+	}
+}
+
+// commit writes the generated files and makes the one commit.
+func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
+	var work []worktree.Change
+	if e.plan.fate == committed {
+		work = slices.DeleteFunc(slices.Clone(e.plan.work), func(c worktree.Change) bool { return c.InsideOnly })
+	}
+	content, err := e.plan.contentToCommit(ctx, e.w, e.current)
+	if err != nil {
+		return false, err
+	}
+	e.verified = judge(e.w, e.current, content, e.request)
+	p, generated, err := e.writeGenerated(ctx)
+	if err != nil || len(work)+len(generated) == 0 {
+		return true, err
+	}
+	message, err := e.message(p, len(work) > 0)
+	if err != nil {
+		return false, err
+	}
+	before := e.w.Position.Head
+	e.w.LendIdentity()
+	err = e.w.Tree.Commit(ctx, worktree.CommitPlan{
+		Message:    e.trailers(p).AppendTo(message),
+		Changes:    slices.Concat(work, generated),
+		Only:       len(work) == 0,
+		HookOutput: e.w.Env.Progress,
+	})
+	if failed, ok := errors.AsType[*git.Error](err); ok {
+		e.report.Add(report.Warn("commit", "git or one of its hooks refused the commit: %s", text.Shorten(failed.Reason(), 200)).
+			Hint("mend that, then " + e.again() + "; --commit-message M gives another message"))
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	if err := e.correctCommit(ctx); err != nil {
+		return false, err
+	}
+	changes, err := e.w.History().Changes(ctx, before, e.w.Position.Head)
+	e.filesCommitted = len(changes)
+	return true, err
+}
+
+// writeGenerated writes the handoff file and the history, and returns those that
+// are to be committed.
+func (e *ending) writeGenerated(ctx context.Context) (*packet.Packet, []worktree.Change, error) {
+	p := handofffile.Packet(ctx, e.w, e.current.State, e.current.Code, e.verified.text)
+	paths, err := writeDocuments(ctx, e.w, p, e.current.State)
+	if _, explained := errors.AsType[*fault.Error](err); explained {
+		return nil, nil, err
+	} else if err != nil {
+		return nil, nil, fault.Environment("handoff-file", "cannot write the handoff: %w", err).
+			Hint("mend that, or choose another file: git config session.handoffFile PATH")
+	}
+	changes, err := e.w.Tree.Differing(ctx, e.w.Position.Head, paths)
+	return p, changes, err
+}
+
+func writeDocuments(ctx context.Context, w *workspace.Workspace, p *packet.Packet, state *task.State) (toCommit []string, err error) {
+	block, err := handofffile.Render(w, p, state)
+	if err != nil {
+		return nil, err
+	}
+	path := w.Settings(ctx).HandoffPath(state.Name)
+	if err := handofffile.Write(ctx, w, path, block); err != nil {
+		return nil, err
+	}
+	isCommitted, err := handofffile.IsCommitted(ctx, w, path)
+	if isCommitted {
+		toCommit = append(toCommit, path)
+	}
+	history := w.Settings(ctx).HistoryFile
+	if history == "" || err != nil {
+		return toCommit, err
+	}
+	if err := handofffile.AppendHistory(w, history, p); err != nil {
+		return nil, err
+	}
+	ignored, err := w.Tree.IsIgnored(ctx, history)
+	if !ignored {
+		toCommit = append(toCommit, history)
+	}
+	return toCommit, err
+}
+
+func (e *ending) message(p *packet.Packet, hasWork bool) (string, error) {
+	if e.request.CommitMessage != "" {
+		return string(e.request.CommitMessage), nil
+	}
+	p.Handoff.Subject, p.Handoff.Body = handoff.SplitMessage(p.Progress.Summary)
+	if !hasWork {
+		p.Handoff.Subject = handoffOnlySubject
+		p.Handoff.Body = handoff.WrapBody(p.Progress.Summary)
+	}
+	message, err := e.w.Templates.Render("commit", p)
+	return cmp.Or(strings.TrimSpace(message), p.Handoff.Subject), err
+}
+
+func (e *ending) trailers(p *packet.Packet) handoff.Trailers {
+	t := handoff.Trailers{Task: p.Task, Session: p.Handoff.Session, Verify: string(e.verified.state) + " " + e.verified.fingerprint}
+	if e.request.Unverified != "" {
+		t.Verify += " (unverified: " + text.Shorten(string(e.request.Unverified), 200) + ")"
+	}
+	if len(p.Progress.Next) > 0 {
+		t.Next = p.Progress.Next[0].Text
+	}
+	return t
+}
+
+// correctCommit compares what was committed with what the commit says of itself.
+// If a hook changed the content, the commit is amended to say only what is true.
+func (e *ending) correctCommit(ctx context.Context) error {
+	if err := e.w.Reposition(ctx); err != nil {
+		return err
+	}
+	content, err := e.w.Tree.CommitContent(ctx, e.w.Position.Head, e.w.Generated(ctx))
+	if err != nil {
+		return err
+	}
+	if e.current.Code, err = e.w.Scan(ctx); err != nil {
+		return err
+	}
+	actual := judge(e.w, e.current, content, e.request)
+	if actual == e.verified {
+		return nil
+	}
+	e.w.Env.Tell("The commit holds other content than the work tree did, perhaps through a hook; its handoff is corrected.")
+	e.verified = actual
+	p, generated, err := e.writeGenerated(ctx)
+	if err != nil {
+		return err
+	}
+	message, err := e.w.Tree.Message(ctx, e.w.Position.Head)
+	if err != nil {
+		return err
+	}
+	amend := worktree.CommitPlan{
+		Message:    e.trailers(p).Replace(message),
+		Changes:    generated,
+		Only:       true,
+		Amend:      true,
+		HookOutput: e.w.Env.Progress,
+	}
+	if err := e.w.Tree.Commit(ctx, amend); err != nil {
+		return err
+	}
+	return e.w.Reposition(ctx)
+}

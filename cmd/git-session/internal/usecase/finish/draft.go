@@ -1,0 +1,162 @@
+package finish
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// maxChanged bounds the files that a handoff lists as in play.
+const maxChanged = 50
+
+// A drafter fills in what a request leaves out of the handoff. It is pure.
+type drafter struct {
+	situation
+	state *task.State
+	work  []worktree.Change
+}
+
+func newDrafter(s situation, work []worktree.Change) drafter {
+	return drafter{situation: s, state: s.current.State, work: work}
+}
+
+func (d drafter) hasNewWork() bool {
+	return len(d.state.SinceHandoff) > 0 || d.state.Pause != nil || len(d.edits) > 0
+}
+
+// continued returns the handoff whose words still stand: this clone's unfinished
+// one, or a finished one after which nothing has happened.
+func (d drafter) continued() *record.Record {
+	latest := d.state.Handoffs.Latest()
+	isUnfinished := latest != nil && d.state.End == nil && d.isLocal(latest.ID)
+	if isUnfinished || !d.hasNewWork() && d.state.StandingEnd(d.current.Code, d.target.Head, len(d.work) > 0) != nil {
+		return latest
+	}
+	return nil
+}
+
+// draft returns the handoff. It is not new if the latest one says the same and covers
+// all the work.
+func (d drafter) draft(request EndRequest) (handoff record.Record, isNew bool) {
+	detail := &record.Handoff{
+		Next:    request.Next.Strings(),
+		Steps:   request.Step.Strings(),
+		Files:   request.File.Strings(),
+		Changed: packet.ChangedFiles(worktree.Paths(d.work), d.commits, nil),
+	}
+	handoff = record.Record{Kind: record.KindHandoff, Text: string(request.Summary), Body: record.Body{Handoff: detail}}
+	previous := d.continued()
+	switch {
+	case previous != nil:
+		d.keepDirections(detail, previous)
+		keepSummary(&handoff, previous)
+	case !d.hasNewWork() && handoff.Text == "" && len(d.state.Handoffs) > 0:
+		d.repeatWords(&handoff)
+	}
+	handoff.Text = cmp.Or(handoff.Text, d.summary(detail.Changed))
+	detail.Next = orElse(detail.Next, d.next())
+	if latest := d.state.Handoffs.Latest(); latest != nil {
+		detail.Changed = orElse(detail.Changed, latest.Handoff.Changed)
+	}
+	detail.Changed = record.Limited(detail.Changed, maxChanged)
+	return handoff, previous == nil || !saysTheSame(&handoff, previous) || d.hasNewWork() || len(d.state.Handoffs) > 1
+}
+
+func saysTheSame(a, b *record.Record) bool {
+	return a.Text == b.Text &&
+		slices.Equal(a.Handoff.Next, b.Handoff.Next) &&
+		slices.Equal(a.Handoff.Steps, b.Handoff.Steps) &&
+		slices.Equal(a.Handoff.Files, b.Handoff.Files)
+}
+
+// keepDirections takes over a handoff's Next, with those of any concurrent with it,
+// and its steps and files.
+func (d drafter) keepDirections(detail *record.Handoff, previous *record.Record) {
+	next := previous.Handoff.Next
+	for _, concurrent := range d.state.Handoffs {
+		if concurrent.ID != previous.ID {
+			next = record.Distinct(next, concurrent.Handoff.Next)
+		}
+	}
+	detail.Next = orElse(detail.Next, next)
+	detail.Steps = orElse(detail.Steps, previous.Handoff.Steps)
+	detail.Files = orElse(detail.Files, previous.Handoff.Files)
+}
+
+func keepSummary(handoff, previous *record.Record) {
+	handoff.Text = cmp.Or(handoff.Text, previous.Text)
+	handoff.Handoff.Changed = record.Distinct(previous.Handoff.Changed, handoff.Handoff.Changed)
+}
+
+// repeatWords is for a handoff after which only the code has changed, as by the
+// pull that a refused push asks for. Nobody has said anything new, so its Next
+// stands, and so does its summary unless there is work of the user's own.
+func (d drafter) repeatWords(handoff *record.Record) {
+	previous := d.state.Handoffs.Latest()
+	for _, concurrent := range d.state.Handoffs {
+		if d.isLocal(concurrent.ID) {
+			previous = concurrent
+		}
+	}
+	d.keepDirections(handoff.Handoff, previous)
+	ownCommit := slices.ContainsFunc(d.commits, func(c task.Commit) bool {
+		return len(c.Files) > 0 && c.At.After(previous.At) && c.Author == d.author && !strings.HasPrefix(previous.Text, c.Subject)
+	})
+	ownEdit := slices.ContainsFunc(d.work, func(c worktree.Change) bool { return !slices.Contains(previous.Handoff.Changed, c.Path) })
+	if !ownCommit && !ownEdit || d.target.Operation != "" {
+		keepSummary(handoff, previous)
+	}
+}
+
+func orElse(list, fallback []string) []string {
+	if len(list) > 0 {
+		return list
+	}
+	return fallback
+}
+
+func (d drafter) summary(changed []string) string {
+	var done []string
+	var lastNote, lastGoal string
+	for _, r := range d.state.SinceHandoff {
+		switch {
+		case d.state.IsDropped(r.ID) || r.Source != nil:
+		case r.Kind == record.KindDone:
+			done = append(done, r.Text)
+		case r.Kind == record.KindNote:
+			lastNote = r.Text
+		case r.Kind == record.KindGoal:
+			lastGoal = "Work on: " + r.Text
+		}
+	}
+	summary := lastNote
+	switch {
+	case len(done) > 0:
+		summary = "Done: " + text.List(record.Distinct(done))
+	case summary != "":
+	case len(d.commits) > 0:
+		summary = d.mask(text.Clean(d.commits[0].Subject))
+	case len(changed) > 0:
+		summary = "Work on " + text.List(changed)
+	}
+	return text.Shorten(text.OneLine(cmp.Or(summary, lastGoal, "No progress was recorded")), 400)
+}
+
+// next does not repeat the previous handoff's Next, which new work may have done.
+func (d drafter) next() []string {
+	for _, next := range d.state.Next(d.current.Code) {
+		if next.Record.Kind != record.KindHandoff {
+			return []string{next.Text}
+		}
+	}
+	if item := d.state.FirstOpen(d.current.Code); item != nil {
+		return []string{item.First.Text}
+	}
+	return nil
+}

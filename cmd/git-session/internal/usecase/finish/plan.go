@@ -1,0 +1,169 @@
+package finish
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/step/facts"
+	"git-session/cmd/git-session/internal/step/handofffile"
+	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/step/snapshot"
+	"git-session/cmd/git-session/internal/step/verify"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// A fate is what becomes of uncommitted work.
+type fate string
+
+const (
+	undecided fate = ""
+	committed fate = "commit"
+	kept      fate = "keep"
+	carried   fate = "carry"
+)
+
+// A situation is all that end's plan depends on.
+type situation struct {
+	current *workspace.Current
+	target  remote.Target
+	// commits are those since the last handoff, and edits what was typed in its block.
+	commits []task.Commit
+	edits   []record.Record
+
+	author, worktree string
+	isLocal          func(id string) bool
+	mask             func(string) string
+}
+
+func assess(ctx context.Context, w *workspace.Workspace) (s situation, err error) {
+	s = situation{author: w.Identity().Name, worktree: w.WorktreeID(), isLocal: w.Journal.IsLocal, mask: w.Secrets().Mask}
+	if s.current, err = w.Current(ctx); err != nil {
+		return s, err
+	}
+	if s.target, err = remote.TargetOf(ctx, w); err != nil {
+		return s, err
+	}
+	state := s.current.State
+	// An edit that cannot be kept is reported when the file is written, once the summary is safe.
+	if edits, err := handofffile.Edits(ctx, w, w.Settings(ctx).HandoffPath(state.Name), w.ReadHandoffFile(ctx, state.Name).Block); err == nil {
+		s.edits = handofffile.Unrecorded(state, edits)
+	}
+	drift, err := facts.Drift(ctx, w, state)
+	s.commits = drift.Commits
+	return s, err
+}
+
+// A plan is what end will do. The dry run prints it, and the real run carries it out.
+type plan struct {
+	// onlyPublishes is for a closed task about which nothing new is said.
+	onlyPublishes bool
+	// edits are recorded before the handoff, which is nil if the latest one stands.
+	edits   []record.Record
+	handoff *record.Record
+	// isDraft says that the user has not seen all of the handoff's words.
+	isDraft bool
+	// interrupted is the git operation that stops end once the handoff is recorded.
+	interrupted string
+	work        []worktree.Change
+	fate        fate
+	checks      []task.Check
+	target      remote.Target
+	limits      remote.Limits
+}
+
+func makePlan(s situation, request EndRequest) plan {
+	state := s.current.State
+	p := plan{work: s.current.Work(), target: s.target}
+	p.limits = remote.Limits{NoPush: request.NoPush, Unverified: request.Unverified != ""}
+	if state.Closed != nil && request.Summary == "" && len(request.Next) == 0 && len(p.work) == 0 {
+		p.onlyPublishes = true
+		p.limits.Unverified = p.limits.Unverified || isClosedUnproven(s.current)
+		return p
+	}
+	d := newDrafter(s, p.work)
+	if handoff, isNew := d.draft(request); isNew || state.Closed != nil {
+		p.handoff = &handoff
+		p.isDraft = d.continued() == nil && (request.Summary == "" || len(request.Next) == 0)
+	}
+	p.edits = s.edits
+	p.interrupted = s.target.Operation
+	if len(p.work) > 0 {
+		p.fate = cmp.Or(request.fate(), impliedFate(s, p.work))
+	}
+	if request.Unverified == "" {
+		p.checks = verify.Due(s.current, s.current.Checks, s.isLocal)
+	}
+	return p
+}
+
+func (p plan) push() remote.Plan { return p.target.Plan(p.limits) }
+
+// isClosedUnproven reports whether the task is closed on content that would not let
+// it close as done, as an abandoned one may be.
+func isClosedUnproven(c *workspace.Current) bool {
+	return c.State.Closed != nil && !c.Verdicts().Gate().Suffices()
+}
+
+// impliedFate reads a choice that the user has already made: by staging everything,
+// or in an earlier run on the same content.
+func impliedFate(s situation, work []worktree.Change) fate {
+	end := s.current.State.End
+	switch {
+	case !slices.ContainsFunc(work, func(c worktree.Change) bool { return c.Unstaged }):
+		return committed
+	case end == nil || len(end.Dirty) == 0 || end.End.Worktree != s.worktree || end.End.Fingerprint != s.current.Code.Fingerprint(nil, nil):
+		return undecided
+	case end.End.Carried != "":
+		return carried
+	}
+	return kept
+}
+
+func (p plan) describeWork() string {
+	return text.Count(len(p.work), "uncommitted file") + " (" + text.List(worktree.Paths(p.work)) + ")"
+}
+
+// admitWork refuses work that has no fate, or cannot have the one chosen. We never choose.
+func (p plan) admitWork(w *workspace.Workspace) error {
+	switch {
+	case len(p.work) == 0:
+	case p.fate == undecided:
+		return fault.Refused("choice-needed", "a choice is needed for %s", p.describeWork()).
+			Hint("git session end --commit to commit it, --keep to leave it here, or --carry to take it to another clone")
+	case p.fate == carried && !p.push().SendsNotes:
+		return fault.Usage("no-remote", "--carry needs a remote that notes are pushed to").Hint("git session end --keep")
+	case p.fate == committed:
+		return snapshot.ReviewNewFiles(w, p.work, "committed")
+	case p.fate == carried:
+		return snapshot.ReviewNewFiles(w, p.work, "carried")
+	}
+	return nil
+}
+
+// records returns what the plan adds to a task before anything can fail.
+func (p plan) records(state *task.State) []record.Record {
+	records := slices.Clone(p.edits)
+	if p.handoff == nil {
+		return records
+	}
+	if state.Closed != nil {
+		records = append(records, task.Reopened())
+	}
+	handoff := *p.handoff
+	handoff.Supersedes = state.Handoffs.IDs()
+	return append(records, handoff)
+}
+
+// contentToCommit returns the files that the handoff's commit will hold.
+func (p plan) contentToCommit(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (*worktree.Content, error) {
+	if p.fate == committed || len(p.work) == 0 {
+		return c.Code.Content, nil
+	}
+	return w.Tree.CommitContent(ctx, w.Position.Head, w.Generated(ctx))
+}

@@ -1,0 +1,70 @@
+package finish
+
+import (
+	"context"
+	"fmt"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/handofffile"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// preview is the dry run. It runs no check and writes nothing.
+func preview(ctx context.Context, w *workspace.Workspace, c *workspace.Current, p plan, request EndRequest) (*report.Report, error) {
+	result := report.New()
+	switch {
+	case p.onlyPublishes:
+		return result.Add(report.Skip("handoff", "%s is closed, and needs no handoff", c.State.Name)).Add(p.push().Preview()...), nil
+	case p.interrupted != "":
+		return result.Add(report.Warn("in-progress", "a %s is in progress, so only the summary and Next would be saved", p.interrupted).
+			Hint(packet.FinishOperation(p.interrupted))), nil
+	}
+	if err := w.Settings(ctx).Err(); err != nil {
+		return nil, err
+	}
+	if err := p.admitWork(w); err != nil {
+		described := fault.From(err)
+		result.Add(report.Warn("commit", "%s", described.Message).Hint(described.Fix))
+	}
+	for _, check := range p.checks {
+		result.Add(report.Skip("verify", "would run %s", w.Secrets().Mask(check.Command)))
+	}
+	block, err := previewBlock(ctx, w, c, p, request)
+	if err != nil {
+		return nil, err
+	}
+	result.Preview = block.Body
+	result.Add(report.Skip("handoff", "would write %s", w.Settings(ctx).HandoffPath(c.State.Name)))
+	if p.fate != undecided {
+		result.Add(report.Skip("commit", "would %s %s", p.fate, text.List(worktree.Paths(p.work))))
+	}
+	return result.Add(p.push().Preview()...), nil
+}
+
+// previewBlock folds the plan's records into c, in memory.
+func previewBlock(ctx context.Context, w *workspace.Workspace, c *workspace.Current, p plan, request EndRequest) (*handoff.Block, error) {
+	for i, r := range p.records(c.State) {
+		r.ID = fmt.Sprintf("%064d", i)
+		r.Clock = record.MaxClock
+		r.Task = c.State.Name
+		r.At = w.Env.Now().UTC()
+		r.Author = w.Identity().String()
+		r.Agent = w.Env.Agent
+		c.State.Add(&r)
+	}
+	content, err := p.contentToCommit(ctx, w, c)
+	if err != nil {
+		return nil, err
+	}
+	verified := judge(w, c, content, request).text
+	if len(p.checks) > 0 {
+		verified = "(known once the checks have run)"
+	}
+	return handofffile.Render(w, handofffile.Packet(ctx, w, c.State, c.Code, verified), c.State)
+}

@@ -1,0 +1,89 @@
+package finish
+
+import (
+	"context"
+	"slices"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/journal"
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/step/rewrite"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+// SyncRequest exchanges notes with a remote.
+type SyncRequest struct {
+	Remote string `arg:"" optional:"" help:"The remote. The default is session.remote, else where the branch is pushed."`
+	DryRun bool   `help:"Fetch, and list what would be published."`
+}
+
+// Synced is the result of sync. After a dry run, Records is what would be sent.
+type Synced struct {
+	*report.Report
+	journal.Traffic
+}
+
+// Sync fetches and merges notes, and pushes the union.
+func Sync(ctx context.Context, w *workspace.Workspace, request SyncRequest) (*Synced, error) {
+	remotes := w.Remotes()
+	result := &Synced{Report: report.New()}
+	sources := remotes.NotesSources(w.Repo.Settings)
+	if request.Remote != "" {
+		sources = []string{request.Remote}
+	}
+	if len(sources) == 0 {
+		result.Add(report.Skip("sync", "no remote; the notes stay in this clone"))
+		return result, rewrite.Follow(ctx, w)
+	}
+	name := sources[0]
+	if !slices.Contains(remotes.All, name) {
+		return nil, fault.Usage(fault.NotFound, "no remote is named %q", name).Hint("git remote -v")
+	}
+	for _, other := range sources[1:] {
+		received, err := pull(ctx, w, remote.ForFetch(w, other))
+		result.Received += received
+		if err != nil {
+			w.Env.Warn(err.Error())
+		}
+	}
+	if request.DryRun {
+		return result, previewSync(ctx, w, name, result)
+	}
+	if err := rewrite.FollowOnce(ctx, w, result.Received > 0); err != nil {
+		return nil, err
+	}
+	traffic, err := remote.SyncNotes(ctx, w, name)
+	if err != nil {
+		return nil, remote.Explain(err)
+	}
+	result.Received += traffic.Received
+	result.Sent = traffic.Sent
+	result.Add(report.OK("sync", "notes in step with %s: %d received, %d sent", name, result.Received, result.Sent))
+	return result, nil
+}
+
+func pull(ctx context.Context, w *workspace.Workspace, source journal.Remote) (received int, err error) {
+	if err := w.Journal.Download(ctx, source); err != nil {
+		return 0, err
+	}
+	return w.Journal.Merge(ctx, source)
+}
+
+func previewSync(ctx context.Context, w *workspace.Workspace, name string, result *Synced) error {
+	received, err := pull(ctx, w, remote.ForPush(w, name))
+	if err != nil {
+		return remote.Explain(err)
+	}
+	records, commits, err := w.Journal.Unpublished(ctx, remote.ForPush(w, name))
+	result.Received += received
+	result.Records = packet.WholeEntries(records, w.Env.Now())
+	result.Add(report.Skip("sync", "would publish %s to %s", text.Count(len(records), "record"), name))
+	if len(commits) > 0 {
+		result.Add(report.Skip("sync", "and the notes on %s, with any text that was added there by hand", text.List(commits)).
+			Hint("git notes --ref session show COMMIT"))
+	}
+	return err
+}

@@ -1,0 +1,56 @@
+package ops
+
+import (
+	"context"
+	"slices"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+// DropRequest retracts a record. It leaves the state and stays in the log.
+type DropRequest struct {
+	ID string `arg:"" json:"id" help:"The record's id, or a piece of its text."`
+}
+
+func (r *DropRequest) apply(_ context.Context, _ *workspace.Workspace, tx *workspace.Tx) error {
+	memory, err := tx.Memory()
+	if err != nil {
+		return err
+	}
+	var live, dropped []*record.Record
+	others := slices.DeleteFunc(slices.Clone(memory.Records), func(m *record.Record) bool { return m.Task == tx.State.Name })
+	for _, candidate := range slices.Concat(tx.State.Records, others) {
+		switch {
+		case candidate.Kind == record.KindDrop || candidate.Kind == record.KindTombstone:
+		case tx.State.IsDropped(candidate.ID) || memory.IsDropped(candidate.ID):
+			dropped = append(dropped, candidate)
+		default:
+			live = append(live, candidate)
+		}
+	}
+	target, err := task.FindRecord(r.ID, live, "git session log lists them")
+	if again, missing := task.FindRecord(r.ID, dropped, ""); fault.Is(err, fault.NotFound) && missing == nil {
+		tx.Skip(again)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	// Dropping a failure would bring back an older pass.
+	if slices.Contains([]record.Kind{record.KindVerify, record.KindOnce, record.KindEnd, record.KindBind}, target.Kind) {
+		return fault.Usage("not-droppable", "a %s record says what happened, and cannot be retracted", target.Kind).
+			Hint("run the command again; to remove a secret: git session redact %s", record.Short(target.ID))
+	}
+	targets := []*record.Record{target}
+	if item := tx.State.Item(target.Key); item != nil && item.First == target { // its later records go with it
+		targets = slices.DeleteFunc(live, func(other *record.Record) bool { return !other.Kind.IsItem() || other.Key != target.Key })
+	}
+	for _, t := range targets {
+		if err := tx.Add(record.Record{Kind: record.KindDrop, Text: string(t.Kind) + " " + record.Short(t.ID), Body: record.Body{Target: t.ID}}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+// Package query holds the commands that only read: log, show, tasks and render.
+package query
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+// LogRequest searches the records.
+type LogRequest struct {
+	All   bool                   `json:"all,omitempty" help:"Search every task."`
+	Grep  string                 `json:"grep,omitempty" placeholder:"TEXT" help:"Only records that hold this text, in any letter case."`
+	Kind  workspace.List[string] `json:"kind,omitempty" sep:"none" placeholder:"K" help:"Only records of this kind, such as decide, tried or verify."`
+	Since string                 `json:"since,omitempty" placeholder:"T" help:"Only records since then: 2d, yesterday, 2026-03-02 or handoff."`
+	Path  workspace.Files        `arg:"" optional:"" json:"path,omitempty" help:"Only records that touch these files or folders."`
+}
+
+// Log returns all the matching records, newest first.
+func Log(ctx context.Context, w *workspace.Workspace, request LogRequest) (*report.Log, error) {
+	if err := w.Accept(&request); err != nil {
+		return nil, err
+	}
+	kinds, err := parseKinds(request.Kind)
+	if err != nil {
+		return nil, err
+	}
+	state, err := w.State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	isRecent, err := parseSince(request.Since, state, w.Env.Now())
+	if err != nil {
+		return nil, err
+	}
+	records := state.Records
+	if request.All {
+		if records, err = w.Journal.All(ctx); err != nil {
+			return nil, err
+		}
+	}
+	flags := flagsFor(records)
+	wanted := strings.ToLower(text.Normal(request.Grep))
+	log := &report.Log{Records: []packet.Entry{}}
+	for _, r := range slices.Backward(records) {
+		if isRecent(r) && (kinds == nil || slices.Contains(kinds, r.Kind)) &&
+			(wanted == "" || strings.Contains(strings.ToLower(text.Normal(r.Words())), wanted)) &&
+			(len(request.Path) == 0 || slices.ContainsFunc(request.Path, func(path workspace.Path) bool { return touches(r, string(path)) })) {
+			entry := packet.Whole(r, w.Env.Now())
+			entry.Flag = flags[r.ID]
+			log.Records = append(log.Records, entry)
+		}
+	}
+	return log, nil
+}
+
+// flagsFor says, by id, which records no longer stand.
+func flagsFor(records []*record.Record) map[string]string {
+	flags := make(map[string]string)
+	for _, r := range records {
+		switch r.Kind {
+		case record.KindDrop:
+			flags[r.Target] = "dropped"
+		case record.KindDecide, record.KindAnswer:
+			for _, id := range r.Supersedes {
+				flags[id] = "replaced by " + record.Short(r.ID)
+			}
+		}
+	}
+	return flags
+}
+
+func parseKinds(typed []string) ([]record.Kind, error) {
+	aliases := map[string]record.Kind{"decision": record.KindDecide, "question": record.KindAsk, "result": record.KindVerify, "memory": record.KindRemember}
+	var kinds []record.Kind
+	for _, name := range strings.FieldsFunc(strings.ToLower(strings.Join(typed, ",")), func(r rune) bool { return r == ',' }) {
+		kind := cmp.Or(aliases[name], record.Kind(name))
+		if !slices.Contains(record.Kinds, kind) {
+			return nil, fault.Usage(fault.NotFound, "no kind of record is named %q", name).Hint("use one of: %s", strings.Trim(fmt.Sprint(record.Kinds), "[]"))
+		}
+		kinds = append(kinds, kind)
+	}
+	return kinds, nil
+}
+
+func parseSince(typed string, state *task.State, now time.Time) (isRecent func(*record.Record) bool, err error) {
+	typed = text.Normal(typed)
+	midnight, _ := text.ParseTimeOfDay("00:00", now)
+	var since time.Time
+	if span, ok := text.ParseSpan(strings.TrimSuffix(typed, " ago")); ok {
+		since = now.Add(-span)
+	} else if at, ok := text.ParseTimestamp(typed, now.Location()); ok {
+		since = at
+	} else if at, ok := text.ParseTimeOfDay(typed, now); ok {
+		since = at
+	} else {
+		switch strings.ToLower(typed) {
+		case "":
+		case "today":
+			since = midnight
+		case "yesterday":
+			since = midnight.AddDate(0, 0, -1)
+		case "handoff":
+			handoff := cmp.Or(state.End, state.Handoffs.Latest(), new(record.Record))
+			return func(r *record.Record) bool { return r.Clock > handoff.Clock }, nil
+		default:
+			return nil, fault.Usage("bad-time", "cannot read the time %q", typed).Hint("use --since 2d, --since yesterday, --since 2026-03-02 or --since handoff")
+		}
+	}
+	since = since.Truncate(time.Second)
+	return func(r *record.Record) bool { return !r.At.Before(since) }, nil
+}
+
+// touches reports whether a record lists a path or a file below it, or names it
+// in its text.
+func touches(r *record.Record, wanted string) bool {
+	paths := slices.Concat(record.Paths(r.Files), packet.PathWords(r.Words()))
+	for _, evidence := range r.Evidence {
+		paths = append(paths, evidence.Ref)
+	}
+	if r.Handoff != nil {
+		paths = slices.Concat(paths, r.Handoff.Files, r.Handoff.Changed)
+	}
+	if r.Result != nil {
+		paths = slices.Concat(paths, record.Paths(r.Dirty), r.Result.Paths)
+	}
+	return wanted == "." || slices.ContainsFunc(paths, func(p string) bool {
+		p = path.Clean(p)
+		return p == wanted || p == path.Base(wanted) || strings.HasPrefix(p, wanted+"/") || strings.HasPrefix(wanted, p+"/")
+	})
+}

@@ -1,0 +1,91 @@
+package query
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+// ShowRequest names one record.
+type ShowRequest struct {
+	ID string `arg:"" help:"The id of a record or an item, or a piece of its text."`
+}
+
+// Shown is a record, with the later ones that are about it.
+type Shown struct {
+	packet.Entry
+	Later []packet.Entry `json:"later"`
+}
+
+// Show returns one record whole.
+func Show(ctx context.Context, w *workspace.Workspace, request ShowRequest) (*Shown, error) {
+	found, among, err := w.FindRecord(ctx, request.ID)
+	if err != nil {
+		return nil, err
+	}
+	later := slices.DeleteFunc(slices.Clone(among), func(r *record.Record) bool { return r.Clock <= found.Clock || !isAbout(r, found) })
+	shown := &Shown{packet.Whole(found, w.Env.Now()), packet.WholeEntries(later, w.Env.Now())}
+	shown.Flag = flagsFor(among)[found.ID]
+	return shown, nil
+}
+
+func isAbout(r, other *record.Record) bool {
+	return r.Target == other.ID || r.Kind.IsItem() && other.Kind.IsItem() && r.Key == other.Key
+}
+
+func (s *Shown) String() string {
+	var out strings.Builder
+	field := func(label string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				fmt.Fprintf(&out, "%-9s %s\n", label+":", text.OneLine(value))
+			}
+		}
+	}
+	fmt.Fprintf(&out, "%s %s\n", s.Kind, s.ID)
+	field("Task", s.Task)
+	field("Author", strings.TrimSuffix(s.Author+" <"+s.Email+">", " <>"))
+	field("Date", s.At.Format("2006-01-02 15:04:05 MST")+" ("+s.Ago+")")
+	field("Commit", strings.TrimSuffix(record.Short(s.Commit)+" on "+s.Branch, " on "))
+	field("State", s.Flag)
+	out.WriteString("\n" + report.Indented(s.Text) + "\n")
+	field("Detail", s.Detail)
+	field("File", record.Paths(s.Files)...)
+	if s.Source != nil {
+		field("Under", s.Source.Context)
+	}
+	if h := s.Handoff; h != nil {
+		field("Next", h.Next...)
+		field("Step", h.Steps...)
+		field("Open", h.Files...)
+	}
+	if p := s.Pause; p != nil {
+		field("Phase", p.Phase)
+		field("Next", p.Next)
+	}
+	if b := s.Brief; b != nil {
+		for _, list := range b.Lists() {
+			field(list.Name, *list.Entries...)
+		}
+	}
+	if step := s.Step; step != nil {
+		field("State", step.State)
+		field("Command", step.Command)
+	}
+	if r := s.Result; r != nil {
+		field("Machine", r.Machine)
+		field("Code", r.Fingerprint)
+		out.WriteString(strings.TrimPrefix(report.Indented(r.Output), "    \n"))
+	}
+	if len(s.Later) > 0 {
+		out.WriteString("\n" + report.Log{Records: s.Later}.Text(false))
+	}
+	return strings.TrimRight(strings.ReplaceAll(out.String(), "\n\n\n", "\n\n"), "\n") + "\n"
+}

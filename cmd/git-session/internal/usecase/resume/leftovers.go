@@ -1,0 +1,77 @@
+package resume
+
+import (
+	"context"
+	"fmt"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/step/snapshot"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// What the user may choose for work that an interrupted session left.
+const (
+	leftoverCommit  = "commit"
+	leftoverStash   = "stash"
+	leftoverDiscard = "discard"
+)
+
+func (r StartRequest) leftover() string {
+	switch {
+	case r.Commit:
+		return leftoverCommit
+	case r.Stash:
+		return leftoverStash
+	case r.Discard:
+		return leftoverDiscard
+	}
+	return ""
+}
+
+func settleLeftovers(ctx context.Context, w *workspace.Workspace, choice string) error {
+	if choice == "" {
+		return nil
+	}
+	if op := w.Position.Operation; op != "" {
+		return fault.Refused("in-progress", "a %s is in progress", op).Hint("%s", packet.FinishOperation(op))
+	}
+	c, err := w.Current(ctx)
+	if err != nil || len(c.Work()) == 0 {
+		return err
+	}
+	w.LendIdentity()
+	settle := map[string]func(context.Context, *workspace.Workspace, *workspace.Current) (outcome string, err error){
+		leftoverCommit:  commitWork,
+		leftoverStash:   stashWork,
+		leftoverDiscard: discardWork,
+	}[choice]
+	outcome, err := settle(ctx, w, c)
+	if err != nil {
+		return err
+	}
+	w.Env.Tell("%s", outcome)
+	return w.Reposition(ctx)
+}
+
+func commitWork(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (string, error) {
+	work := c.Work()
+	if err := snapshot.ReviewNewFiles(w, work, "committed"); err != nil {
+		return "", err
+	}
+	plan := worktree.CommitPlan{Message: "chore(session): save unfinished work", Changes: work, HookOutput: w.Env.Progress}
+	return "committed " + text.Count(len(work), "file"), w.Tree.Commit(ctx, plan)
+}
+
+func stashWork(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (string, error) {
+	err := w.Repo.Command("stash", "push", "--quiet", "--include-untracked", "--message", "unfinished work on "+c.State.Name).Run(ctx)
+	return "stashed " + text.Count(len(c.Work()), "file") + "; git stash pop brings them back", err
+}
+
+func discardWork(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (string, error) {
+	work := c.Work()
+	path, err := w.Tree.Discard(ctx, snapshot.Owner(c.State.Name), w.Position.Head, w.Env.Now(), work)
+	return fmt.Sprintf("discarded the changes to %s; to get them back: git session start --restore, which applies %s", text.Count(len(work), "file"), path), err
+}

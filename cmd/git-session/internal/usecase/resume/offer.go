@@ -1,0 +1,40 @@
+package resume
+
+import (
+	"context"
+	"strings"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+// Offer asks, on a terminal, what only the user may decide about a packet that
+// they have just read.
+func Offer(ctx context.Context, w *workspace.Workspace, attention []packet.Attention) error {
+	if w.Env.Terminal == nil {
+		return nil
+	}
+	state, err := w.State(ctx)
+	if err != nil {
+		return err
+	}
+	if state.Pause != nil && strings.EqualFold(state.Pause.Pause.Reason, packet.ReasonCredits) {
+		goOn, err := w.Env.Terminal.Confirm(ctx, "This task was paused for lack of credits. Go on?")
+		if err == nil && !goOn {
+			return fault.Refused("paused", "still paused").Hint("to go on: git session start --yes")
+		}
+		if err == nil {
+			_, err = w.WriteOne(ctx, goingOn)
+		}
+		return err
+	}
+	if packet.Has(attention, "not-ended") && packet.Has(attention, "uncommitted") {
+		choice, err := w.Env.Terminal.Choose(ctx, "What about the uncommitted work? Enter leaves it.", leftoverCommit, leftoverStash, leftoverDiscard)
+		if err != nil {
+			return err
+		}
+		return settleLeftovers(ctx, w, choice)
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+package resume
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/journal"
+	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+// open opens the session, and records what naming the task changes.
+func open(ctx context.Context, w *workspace.Workspace, request StartRequest) error {
+	name, err := w.Task(ctx)
+	if err != nil {
+		return err
+	}
+	var parent *task.State
+	if request.On != "" {
+		if parent, err = findParent(ctx, w, name, request.On); err != nil {
+			return err
+		}
+		if err := branchFrom(ctx, w, parent, name, request.Branch); err != nil {
+			return err
+		}
+	}
+	session, isNew := w.OpenSession(request.Conversation)
+	session.Task = name
+	w.SaveSession(session)
+	if isNew {
+		w.RememberIdentity()
+	}
+	if request.Name == "" && parent == nil && !request.Yes && w.RenamedFrom() == "" {
+		return nil
+	}
+	_, err = w.Write(ctx, func(tx *workspace.Tx) error {
+		if request.Name != "" {
+			if err := bind(ctx, w, tx); err != nil {
+				return err
+			}
+		}
+		return tx.Add(openingRecords(tx.State, request, parent)...)
+	})
+	if local.IsReadOnly(err) && parent == nil {
+		w.Env.Warn("the git directory is read-only, so the task is not bound to this branch")
+		return nil
+	}
+	return err
+}
+
+func openingRecords(state *task.State, request StartRequest, parent *task.State) (records []record.Record) {
+	if request.Name != "" && state.Closed != nil {
+		records = append(records, task.Reopened())
+	}
+	if parent != nil && state.Parent != parent.Name {
+		records = append(records, record.Record{Kind: record.KindStack, Key: parent.Name, Text: "on top of " + parent.Name})
+	}
+	if request.Yes && state.Pause != nil {
+		records = append(records, goingOn)
+	}
+	return records
+}
+
+var goingOn = record.Record{Kind: record.KindResume, Text: "going on after the pause"}
+
+// bind ties the task to the branch, unless the user's own binding says so already, or
+// nobody has one and the task has the branch's name.
+func bind(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
+	branch := w.Position.Branch
+	binds, err := w.Journal.Read(ctx, journal.Branch(branch))
+	if err != nil || branch == "" || len(binds) == 0 && branch == tx.State.Name {
+		return err
+	}
+	email := strings.ToLower(w.Identity().Email)
+	own := slices.DeleteFunc(binds, func(r *record.Record) bool { return r.Email() != email })
+	if task.Bound(branch, email, own) == tx.State.Name {
+		return nil
+	}
+	if home := tx.State.HomeBranch(); home != "" && home != branch {
+		w.Env.Hint(fmt.Sprintf("%s is now bound to %s, which was last worked on at %s; to undo that: git session start %s",
+			branch, tx.State.Name, home, text.Quote(branch)))
+	}
+	return tx.Add(record.Record{Kind: record.KindBind, Text: branch})
+}

@@ -1,0 +1,146 @@
+// Package resume holds the commands that begin a stretch of work: start and status.
+package resume
+
+import (
+	"context"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/step/facts"
+	"git-session/cmd/git-session/internal/step/handofffile"
+	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/step/rewrite"
+	"git-session/cmd/git-session/internal/step/verify"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+// StartRequest opens or continues the worktree's session.
+type StartRequest struct {
+	Name    string `arg:"" optional:"" name:"task" help:"The task, which is then bound to this branch. The default is the bound one, else the branch's name."`
+	On      string `placeholder:"PARENT" help:"Stack the task on top of another."`
+	Branch  bool   `help:"With --on: make a branch for the task at the parent's tip."`
+	Verify  bool   `help:"Bring up the services, run the checks once, and confirm stale items."`
+	Restore bool   `help:"Apply work that was carried here, or the latest local snapshot."`
+	NoFetch bool   `help:"Use no network."`
+	Commit  bool   `xor:"leftover" help:"Commit uncommitted work first."`
+	Stash   bool   `xor:"leftover" help:"Stash uncommitted work first."`
+	Discard bool   `xor:"leftover" help:"Undo uncommitted work first, after taking a snapshot."`
+	Yes     bool   `help:"Go on after a pause for credits."`
+	// Conversation identifies the agent conversation that is starting, if any.
+	Conversation string `kong:"-"`
+}
+
+// Started is the result of start.
+type Started struct {
+	Packet *packet.Packet
+	// Refusal is set if the checks were asked for, and do not prove the code.
+	Refusal *fault.Error
+}
+
+// Start fetches, opens or continues the session, and returns the packet. It runs
+// no check unless asked to.
+func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*Started, error) {
+	if err := nameTask(w, request); err != nil {
+		return nil, err
+	}
+	if request.On == "" && !request.Restore && request.leftover() == "" {
+		w.BeginSurvey(ctx) // nothing below changes the work tree
+	}
+	var fetched remote.Fetched
+	if !request.NoFetch {
+		var err error
+		if fetched, err = remote.Fetch(ctx, w); err != nil {
+			return nil, err
+		}
+	}
+	if err := open(ctx, w, request); err != nil {
+		return nil, err
+	}
+	if err := rewrite.FollowOnce(ctx, w, fetched.Received > 0); err != nil && !local.IsReadOnly(err) {
+		w.Env.Warn("could not copy notes to rewritten commits: " + err.Error())
+	}
+	problems, err := prepare(ctx, w, request)
+	if err != nil {
+		return nil, err
+	}
+	f, code, err := facts.Gather(ctx, w, fetched)
+	if err != nil {
+		return nil, err
+	}
+	f.Other = append(problems, f.Other...)
+	if err := handofffile.Regenerate(ctx, w, f.State, code); err != nil {
+		w.Env.Warn("could not write " + w.Settings(ctx).HandoffPath(f.State.Name) + ": " + err.Error())
+	}
+	started := &Started{Packet: packet.Build(f)}
+	started.Packet.Verified = request.Verify
+	isUnproven := len(f.Verdicts) > 0 && !f.Verdicts.Gate().Suffices()
+	if request.Verify && (len(problems) > 0 || isUnproven) {
+		started.Refusal = fault.Refused("verify", "the checks did not pass")
+	}
+	return started, nil
+}
+
+// Status returns the packet. It uses no network, runs no check and records nothing.
+func Status(ctx context.Context, w *workspace.Workspace) (*packet.Packet, error) {
+	f, _, err := facts.Gather(ctx, w, remote.Fetched{})
+	if err != nil {
+		return nil, err
+	}
+	return packet.Build(f), nil
+}
+
+func nameTask(w *workspace.Workspace, request StartRequest) error {
+	switch {
+	case request.Name != "" && w.Env.Task != "" && request.Name != w.Env.Task:
+		return fault.Usage("usage", "two tasks are named: %s and %s", request.Name, w.Env.Task).Hint("git session start %s", text.Quote(request.Name))
+	case request.Branch && request.On == "":
+		return fault.Usage("usage", "--branch needs --on").Hint("git session start TASK --on PARENT --branch")
+	case request.Name != "":
+		w.Env.Task = request.Name
+	}
+	return nil
+}
+
+// prepare does what the flags ask for before the packet is made, and returns the
+// problems that it met.
+func prepare(ctx context.Context, w *workspace.Workspace, request StartRequest) ([]packet.Attention, error) {
+	if err := settleLeftovers(ctx, w, request.leftover()); err != nil {
+		return nil, err
+	}
+	if request.Restore {
+		if err := restore(ctx, w); err != nil {
+			return nil, err
+		}
+	}
+	if !request.Verify {
+		return nil, nil
+	}
+	if err := w.Settings(ctx).Err(); err != nil {
+		return nil, err
+	}
+	problems, err := bringUpServices(ctx, w)
+	if err == nil && len(problems) == 0 { // a failure now would be the service's, not the code's
+		err = runChecks(ctx, w)
+	}
+	if isUntrusted := fault.Is(err, fault.Untrusted); isUntrusted || fault.Is(err, fault.NotStarted) {
+		known := fault.From(err)
+		return append(problems, packet.Attention{
+			Code:     "not-verified",
+			Text:     "the checks were not run: " + known.Message,
+			Fix:      known.Fix,
+			UserOnly: isUntrusted,
+		}), nil
+	}
+	return problems, err
+}
+
+func runChecks(ctx context.Context, w *workspace.Workspace) error {
+	c, err := w.Current(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = verify.Run(ctx, w, c, c.State.Runnable(c.Checks, w.Journal.IsLocal), verify.Options{})
+	return err
+}

@@ -1,0 +1,76 @@
+package workspace
+
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/gitnotes"
+)
+
+const identityFile = "identity.json"
+
+// An Identity is who is acting.
+type Identity struct {
+	Name  string `json:"name"`
+	Email string `json:"email"`
+	// IsBorrowed says that git has no whole identity here.
+	IsBorrowed bool `json:"-"`
+}
+
+func (i Identity) isWhole() bool { return i.Name != "" && i.Email != "" }
+
+func (i Identity) String() string {
+	clean := strings.NewReplacer("<", "", ">", "").Replace
+	return text.OneLine(text.Clean(clean(i.Name) + " <" + clean(i.Email) + ">"))
+}
+
+// Identity returns who is acting. Some agents hide git's global config from
+// their shell, so the identity last seen in this clone stands in, and failing
+// that the account's name: a record is never refused for want of one.
+func (w *Workspace) Identity() Identity {
+	if w.author != nil {
+		return *w.author
+	}
+	settings := w.Repo.Settings
+	who := Identity{
+		Name:  cmp.Or(os.Getenv("GIT_AUTHOR_NAME"), settings.Get("author.name"), settings.Get("user.name")),
+		Email: cmp.Or(os.Getenv("GIT_AUTHOR_EMAIL"), settings.Get("author.email"), settings.Get("user.email"), os.Getenv("EMAIL")),
+	}
+	if !who.isWhole() {
+		seen, _ := local.Load[Identity](w.CloneDir, identityFile)
+		who.Name = cmp.Or(who.Name, seen.Name, os.Getenv("USER"), os.Getenv("USERNAME"), "unknown")
+		who.Email = cmp.Or(who.Email, seen.Email)
+		who.IsBorrowed = true
+	}
+	w.author = &who
+	return who
+}
+
+// RememberIdentity keeps git's identity for the commands that will not see it.
+func (w *Workspace) RememberIdentity() {
+	seen, _ := local.Load[Identity](w.CloneDir, identityFile)
+	if who := w.Identity(); !who.IsBorrowed && who != seen {
+		_ = local.Save(w.CloneDir, identityFile, who) // only a fallback
+	}
+}
+
+// LendIdentity lets "git commit" work where the identity is hidden.
+func (w *Workspace) LendIdentity() {
+	if who := w.Identity(); who.IsBorrowed && who.isWhole() {
+		w.Repo.Env = append(w.Repo.Env,
+			"GIT_AUTHOR_NAME="+who.Name, "GIT_AUTHOR_EMAIL="+who.Email,
+			"GIT_COMMITTER_NAME="+who.Name, "GIT_COMMITTER_EMAIL="+who.Email)
+	}
+}
+
+func (w *Workspace) signature() gitnotes.Signature {
+	who := w.Identity()
+	return gitnotes.Signature{Name: who.Name, Email: who.Email, When: w.Env.Now()}
+}
+
+// WorktreeID tells worktrees apart without publishing their paths.
+func (w *Workspace) WorktreeID() string { return record.Digest(w.Env.Machine, w.Repo.GitDir)[:12] }

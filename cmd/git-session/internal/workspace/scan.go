@@ -1,0 +1,100 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+
+	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// BeginSurvey starts git status, the slowest part of most commands, so that it
+// runs beside the rest. The next scan uses it.
+func (w *Workspace) BeginSurvey(ctx context.Context) {
+	if w.survey == nil {
+		survey := sync.OnceValues(func() (*worktree.Survey, error) { return w.Tree.Survey(ctx) })
+		go survey() //nolint:errcheck // takeSurvey gets the same result
+		w.survey = survey
+	}
+}
+
+func (w *Workspace) takeSurvey(ctx context.Context) (*worktree.Survey, error) {
+	w.BeginSurvey(ctx)
+	survey := w.survey
+	w.survey = nil
+	return survey()
+}
+
+// Scan looks at the work tree. It runs filters, so never call it under the lock.
+func (w *Workspace) Scan(ctx context.Context) (*worktree.Scan, error) {
+	defer w.Env.Doing("reading the changed files")()
+	w.BeginSurvey(ctx)
+	isGenerated := w.Generated(ctx)
+	survey, err := w.takeSurvey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return survey.Read(ctx, isGenerated)
+}
+
+// ScanUnread is Scan for a caller that compares no content.
+func (w *Workspace) ScanUnread(ctx context.Context) (*worktree.Scan, error) {
+	survey, err := w.takeSurvey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return survey.Unread(w.Generated(ctx)), nil
+}
+
+// CodeAt returns a commit's files, if any record of the task depends on them. A
+// commit that this clone lacks has none.
+func (w *Workspace) CodeAt(ctx context.Context, state *task.State, commit string) (*worktree.Content, error) {
+	if !state.IsBoundToCode() {
+		commit = ""
+	}
+	return w.Tree.CommitContent(ctx, commit, w.Generated(ctx))
+}
+
+// Generated returns a test for the files that we write. With one handoff file for
+// each task, a name alone could take in the user's own documents, so there the file
+// must hold our block.
+func (w *Workspace) Generated(ctx context.Context) (contains func(path string) bool) {
+	settings := w.Settings(ctx)
+	prefix, suffix, perTask := strings.Cut(settings.HandoffFile, config.TaskPlaceholder)
+	known := map[string]bool{}
+	if name, err := w.Task(ctx); perTask && err == nil {
+		known[settings.HandoffPath(name)] = true
+	}
+	return func(path string) bool {
+		if path == settings.HandoffFile || path == settings.HistoryFile {
+			return true
+		}
+		if !perTask || !strings.HasPrefix(path, prefix) || !strings.HasSuffix(path, suffix) {
+			return false
+		}
+		if _, seen := known[path]; !seen {
+			content, _ := w.Files.ReadStart(path, MaxFile)
+			known[path] = handoff.Parse(string(content)).Block != nil
+		}
+		return known[path]
+	}
+}
+
+// ChangedSince returns the files that changed after a moment, which is given by its
+// commit and the files that were dirty then. Known is false if there is no telling,
+// as when that commit is not in this clone.
+func (w *Workspace) ChangedSince(ctx context.Context, code *worktree.Scan, commit string, dirty []record.File) (paths []string, known bool, err error) {
+	committed, err := w.History().Changes(ctx, commit, w.Position.Head)
+	if errors.Is(err, worktree.ErrUnknownCommit) || len(dirty) >= record.MaxFiles {
+		return nil, false, nil
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	return code.ChangedSince(dirty, committed), true, nil
+}

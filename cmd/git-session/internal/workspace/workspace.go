@@ -1,0 +1,172 @@
+// Package workspace is an open worktree: which task it is on, who is acting, what
+// its files hold, and the one way to write records. Use cases and steps are
+// functions of it.
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/journal"
+	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/secret"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/worktree"
+	"git-session/gitnotes/git"
+)
+
+// Env is the world that a command works in.
+type Env struct {
+	Dir     string // where the user is; empty for the current directory
+	Task    string // overrides the branch's task
+	Agent   string // the coding agent that is acting, if any
+	Machine string
+	Now     func() time.Time
+	// Stdin is read for a file named "-".
+	Stdin io.Reader
+	// Progress receives the output of checks and hooks.
+	Progress io.Writer
+	// Warn reports trouble that stops nothing, and Hint what might be done next.
+	Warn, Hint func(message string)
+	// Doing announces work that may take long, until done is called.
+	Doing func(what string) (done func())
+	// Terminal is nil where nobody can be asked.
+	Terminal Terminal
+	// Edit opens a file with an editor's command. It may be nil.
+	Edit func(ctx context.Context, editor, path string) error
+}
+
+// Tell reports a step as it happens.
+func (env Env) Tell(format string, args ...any) {
+	fmt.Fprintln(env.Progress, text.Clean(fmt.Sprintf(format, args...)))
+}
+
+// A Terminal asks the user.
+type Terminal interface {
+	// Confirm asks a question whose answer is no unless the user says yes.
+	Confirm(ctx context.Context, question string) (bool, error)
+	// Choose returns one of the choices, or "" if the user picks none.
+	Choose(ctx context.Context, question string, choices ...string) (string, error)
+}
+
+// A Workspace is one command's view of a worktree. It is not safe for concurrent
+// use; open one for each call.
+type Workspace struct {
+	Env      Env
+	Repo     *git.Repository
+	Tree     *worktree.Tree
+	Journal  *journal.Journal
+	Position task.Position
+	Paths    Paths
+
+	// Files is the work tree. CloneDir and WorktreeDir hold our own files, for the
+	// whole clone and for this worktree.
+	Files, CloneDir, WorktreeDir *local.Dir
+
+	Trust     config.Trust
+	Templates *Templates
+
+	// These are worked out when first needed.
+	settings *config.Config
+	named    *naming
+	author   *Identity
+	scanner  *secret.Scanner
+	history  *worktree.History
+	survey   func() (*worktree.Survey, error)
+}
+
+// Open finds the repository around env.Dir.
+func Open(ctx context.Context, env Env) (*Workspace, error) {
+	repo, err := git.Runner{Dir: env.Dir}.Open(ctx)
+	if err != nil {
+		return nil, explainOpen(err)
+	}
+	if repo.WorkTree == "" {
+		return nil, fault.Environment("no-work-tree", "%s has no work tree here", repo.GitDir).
+			Hint("go to one, or make one with: git worktree add DIR")
+	}
+	w := &Workspace{Env: env, Repo: repo, Paths: Paths{top: repo.WorkTree, prefix: repo.Prefix}}
+	if w.CloneDir, err = local.Open(repo, repo.CommonDir); err != nil {
+		return nil, err
+	}
+	if w.WorktreeDir, err = local.Open(repo, repo.GitDir); err != nil {
+		return nil, errors.Join(err, w.CloneDir.Close())
+	}
+	if w.Files, err = local.OpenWorkTree(repo); err != nil {
+		return nil, errors.Join(err, w.CloneDir.Close(), w.WorktreeDir.Close())
+	}
+	w.Tree = worktree.New(repo, w.WorktreeDir)
+	w.Trust = config.NewTrust(w.CloneDir)
+	w.Templates = newTemplates(w.Files, w.Trust, env.Warn)
+	w.Journal = journal.Open(repo, w.CloneDir, journal.Options{
+		Signature: w.signature,
+		View:      w.Templates.Note,
+		Warn:      env.Warn,
+		Doing:     env.Doing,
+	})
+	if err := w.Reposition(ctx); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+func explainOpen(err error) error {
+	if errors.Is(err, git.ErrTooOld) {
+		return fault.Environment("git-too-old", "%w", err).Hint("upgrade git; git version shows the one in use")
+	}
+	if failed, ok := errors.AsType[*git.Error](err); ok {
+		hint := "go to a repository, or make one with: git init"
+		if _, advice, more := strings.Cut(failed.Stderr, "\n"); more && strings.Contains(advice, "safe.directory") {
+			hint = strings.TrimSpace(advice[strings.LastIndexByte(advice, '\n')+1:])
+		}
+		return fault.Environment("no-repository", "%s", failed.Reason()).Hint("%s", hint)
+	}
+	return fault.Environment("no-git", "%w", err).Hint("check that git is on PATH and that the directory exists")
+}
+
+// Close releases the workspace's files and processes.
+func (w *Workspace) Close() {
+	if w.survey != nil {
+		_, _ = w.survey() // leave no git behind
+	}
+	if w.history != nil {
+		w.history.Save()
+	}
+	// Everything was written before now, so nothing is lost if one of these fails.
+	_ = errors.Join(w.Journal.Close(), w.CloneDir.Close(), w.WorktreeDir.Close(), w.Files.Close())
+}
+
+// Settings returns the settings that are in force.
+func (w *Workspace) Settings(ctx context.Context) *config.Config {
+	if w.settings == nil {
+		w.settings = config.Load(ctx, w.Repo, w.Files)
+	}
+	return w.settings
+}
+
+// History answers questions about commits.
+func (w *Workspace) History() *worktree.History {
+	if w.history == nil {
+		w.history = w.Tree.History()
+	}
+	return w.history
+}
+
+// Remotes says where the current branch is fetched from and pushed to.
+func (w *Workspace) Remotes() config.Remotes {
+	return config.RemotesFor(w.Repo.Settings, w.Position.Branch)
+}
+
+// Reposition reads HEAD again, after it may have moved.
+func (w *Workspace) Reposition(ctx context.Context) (err error) {
+	w.Position, err = w.Tree.Position(ctx)
+	return err
+}

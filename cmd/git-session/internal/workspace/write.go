@@ -1,0 +1,147 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"syscall"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/journal"
+	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/task"
+)
+
+// ReportedFile is rewritten whenever progress is recorded in the worktree. Its time
+// lets a hook tell, without git, whether that came after an edit.
+const ReportedFile = "reported"
+
+// A Filter picks the records of a task that a write depends on.
+type Filter func(kind record.Kind, text string) bool
+
+// Write runs compose under the lock, and stores all that it adds or nothing.
+func (w *Workspace) Write(ctx context.Context, compose func(*Tx) error) (*report.Recorded, error) {
+	return w.WriteSeeing(ctx, nil, compose)
+}
+
+// WriteOne stores a record that needs no look at the state.
+func (w *Workspace) WriteOne(ctx context.Context, r record.Record) (*report.Recorded, error) {
+	return w.Write(ctx, func(tx *Tx) error { return tx.Add(r) })
+}
+
+// Update is Write for a use case of several steps: c takes over the state that the
+// write leaves.
+func (w *Workspace) Update(ctx context.Context, c *Current, compose func(*Tx) error) (*report.Recorded, error) {
+	return w.Write(ctx, func(tx *Tx) error {
+		tx.Code = c.Code
+		c.State = tx.State
+		return compose(tx)
+	})
+}
+
+// WriteSeeing is Write with only some of the task's records in the state, or all if
+// needs is nil.
+func (w *Workspace) WriteSeeing(ctx context.Context, needs Filter, compose func(*Tx) error) (*report.Recorded, error) {
+	name, err := w.Task(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var tx *Tx
+	var opened bool
+	err = w.Journal.Update(ctx, func(queue *journal.Tx) (err error) {
+		if tx, err = w.begin(ctx, queue, name, needs); err != nil {
+			return err
+		}
+		tx.Session, opened = w.OpenSession("")
+		tx.Session.Task = name
+		if err := w.followRename(tx); err != nil {
+			return err
+		}
+		if err := compose(tx); err != nil {
+			return err
+		}
+		w.SaveSession(tx.Session)
+		return nil
+	})
+	if err != nil {
+		return nil, ExplainWrite(err)
+	}
+	if slices.ContainsFunc(tx.Added, isReport) || len(tx.unchanged) > 0 {
+		markReported(w.WorktreeDir, tx.Session.ID)
+	}
+	if opened {
+		w.RememberIdentity()
+		if slices.ContainsFunc(tx.Added, func(r *record.Record) bool { return r.Kind.IsWork() }) {
+			w.Env.Hint("this opened a session with the packet unread; see where " + name + " stands with: git session start")
+		}
+	}
+	return tx.Result(), nil
+}
+
+func (w *Workspace) begin(ctx context.Context, queue *journal.Tx, name string, needs Filter) (*Tx, error) {
+	tx := &Tx{
+		stamp:  stamp{author: w.Identity().String(), agent: w.Env.Agent, position: w.Position, now: w.Env.Now},
+		queue:  queue,
+		read:   func(shelf journal.Shelf) ([]*record.Record, error) { return w.Journal.Read(ctx, shelf) },
+		states: make(map[string]*task.State),
+	}
+	if needs != nil {
+		records, err := w.Journal.ReadSome(ctx, journal.Task(name), needs)
+		if err != nil {
+			return nil, err
+		}
+		tx.states[name] = task.Fold(name, records)
+	}
+	return tx, tx.Use(name)
+}
+
+// followRename binds a renamed branch to its task, so that other clones find it.
+func (w *Workspace) followRename(tx *Tx) error {
+	earlier := w.named.renamedFrom
+	if earlier == "" {
+		return nil
+	}
+	w.named.renamedFrom = ""
+	err := tx.Add(record.Record{Kind: record.KindBind, Key: earlier, Text: w.Position.Branch + ", renamed from " + earlier})
+	tx.Added = nil // it is not what the user asked for
+	return err
+}
+
+// isReport tells a record of progress from one that merely happened.
+func isReport(r *record.Record) bool {
+	switch r.Kind {
+	case record.KindHandoff, record.KindEnd, record.KindClose:
+		return true
+	case record.KindPause:
+		return !r.Pause.Automatic
+	}
+	return r.Kind.IsWork()
+}
+
+// markReported may fail: without the file, a hook reminds once too often.
+func markReported(dir *local.Dir, session string) {
+	if marker, err := dir.Create(ReportedFile, os.O_WRONLY); err == nil {
+		_, _ = marker.WriteString(session + "\n")
+		_ = marker.Close()
+	}
+}
+
+// ExplainWrite says why nothing could be stored, and what to do about it.
+func ExplainWrite(err error) error {
+	switch _, explained := errors.AsType[*fault.Error](err); {
+	case explained:
+		return err
+	case local.IsReadOnly(err):
+		return fault.Environment("read-only", "nothing was recorded, since the git directory is read-only: %w", err).
+			Hint("in an agent's sandbox, use the tools of the MCP server (git session mcp), which runs outside it; elsewhere, mend the permissions")
+	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EFBIG) || errors.Is(err, syscall.EDQUOT):
+		return fault.Environment("disk-full", "nothing was recorded: %w", err).Hint("free some space, then repeat the command")
+	case errors.Is(err, context.DeadlineExceeded):
+		return fault.Environment("busy", "nothing was recorded, since another git-session holds the lock: %w", err).Hint("end that process, then repeat the command")
+	}
+	return fmt.Errorf("nothing was recorded: %w", err)
+}
