@@ -8,6 +8,7 @@ import (
 
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -41,7 +42,8 @@ func activitySince(ctx context.Context, w *workspace.Workspace, then moment) (ac
 	if then.Fingerprint == "" {
 		then.Commit = w.Position.Head
 	}
-	changed, known, err := w.ChangedSince(ctx, c.Code, then.Commit, then.Dirty)
+	edits, known, err := w.EditsSince(ctx, c.Code, then.Commit, then.Dirty)
+	changed := task.Commit{Edits: edits}.Files()
 	if !known {
 		changed = record.Paths(a.Now.Dirty)
 	}

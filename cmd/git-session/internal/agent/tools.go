@@ -23,7 +23,7 @@ import (
 
 type resumeArguments struct {
 	screen.Shape
-	Verify bool `json:"verify,omitempty" help:"Also run the checks once, and confirm stale items."`
+	Verify bool `json:"verify,omitempty" help:"Also run the checks, and recheck finished items."`
 }
 
 type recordArguments struct {
@@ -51,7 +51,7 @@ func (s *server) addTools() {
 	}, recordOps)
 	addTool(s, &mcp.Tool{
 		Name:        "verify",
-		Description: "Run the repository's approved checks and record the results against the present code. A check that has passed on this code is not run again.",
+		Description: "Run the repository's approved checks and record the results against the present code. A check that has passed on this code in this session is not run again.",
 	}, verify)
 	addTool(s, &mcp.Tool{
 		Name: "end",

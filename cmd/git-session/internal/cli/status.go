@@ -31,11 +31,16 @@ func (a *app) printPacket(w *workspace.Workspace, p *packet.Packet, shape screen
 		return a.out.raw(document)
 	}
 	if p.Headline.Checklist != "" && isTerminal(a.Stdout) {
-		p.Headline.Checklist = p.Checklist.Counts.Bar() + " " + p.Headline.Checklist
+		p.Headline.Checklist = p.Checklist.Tally.Bar() + " " + p.Headline.Checklist
 	}
 	document, err := screen.Text(a.ctx, w, p, shape)
 	if err != nil {
 		return err
 	}
-	return a.out.raw(a.out.style().packet(text.Clean(document), p))
+	styled := a.out.style().packet(text.Clean(document), p)
+	// Agents have terminals too, so the packet is paged only for a user who asks.
+	if setting, isSet := a.out.settings.Lookup(pagerSetting); isSet && !isOff(setting) {
+		return a.out.pageStyled(styled)
+	}
+	return a.out.raw(styled)
 }

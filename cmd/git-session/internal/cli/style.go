@@ -144,7 +144,7 @@ func (s style) packet(document string, p *packet.Packet) string {
 			value string
 			ink   colour
 		}{{p.Headline.Verify, verdict}, {p.Headline.Goal, bold}, {p.Headline.Next, bold}, {p.Headline.Checklist, bold}} {
-			if label, ok := strings.CutSuffix(line, field.value); ok && field.value != "" && line != p.Headline.Closing {
+			if label, _, ok := strings.Cut(line, " "+field.value); ok && field.value != "" && !strings.Contains(label, " ") {
 				return label, field.ink
 			}
 		}

@@ -40,7 +40,7 @@ func (r *reader) readTeamFile(ctx context.Context, repo *git.Repository, workTre
 	}
 	if err != nil {
 		r.problems = append(r.problems,
-			fault.Usage("bad-setting", "cannot use %s: %w", TeamFile, err).Hint("mend it, then check with: git config --file %s --list", TeamFile))
+			fault.Usage("bad-setting", "cannot use %s: %w", TeamFile, err).Hint("git config --file %s --edit", TeamFile))
 	}
 }
 

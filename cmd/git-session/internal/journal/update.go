@@ -70,6 +70,8 @@ func (j *Journal) Update(ctx context.Context, write func(*Tx) error) error {
 type Copy struct {
 	Record *record.Record
 	Commit string
+	// Remark is a line to add under it.
+	Remark string
 }
 
 // Show adds paragraphs to the views on rewritten commits.
@@ -79,7 +81,7 @@ func (j *Journal) Show(ctx context.Context, copies []Copy) error {
 	}
 	return j.asWriter(ctx, "Follow rewritten commits", func(p *edit) error {
 		for _, c := range copies {
-			if err := p.showOn(ctx, c.Commit, c.Record); err != nil {
+			if err := p.showOn(ctx, c.Commit, c.Record, c.Remark); err != nil {
 				return err
 			}
 		}
@@ -87,18 +89,18 @@ func (j *Journal) Show(ctx context.Context, copies []Copy) error {
 	})
 }
 
-// IsShown reports whether the view on a commit has a record's paragraph.
-func (j *Journal) IsShown(ctx context.Context, commit, id string) (bool, error) {
+// Shown returns a record's paragraph in the view on a commit, or "".
+func (j *Journal) Shown(ctx context.Context, commit, id string) (string, error) {
 	if err := j.load(ctx); err != nil {
-		return false, err
+		return "", err
 	}
 	tree, err := j.store.Load(ctx, j.index.Commit)
 	if err != nil {
-		return false, err
+		return "", err
 	}
 	v, err := readView(ctx, tree, gitnotes.ID(commit))
 	if err != nil {
-		return false, err
+		return "", err
 	}
-	return v.has(record.Short(id)), nil
+	return v.textOf(record.Short(id)), nil
 }

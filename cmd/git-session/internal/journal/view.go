@@ -99,10 +99,19 @@ func (v *view) has(id string) bool {
 	return slices.ContainsFunc(v.paragraphs, func(p paragraph) bool { return p.id == id })
 }
 
+func (v *view) textOf(id string) string {
+	if i := slices.IndexFunc(v.paragraphs, func(p paragraph) bool { return p.id == id }); i >= 0 {
+		return v.paragraphs[i].text
+	}
+	return ""
+}
+
+// add keeps the paragraph that is there, unless p is that one with more lines.
 func (v *view) add(p paragraph) {
-	if v.has(p.id) {
+	if old := v.textOf(p.id); old != "" && !strings.HasPrefix(p.text, old+"\n") {
 		return
 	}
+	v.remove(func(id string) bool { return id == p.id })
 	v.paragraphs = append(v.paragraphs, p)
 	slices.SortStableFunc(v.paragraphs, func(a, b paragraph) int { return cmp.Compare(a.when, b.when) })
 	wasOverflowed := v.overflowed

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -54,10 +55,10 @@ func (p *edit) show(ctx context.Context, r *record.Record) error {
 		}
 		from.remove(func(id string) bool { return id == record.Short(r.Target) })
 	}
-	return p.showOn(ctx, r.Commit, r)
+	return p.showOn(ctx, r.Commit, r, "")
 }
 
-func (p *edit) showOn(ctx context.Context, commit string, r *record.Record) error {
+func (p *edit) showOn(ctx context.Context, commit string, r *record.Record, remark string) error {
 	if !p.isCommitID(commit) {
 		return nil
 	}
@@ -66,7 +67,11 @@ func (p *edit) showOn(ctx context.Context, commit string, r *record.Record) erro
 		return err
 	}
 	if rendered := p.View(r); rendered != "" {
-		v.add(newParagraph(r, rendered))
+		shown := newParagraph(r, rendered)
+		if remark != "" {
+			shown.text = cmp.Or(v.textOf(shown.id), shown.text) + "\n" + indent + remark
+		}
+		v.add(shown)
 	}
 	return nil
 }

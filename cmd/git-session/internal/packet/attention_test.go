@@ -31,7 +31,7 @@ func TestAttention(t *testing.T) {
 		{"closed", false, records{said(record.KindClose, "")}, nil},
 		{"notes-missing", true, nil, func(f *Facts) { f.Committed = &CommittedHandoff{From: "HANDOFF.md"} }},
 		{"branch-gone", true, begun, func(f *Facts) { f.GoneBranch = "old" }},
-		{"handoff-not-in-head", false, ended, func(f *Facts) { f.Drift.NotInHead = true }},
+		{"handoff-not-in-head", true, ended, func(f *Facts) { f.Drift.NotInHead = true }},
 		{"verify-failed", false, begun, verdict(task.Fail, 1)},
 		{"verify-failed stuck", false, records{said(record.KindTodo, "one")}, verdict(task.Fail, 2)},
 		{"verify-stale", false, begun, verdict(task.Outdated, 0)},
@@ -45,7 +45,9 @@ func TestAttention(t *testing.T) {
 		{"concurrent-handoffs", true, append(records{handoffRecord("g")}, ended...), nil},
 		{"decision-awaited", false, records{with(record.KindAsk, "Which?", record.Body{Question: &record.Question{Blocking: true}})}, nil},
 		{"evidence-changed", false, records{with(record.KindDecide, "So", record.Body{Evidence: []record.Evidence{{Kind: record.ByFile, Ref: "b.go", Blob: "0"}}})}, nil},
-		{"drift", false, ended, func(f *Facts) { f.Drift = Drift{Count: 1, Commits: []task.Commit{{ID: "c", Files: []string{"a.go"}}}} }},
+		{"drift", false, ended, func(f *Facts) {
+			f.Drift = Drift{Count: 1, Commits: []task.Commit{{ID: "c", Edits: []task.Edit{{Path: "a.go"}}}}}
+		}},
 		{"untrusted-command", true, begun, func(f *Facts) { f.Untrusted = []string{"check verify"} }},
 		{"stale-items", false, records{with(record.KindDone, "one", record.Body{Files: []record.File{changedFile}})}, nil},
 		{"brief-changed", false, records{with(record.KindBrief, "", record.Body{Brief: new(record.Brief), Source: &record.Source{File: changedFile}})}, nil},
@@ -54,7 +56,7 @@ func TestAttention(t *testing.T) {
 		}},
 		{"parent-moved", true, begun, func(f *Facts) { f.Ancestors = []Ancestor{{State: task.Fold("p", nil), NewCommits: 1}} }},
 		{"base-moved", true, begun, func(f *Facts) { f.Base = Base{Ref: "main", NewCommits: 2} }},
-		{"damaged-records", false, begun, func(f *Facts) { f.Damaged = 1 }},
+		{"damaged-records", true, begun, func(f *Facts) { f.Damaged = []string{"a note"} }},
 		{"newer-format", false, begun, func(f *Facts) { f.Newer = 1 }},
 	} {
 		f := factsOf(c.records...)

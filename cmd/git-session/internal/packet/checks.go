@@ -22,6 +22,7 @@ func Checks(verdicts task.Verdicts, changedSince map[string][]string, now time.T
 			Required: v.Configured && !v.Optional,
 			Text:     "not run yet",
 		}
+		check.Verdict = verdictWords(task.Verdicts{v})
 		if v.Run == nil {
 			return check
 		}
@@ -85,35 +86,55 @@ func verifyLine(f *Facts, p *Packet) string {
 		}
 		return "not verified, and no check is configured"
 	}
-	speaker := slices.Concat(deciding.In(task.Fail), deciding.In(task.Outdated), deciding.In(task.None), deciding)[0]
+	speaker := f.Verdicts.Gate().Speakers()[0]
+	for i, v := range f.Verdicts {
+		isSpeaker := v.Name == speaker.Name && v.Command == speaker.Command
+		p.Verify.Checks[i].InHeadline = isSpeaker || speaker.State == task.Pass && v.State == task.Pass && !v.Flaky && v.Configured && !v.Optional
+	}
 	line := Checks(task.Verdicts{speaker}, f.ChangedSince, f.Now)[0].Text
 	switch {
 	case speaker.Optional && speaker.State != task.Pass:
 		return "no check is required; " + speaker.Name + ": " + line
 	case speaker.State == task.None && p.Verify.State == task.Outdated:
 		return "STALE, " + speaker.Name + " has not run yet"
-	case len(deciding) > 1 && speaker.State == task.Pass:
+	case len(deciding) > 1 && speaker.State == task.Pass && !speaker.Flaky:
 		return fmt.Sprintf("all %d checks passed on this code", len(deciding))
 	case len(deciding) > 1 && speaker.State != task.None:
-		return line + " (" + speaker.Name + ")"
+		return line + " (" + speaker.Label() + ")"
 	case speaker.State == task.Outdated:
 		return line
 	}
 	return line + " (" + text.Shorten(speaker.Command, 80) + ")"
 }
 
-// CommitVerdict says, with no relative time, what a gate says of a handoff's commit.
-// Unverified is the user's reason for running no check, if any.
+// verdictWords says, with no relative time, how some checks stand on some content. The
+// first speaks for them.
+func verdictWords(verdicts task.Verdicts) string {
+	var words string
+	switch v := verdicts[0]; {
+	case v.State == task.Pass:
+		words = "passed"
+	case v.State == task.Fail:
+		words = "FAILED"
+	case v.State == task.None:
+		words = "not run"
+	case v.Run.Result.Passed():
+		words = "last ran on other content"
+	default:
+		words = "last run FAILED, on other content"
+	}
+	if slices.ContainsFunc(verdicts, func(v task.Verdict) bool { return v.Flaky }) {
+		words += ", but flaky"
+	}
+	return words
+}
+
+// CommitVerdict says what a gate says of a commit, for a document that is kept. Unverified
+// is the user's reason for running no check, if any.
 func CommitVerdict(gate task.Gate, unverified string) string {
-	commands := text.List(mapped(gate.Deciding.In(gate.State), func(v task.Verdict) string { return text.Shorten(v.Command, 100) }))
 	var known string
-	switch gate.State {
-	case task.Pass:
-		known = "passed (" + commands + ")"
-	case task.Fail:
-		known = "FAILED (" + commands + ")"
-	case task.Outdated:
-		known = "the checks last ran on other content than this commit's"
+	if speakers := gate.Speakers(); gate.State != task.None {
+		known = verdictWords(speakers) + " (" + text.List(mapped(speakers, func(v task.Verdict) string { return text.Shorten(v.Command, 100) })) + ")"
 	}
 	skipped := "not verified at handoff (" + text.OneLine(unverified) + ")"
 	switch {

@@ -9,7 +9,8 @@ import (
 )
 
 // Digest is what a reader of the merged history wants to know of a task.
-func Digest(state *task.State, abandoned bool) string {
+func Digest(judge *task.Judge, abandoned bool) string {
+	state := judge.State
 	lines := []string{"Task done"}
 	if abandoned {
 		lines[0] = "Task abandoned"
@@ -23,8 +24,8 @@ func Digest(state *task.State, abandoned bool) string {
 	if h := state.Handoffs.Latest(); h != nil {
 		add("Last handoff", h.Text)
 	}
-	if len(state.Items) > 0 {
-		add("Checklist", ChecklistOf(state, nil, nil).Counts.String())
+	if tally := ChecklistOf(judge).Tally; tally.Total > 0 {
+		add("Checklist", tally.String())
 	}
 	for _, decision := range state.Decisions {
 		add("Decided", decision.Statement())

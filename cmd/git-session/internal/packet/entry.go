@@ -2,6 +2,7 @@ package packet
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,6 +31,13 @@ type Entry struct {
 	Key string `json:"key,omitempty"`
 	// Awaited marks a question that holds up the task.
 	Awaited bool `json:"awaited,omitempty"`
+	// Met marks a criterion that counts as done, and Criterion an item that is one.
+	Met       bool `json:"met,omitempty"`
+	Criterion bool `json:"criterion,omitempty"`
+	// Ruling marks a decision that a person stands behind.
+	Ruling bool `json:"ruling,omitempty"`
+	// Earlier marks one that the text of a long task only counts.
+	Earlier bool `json:"earlier,omitempty"`
 	*Stored
 
 	// importedFrom is the file that the text came from, if any.
@@ -64,6 +72,9 @@ func Whole(r *record.Record, now time.Time) Entry {
 	e := briefly(r, now)
 	e.Task = r.Task
 	e.Key = r.Key
+	if r.Kind == record.KindDecide && slices.Contains(r.Supersedes, r.Target) {
+		e.Detail += "; replaces " + record.Short(r.Target)
+	}
 	e.Stored = &Stored{r.Email(), r.Agent, r.Session, r.Branch, r.Commit, r.Supersedes, r.Body}
 	return e
 }
@@ -127,13 +138,22 @@ func evidence(r *record.Record) string {
 		case record.ByCommit:
 			return "evidence: commit " + record.Short(e.Ref)
 		case record.ByPerson:
-			if e.Ref == r.Who() {
-				return "ruled by " + e.Ref
-			}
-			return fmt.Sprintf("ruled by %s, as reported by %s", e.Ref, r.Who())
+			return ruling(e.Ref, r)
 		}
-		return "evidence: " + e.Ref
+		return "evidence: " + strings.TrimSuffix(e.Ref+":"+e.Lines, ":")
 	}), "; ")
+}
+
+// ruling names a person once, even if they reported their own.
+func ruling(person string, r *record.Record) string {
+	reporter := r.Who()
+	if name, _, _ := strings.Cut(r.Author, " <"); strings.EqualFold(person, name) || strings.EqualFold(person, r.Email()) {
+		reporter = r.Agent
+	}
+	if reporter == "" {
+		return "ruled by " + person
+	}
+	return "ruled by " + person + ", as reported by " + reporter
 }
 
 func cost(c record.Cost) string {
@@ -141,15 +161,6 @@ func cost(c record.Cost) string {
 		return c.Unit + c.Amount
 	}
 	return strings.TrimSpace(c.Amount + " " + c.Unit)
-}
-
-func decisionEntry(d task.Decision, code task.Code, now time.Time) Entry {
-	e := briefly(d.Record, now)
-	e.Text = d.Statement()
-	if changed := d.ChangedEvidence(code); len(changed) > 0 {
-		e.Flag = "evidence changed since: " + text.List(changed)
-	}
-	return e
 }
 
 func questionEntry(q *task.Question, now time.Time) Entry {
@@ -162,14 +173,4 @@ func questionEntry(q *task.Question, now time.Time) Entry {
 		e.Detail = strings.TrimPrefix(fmt.Sprintf("%s; %s proposes %q, with no evidence", e.Detail, q.Answer.Who(), q.Answer.Text), "; ")
 	}
 	return e
-}
-
-func lineEntry(kind record.Kind, now time.Time) func(task.Line) Entry {
-	return func(line task.Line) Entry {
-		e := briefly(line.Record, now)
-		e.Kind = string(kind)
-		e.Text = line.Text
-		e.Key = ""
-		return e
-	}
 }

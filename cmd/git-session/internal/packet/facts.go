@@ -9,19 +9,23 @@ import (
 
 // Facts is everything that a packet is made from.
 type Facts struct {
-	Now       time.Time
-	State     *task.State
+	Now time.Time
+	// Judge has the task, and what can be seen of the code.
+	*task.Judge
 	Ancestors []Ancestor // nearest first
 	Memory    []*record.Record
-	// Session and Worktree identify the reader.
-	Session, Worktree string
+	// Session and Email identify the reader.
+	Session, Email string
 
-	task.Position
-	Code        task.Code
-	Uncommitted []string
-	Recent      []task.Commit
-	Sync        Sync
-	FetchedAt   time.Time
+	Head, Operation string
+	Uncommitted     []string
+	Recent          []task.Commit
+	Sync            Sync
+	FetchedAt       time.Time
+	// Rewritten says that the remote's branch is an earlier state of this one.
+	Rewritten bool
+	// SyncMayHelp says that the remote has not been asked for notes since HEAD came.
+	SyncMayHelp bool
 	// Exists reports whether a path names something in the work tree.
 	Exists func(path string) bool
 
@@ -31,8 +35,8 @@ type Facts struct {
 	Verdicts task.Verdicts
 	// ChangedSince names, by record id, the files that changed after a stale result.
 	ChangedSince map[string][]string
-	// Causes says, by item key, what made each stale item so.
-	Causes map[string]string
+	// Covers reports whether a pass of the checks speaks for a file.
+	Covers func(path string) bool
 	// Untrusted names the commands and templates that wait for approval.
 	Untrusted []string
 	// Unfinished holds the latest record of each once step that is not done.
@@ -45,12 +49,16 @@ type Facts struct {
 	Base  Base
 	// GoneBranch is the task's branch, if it no longer exists anywhere.
 	GoneBranch string
-	// Damaged and Newer count the records that could not be read.
-	Damaged, Newer int
+	// Damaged names the records that could not be read, and Newer counts those of a later release.
+	Damaged []string
+	Newer   int
 	// Committed is what HANDOFF.md and trailers say of a handoff that the notes lack.
 	Committed *CommittedHandoff
 	// Other is attention that the caller has worded.
 	Other []Attention
+
+	// fates are those of the paths that the packet's texts name, once it is built.
+	fates []task.Fate
 }
 
 // An Ancestor is a task further down the stack.
@@ -77,8 +85,10 @@ type Drift struct {
 
 // Base is the branch that the task's is to be merged into.
 type Base struct {
-	Name       string
-	Ref        string // as the user would type it
+	Name string
+	Ref  string // as the user would type it
+	// Remote is set if the new commits are there, and no ref here has them yet.
+	Remote     string
 	NewCommits int
 	Conflicts  []string
 	Certain    bool // that Conflicts would conflict, rather than might

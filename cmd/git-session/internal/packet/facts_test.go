@@ -11,12 +11,21 @@ import (
 
 var now = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 
-// files is code with these blob ids, by path.
+// files is code with these blob ids, by path, and no history.
 type files map[string]string
 
 func (f files) Blob(path string) string { return f[path] }
 
 func (f files) Fingerprint([]string, []record.File) string { return fmt.Sprint(f) }
+
+func (files) PathOf(string) string             { return "" }
+func (files) Lines(record.File) task.Lines     { return task.Lines{Unreadable: true} }
+func (files) History(time.Time) []task.Commit  { return nil }
+func (files) Places(string) []task.Place       { return nil }
+func (files) BlobAt(task.Place, string) string { return "" }
+func (files) InNoBranch([]string) []string     { return nil }
+func (files) WroteHere(r *record.Record) bool  { return r.Session == "today" }
+func (files) Err() error                       { return nil }
 
 // factsOf returns the facts of a quiet morning on the task "t", with these records.
 func factsOf(records ...record.Record) *Facts {
@@ -36,15 +45,14 @@ func factsOf(records ...record.Record) *Facts {
 	}
 	code := files{"a.go": "1"}
 	return &Facts{
-		Now:      now,
-		State:    task.Fold("t", stamped),
-		Session:  "today",
-		Worktree: "here",
-		Position: task.Position{Head: "head", Branch: "t"},
-		Code:     code,
-		Sync:     Sync{Notes: Current, Branch: Current},
-		Exists:   func(path string) bool { return code[path] != "" },
-		ToUser:   func(path string) string { return path },
+		Now:     now,
+		Judge:   task.Fold("t", stamped).Judge(task.Viewpoint{Sight: code, Worktree: "here", Branch: "t"}),
+		Session: "today",
+		Head:    "head",
+		Covers:  func(string) bool { return true },
+		Sync:    Sync{Notes: Current, Branch: Current},
+		Exists:  func(path string) bool { return code[path] != "" },
+		ToUser:  func(path string) string { return path },
 	}
 }
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
 )
 
 // guides are the files that tell anyone how to work in a repository.
@@ -18,7 +18,7 @@ const (
 	// KindDefaultStep is the kind of a resume step that nobody wrote.
 	KindDefaultStep = "open"
 
-	maxChangedToOpen = 8
+	maxChangedToOpen = 6
 	maxDefaultSteps  = 5
 )
 
@@ -27,7 +27,7 @@ const (
 func ChangedFiles(uncommitted []string, commits []task.Commit, handoff *record.Record) []string {
 	lists := [][]string{uncommitted}
 	for _, c := range commits {
-		lists = append(lists, c.Files)
+		lists = append(lists, c.Files())
 	}
 	if handoff != nil {
 		lists = append(lists, handoff.Handoff.Changed)
@@ -41,6 +41,7 @@ func (f *Facts) filesToOpen(p *Packet) []File {
 	files := []File{}
 	add := func(why string, limit int, candidates []string) {
 		for _, candidate := range candidates {
+			candidate = f.renamed(candidate)
 			if limit != 0 && f.Exists(candidate) && !slices.ContainsFunc(files, func(file File) bool { return file.Path == candidate }) {
 				files = append(files, File{Path: candidate, Why: why})
 				limit--
@@ -51,7 +52,7 @@ func (f *Facts) filesToOpen(p *Packet) []File {
 	add("named in the resume steps", unlimited, f.mentioned(p.Progress.ResumeSteps))
 	if i := slices.IndexFunc(p.Checklist.Items, func(i Item) bool { return i.ID == p.Checklist.FirstID }); i >= 0 {
 		item := p.Checklist.Items[i]
-		add("for the first open item", maxChangedToOpen, slices.Concat(item.Files, PathWords(item.Text)))
+		add("for the first open item", maxChangedToOpen, slices.Concat(item.Files, text.NamedPaths(item.Text, f.Exists)))
 	}
 	handoff := f.State.Handoffs.Latest()
 	if handoff != nil {
@@ -74,42 +75,36 @@ func (f *Facts) filesToOpen(p *Packet) []File {
 	return files
 }
 
-// mentioned returns the paths that entries may mean. One in an imported file may
-// be relative to that file's folder, or to a folder above it.
-func (f *Facts) mentioned(entries []Entry) []string {
-	var candidates []string
-	for _, e := range entries {
-		for _, word := range append([]string{strings.Trim(e.Text, "`")}, PathWords(e.Text)...) {
-			for dir := path.Dir(e.importedFrom); ; dir = path.Dir(dir) {
-				if candidate := path.Join(dir, word); f.Exists(candidate) {
-					candidates = append(candidates, candidate)
-					break
-				}
-				if dir == "." || dir == "/" {
-					break
-				}
-			}
+// renamed returns the present name of a path that one of the packet's texts names.
+func (f *Facts) renamed(file string) string {
+	for _, fate := range f.fates {
+		if fate.Path == file {
+			return fate.To
 		}
 	}
-	return candidates
+	return file
 }
 
-// PathWords returns the words of a text that look like paths. Japanese has no
-// spaces, so each run of ASCII within a word is tried too.
-func PathWords(s string) []string {
-	isBreak := func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune("`'\"()[]<>,;:#、。「」（）", r)
-	}
-	var words []string
-	for _, word := range strings.FieldsFunc(s, isBreak) {
-		for _, part := range append([]string{word}, strings.FieldsFunc(word, func(r rune) bool { return r > unicode.MaxASCII })...) {
-			part = strings.TrimRight(strings.Trim(part, "*@"), ".!?")
-			if strings.ContainsAny(part, "./") && !slices.Contains(words, part) {
-				words = append(words, part)
+// mentioned returns the paths that entries name. One in an imported file may be relative
+// to that file's folder, or to a folder above it.
+func (f *Facts) mentioned(entries []Entry) (paths []string) {
+	for _, e := range entries {
+		locate := func(word string) bool {
+			for dir := path.Dir(e.importedFrom); ; dir = path.Dir(dir) {
+				if candidate := f.renamed(path.Join(dir, word)); f.Exists(candidate) {
+					paths = append(paths, candidate)
+					return true
+				}
+				if dir == "." || dir == "/" {
+					return false
+				}
 			}
 		}
+		if !locate(strings.Trim(e.Text, "`")) {
+			text.NamedPaths(e.Text, locate)
+		}
 	}
-	return words
+	return paths
 }
 
 func defaultSteps(files []File, now time.Time) []Entry {

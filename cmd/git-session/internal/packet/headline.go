@@ -16,36 +16,48 @@ import (
 const maxHeadline = 460
 
 func (f *Facts) headline(p *Packet) Headline {
-	h := Headline{Place: f.place(p), Goal: p.Progress.CurrentGoal, Verify: verifyLine(f, p), Checklist: checklistLine(p.Checklist)}
+	h := Headline{Place: f.place(p), Goal: p.Progress.CurrentGoal, Next: f.Next(), Verify: verifyLine(f, p)}
 	if len(p.Progress.Next) > 0 {
 		h.Next = p.Progress.Next[0].Text
-	} else if f.State.Closed == nil {
-		h.Next = p.Checklist.First
+		h.NextFlag = p.Progress.Next[0].Flag
 	}
-	first := h.Next
-	if f.State.Pause != nil && f.State.Pause.Key == p.Checklist.FirstID || slices.ContainsFunc(p.Checklist.Items, isOpenFeedback) {
-		first = cmp.Or(p.Checklist.First, first)
-	}
-	switch {
-	case p.Empty:
-		h.Closing = `Nothing is saved for this task yet. Begin with: git session note --goal "what you are after"`
-	case len(p.Attention) > 0:
-		h.Closing = fmt.Sprintf("%s %s attention. First: %s", text.Count(len(p.Attention), "thing"), text.Agree(len(p.Attention), "needs", "need"), p.Attention[0].Fix)
-	case first != "":
-		h.Closing = "Ready to resume. First: " + text.Shorten(first, 160)
-	default:
-		h.Closing = `Ready to resume, but no next step is recorded. Add one with: git session todo "the next step"`
-	}
+	h.Checklist = checklistLine(p.Checklist, h.Next)
+	h.Closing = f.closing(p, h.Next)
 	h.shorten(maxHeadline)
 	return h
 }
 
-func isOpenFeedback(i Item) bool {
-	return i.Feedback && (i.State == task.Todo || i.State == task.Stale)
+// closing is the last line: the thing to do first.
+func (f *Facts) closing(p *Packet, next string) string {
+	var fixes []string
+	for _, a := range p.Attention {
+		if a.Kind == Fix && !slices.Contains(fixes, a.Fix) {
+			fixes = append(fixes, a.Fix)
+		}
+	}
+	first := next
+	if f.State.Pause != nil && f.State.Pause.Key == p.Checklist.FirstID || slices.ContainsFunc(p.Checklist.Items, isOpenFeedback) {
+		first = cmp.Or(p.Checklist.First, first)
+	}
+	switch {
+	case f.wait() != "":
+		return "Paused. First: " + f.wait()
+	case p.Empty:
+		return `Nothing is saved for this task yet. Begin with: git session note --goal "what you are after"`
+	case len(fixes) > 0:
+		return fmt.Sprintf("%s %s attention. First: %s", text.Count(len(fixes), "thing"), text.Agree(len(fixes), "needs", "need"), fixes[0])
+	case f.State.Closed != nil:
+		return "Nothing is left to do here. Begin another task with: git session start TASK"
+	case first != "":
+		return "Ready to resume. First: " + text.Shorten(first, 160)
+	}
+	return `Ready to resume, but no next step is recorded. Add one with: git session note --next "the next step"`
 }
 
+func isOpenFeedback(i Item) bool { return i.Feedback && i.Open }
+
 func (h *Headline) shorten(limit int) {
-	for _, line := range []*string{&h.Place, &h.Goal, &h.Next, &h.Verify, &h.Checklist, &h.Closing} {
+	for _, line := range []*string{&h.Place, &h.Goal, &h.Next, &h.NextFlag, &h.Verify, &h.Checklist, &h.Closing} {
 		*line = text.Shorten(text.OneLine(*line), limit)
 	}
 }
@@ -75,48 +87,28 @@ func (f *Facts) place(p *Packet) string {
 			notes += ", fetched " + text.Ago(f.FetchedAt, f.Now)
 		}
 	}
-	branch := "branch " + p.Sync.Branch
-	if p.Sync.Branch == NoUpstream {
-		branch = "branch not pushed"
-	}
-	return strings.Join(append(parts, notes, branch), " · ")
+	return strings.Join(append(parts, notes, "branch "+branchWords(p.Sync)), " · ")
 }
 
-// String gives "1 of 3 done, 1 to do, 1 stale".
-func (c Counts) String() string {
-	line := fmt.Sprintf("%d of %d done", c.Done, c.Total)
-	for _, part := range []struct {
-		count int
-		label string
-	}{{c.Todo, "to do"}, {c.Stale, "stale"}, {c.Blocked, "blocked"}, {c.Skipped, "skipped"}} {
-		if part.count > 0 {
-			line += fmt.Sprintf(", %d %s", part.count, part.label)
-		}
-	}
-	return line
-}
-
-// Bar draws the share of items that are done or skipped. It is full only if all are.
-func (c Counts) Bar() string {
-	const cells = 10
-	filled := cells * (c.Done + c.Skipped) / max(c.Total, 1)
-	return "[" + strings.Repeat("#", filled) + strings.Repeat("-", cells-filled) + "]"
-}
-
-func checklistLine(c Checklist) string {
+func checklistLine(c Checklist, next string) string {
 	switch {
-	case c.Counts.Total == 0:
+	case c.Tally.Total == 0:
 		return ""
-	case c.First == "":
-		return c.Counts.String()
+	case c.First == "" || c.First == next:
+		return c.Tally.String()
 	}
-	return fmt.Sprintf("%s · first: %s (%s)", c.Counts, text.Shorten(c.First, 200), record.Short(c.FirstID))
+	return fmt.Sprintf("%s · first: %s (%s)", c.Tally, text.Shorten(c.First, 200), record.Short(c.FirstID))
 }
 
-// StateWords gives an item's state as a sentence has it.
-func StateWords(state task.ItemState) string {
-	if state == task.Todo {
-		return "to do"
+// branchWords says "current" only on this run's word from the remote.
+func branchWords(s Sync) string {
+	switch {
+	case s.BranchGone:
+		return "gone from the remote"
+	case s.Branch == NoUpstream:
+		return "not pushed"
+	case s.Branch == Current && !s.BranchChecked:
+		return Unchecked
 	}
-	return string(state)
+	return s.Branch
 }

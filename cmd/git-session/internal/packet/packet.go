@@ -44,9 +44,11 @@ type Packet struct {
 
 // Headline holds the lines that open and close the text, each short and on one line.
 type Headline struct {
-	Place     string `json:"place"`
-	Goal      string `json:"goal"`
-	Next      string `json:"next"`
+	Place string `json:"place"`
+	Goal  string `json:"goal"`
+	Next  string `json:"next"`
+	// NextFlag says why Next may no longer be true.
+	NextFlag  string `json:"next_flag"`
 	Verify    string `json:"verify"`
 	Checklist string `json:"checklist"`
 	Closing   string `json:"closing"`
@@ -69,6 +71,10 @@ type Sync struct {
 	Notes     string `json:"notes" enum:"current,ahead,offline,unchecked,no-remote"`
 	FetchedAt string `json:"fetched_at"`
 	Branch    string `json:"branch" enum:"current,ahead,behind,diverged,no-upstream"`
+	// BranchChecked says that the remote told this very run where the branch is, and
+	// BranchGone that it no longer has it.
+	BranchChecked bool `json:"branch_checked"`
+	BranchGone    bool `json:"branch_gone"`
 }
 
 // Git is the state of the work tree.
@@ -78,16 +84,6 @@ type Git struct {
 	Base          string        `json:"base"`
 	Uncommitted   []string      `json:"uncommitted"`
 	RecentCommits []task.Commit `json:"recent_commits"`
-}
-
-// Attention is something to deal with, and the command for it.
-type Attention struct {
-	Code string `json:"code"`
-	Text string `json:"text"`
-	Fix  string `json:"fix"`
-	// UserOnly marks a fix that commits, pushes, discards or approves, which is not
-	// for an agent to do unasked.
-	UserOnly bool `json:"-"`
 }
 
 // Brief is the task's contract.
@@ -107,9 +103,11 @@ type Brief struct {
 
 // Progress is the progress note. It is derived from records, never retyped.
 type Progress struct {
-	CurrentGoal   string        `json:"current_goal"`
-	Summary       string        `json:"summary"`
-	Completed     []Entry       `json:"completed"`
+	CurrentGoal string  `json:"current_goal"`
+	Summary     string  `json:"summary"`
+	Completed   []Entry `json:"completed"`
+	// Recheck are the finished items whose change was edited since.
+	Recheck       []Entry       `json:"recheck"`
 	Decided       []Entry       `json:"decided"`
 	OpenQuestions []Entry       `json:"open_questions"`
 	Blockers      []Entry       `json:"blockers"`
@@ -121,38 +119,14 @@ type Progress struct {
 	Next          []Entry       `json:"next"`
 	Unfinished    []Entry       `json:"unfinished_steps"`
 	Costs         []record.Cost `json:"costs"`
+	Earlier       Earlier       `json:"earlier"`
 }
 
-// Checklist lists the items in the order in which they were added.
-type Checklist struct {
-	Counts Counts `json:"counts"`
-	// First is the text of the first open item, and FirstID its id.
-	First   string `json:"first"`
-	FirstID string `json:"first_id"`
-	Items   []Item `json:"items"`
-}
-
-// Counts counts items by state.
-type Counts struct {
-	Total   int `json:"total"`
-	Todo    int `json:"todo"`
-	Done    int `json:"done"`
-	Stale   int `json:"stale"`
-	Blocked int `json:"blocked"`
-	Skipped int `json:"skipped"`
-}
-
-// An Item is one line of the checklist.
-type Item struct {
-	ID    string         `json:"id"`
-	Text  string         `json:"text"`
-	State task.ItemState `json:"state" enum:"todo,done,stale,blocked,skipped"`
-	// Why says what made it blocked, skipped or stale.
-	Why      string   `json:"why,omitempty"`
-	Files    []string `json:"files,omitempty"`
-	Feedback bool     `json:"feedback,omitempty"`
-	Manual   bool     `json:"manual,omitempty"`
-	Mark     string   `json:"mark,omitempty"`
+// Earlier counts the entries that the text of a long task gives only as a number.
+type Earlier struct {
+	Finished int `json:"finished"`
+	Decided  int `json:"decided"`
+	Notes    int `json:"notes"`
 }
 
 // Verify holds the results, and what imported files merely claim.
@@ -173,7 +147,11 @@ type Check struct {
 	Required   bool            `json:"required"`
 	// Text says all this in words.
 	Text string `json:"text"`
-	Run  *Entry `json:"run,omitempty"`
+	// Verdict says it with no relative time, for a document that is kept.
+	Verdict string `json:"verdict"`
+	// InHeadline says that the Verify line has told how it stands.
+	InHeadline bool   `json:"in_headline,omitempty"`
+	Run        *Entry `json:"run,omitempty"`
 }
 
 // A File is one to open.

@@ -8,12 +8,19 @@ type Body struct {
 	Source *Source `json:"source,omitempty"` // where imported text came from
 	// Reason says why an item is blocked or skipped, or a task abandoned.
 	Reason string `json:"reason,omitempty"`
-	// Files are an item's files: paths on a todo, with blob ids on a done.
+	// Files are those that the record is bound to. A done and a confirm have their blob ids.
 	Files    []File     `json:"files,omitempty"`
 	Evidence []Evidence `json:"evidence,omitempty"`
 	// Dirty is what differed from Commit, so that later changes can be named.
 	Dirty []File `json:"dirty,omitempty"`
 
+	// Content is the fingerprint of what an end committed, a close judged or a confirm saw.
+	Content  string      `json:"content,omitempty"`
+	Confirms []Confirmed `json:"confirms,omitempty"`
+	// Typed is what flags gave a revision of the brief that was read from a file.
+	Typed *Brief `json:"typed,omitempty"`
+
+	Sketch   *Sketch   `json:"sketch,omitempty"`
 	Cost     *Cost     `json:"cost,omitempty"`
 	Item     *Item     `json:"item,omitempty"`
 	Question *Question `json:"question,omitempty"`
@@ -70,6 +77,9 @@ type Evidence struct {
 	Kind string `json:"kind"`
 	Ref  string `json:"ref"`
 	Blob string `json:"blob,omitempty"`
+	// Lines is the span that the user named, such as "12-20", and Sample what has to stand.
+	Lines  string `json:"lines,omitempty"`
+	Sample Hashes `json:"sample,omitempty"`
 }
 
 // A Cost is an amount spent. Amount is a decimal, so that sums are exact.
@@ -82,7 +92,8 @@ type Cost struct {
 type Item struct {
 	Feedback  bool   `json:"feedback,omitempty"`
 	Manual    bool   `json:"manual,omitempty"`    // no passing check confirms it
-	Confirmed bool   `json:"confirmed,omitempty"` // done again by a passing check
+	Confirmed bool   `json:"confirmed,omitempty"` // done again by a pass, in the first release
+	Rechecked bool   `json:"rechecked,omitempty"` // done again by a person, for the same change
 	Mark      string `json:"mark,omitempty"`      // an imported mark such as "~"
 	// Fingerprint stands in for Files when they are too many to list.
 	Fingerprint string `json:"fingerprint,omitempty"`
@@ -142,6 +153,7 @@ type Pause struct {
 	Until     time.Time `json:"until,omitzero"`
 	Phase     string    `json:"phase,omitempty"`
 	Next      string    `json:"next,omitempty"`
+	ForItem   bool      `json:"for_item,omitempty"`  // the user named the item, so Next is about it
 	Automatic bool      `json:"automatic,omitempty"` // written by an agent's hook
 }
 
@@ -152,6 +164,9 @@ type Handoff struct {
 	Files []string `json:"files,omitempty"` // as the user named them
 	// Changed are the files that were in play.
 	Changed []string `json:"changed,omitempty"`
+	// Noted are the short ids of the decisions in doubt and of the work that was gone.
+	// They need no more attention.
+	Noted []string `json:"noted,omitempty"`
 }
 
 // An End completes the handoff that Target names. The record's Commit is the

@@ -1,5 +1,7 @@
 package record
 
+import "slices"
+
 // A Brief is one whole revision of a task's contract.
 type Brief struct {
 	Revision      int      `json:"revision"`
@@ -40,4 +42,17 @@ func (b *Brief) Merge(other *Brief) {
 	for i, list := range b.Lists() {
 		*list.Entries = Distinct(*list.Entries, *more[i].Entries)
 	}
+}
+
+// Without returns what b says and other does not.
+func (b *Brief) Without(other *Brief) *Brief {
+	rest := *b
+	if rest.Goal == other.Goal {
+		rest.Goal = ""
+	}
+	said := other.Lists()
+	for i, list := range rest.Lists() {
+		*list.Entries = slices.DeleteFunc(slices.Clone(*list.Entries), func(entry string) bool { return slices.Contains(*said[i].Entries, entry) })
+	}
+	return &rest
 }

@@ -24,6 +24,7 @@ const (
 	KindReopen Kind = "reopen"
 
 	KindVerify  Kind = "verify"
+	KindConfirm Kind = "confirm" // finished items were edited, and still hold
 	KindOnce    Kind = "once"
 	KindPause   Kind = "pause"
 	KindHandoff Kind = "handoff" // the summary and Next, saved before anything can fail
@@ -50,7 +51,7 @@ const (
 var Kinds = []Kind{
 	KindNote, KindGoal, KindCaution, KindTried, KindRemember, KindDecide, KindAsk, KindAnswer, KindBrief,
 	KindTodo, KindDone, KindBlock, KindSkip, KindReopen,
-	KindVerify, KindOnce, KindPause, KindHandoff, KindEnd, KindRestore,
+	KindVerify, KindConfirm, KindOnce, KindPause, KindHandoff, KindEnd, KindRestore,
 	KindBind, KindStack, KindClose, KindResume,
 	KindCompleted, KindClaim, KindBlocker, KindNext, KindStep,
 	KindDrop, KindTombstone,
@@ -60,7 +61,7 @@ var Kinds = []Kind{
 // should cover, rather than a result or bookkeeping.
 func (k Kind) IsWork() bool {
 	return !slices.Contains([]Kind{
-		KindVerify, KindPause, KindHandoff, KindEnd, KindRestore, KindBind, KindStack, KindClose, KindResume, KindTombstone,
+		KindVerify, KindConfirm, KindPause, KindHandoff, KindEnd, KindRestore, KindBind, KindStack, KindClose, KindResume, KindTombstone,
 	}, k)
 }
 

@@ -62,6 +62,9 @@ func (r *Record) Who() string {
 // IsConfirmation reports whether a passing check, and not a person, marked an item done.
 func (r *Record) IsConfirmation() bool { return r.Item != nil && r.Item.Confirmed }
 
+// IsRecheck reports whether a done record only says again that earlier work holds.
+func (r *Record) IsRecheck() bool { return r.Item != nil && (r.Item.Rechecked || r.Item.Confirmed) }
+
 // Email returns the author's address, in lower case.
 func (r *Record) Email() string {
 	_, email, _ := strings.Cut(r.Author, " <")

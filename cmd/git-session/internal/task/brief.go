@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,14 +21,6 @@ func (s *State) Brief() *record.Brief {
 		brief.Revision = max(brief.Revision, r.Brief.Revision)
 	}
 	return brief
-}
-
-// Unmet returns the acceptance criteria that are not marked done.
-func (s *State) Unmet(code Code) []string {
-	return slices.DeleteFunc(s.Brief().Acceptance, func(criterion string) bool {
-		item := s.Item(record.ItemKey(s.Name, criterion))
-		return item != nil && item.State(code) == Done
-	})
 }
 
 // Commands returns the commands under the brief's Verification: an entry that is
@@ -93,4 +86,25 @@ func (s *State) GoalRevisedAt() (clock int64) {
 		}
 	}
 	return clock
+}
+
+// Typed returns the part of the brief that flags or the editor gave it, and no file.
+func (s *State) Typed() *record.Brief {
+	typed := new(record.Brief)
+	previous := new(record.Brief)
+	var source record.Source
+	for _, r := range s.Records {
+		if r.Kind != record.KindBrief || s.dropped[r.ID] {
+			continue
+		}
+		if r.Source == nil || *r.Source == source {
+			typed.Merge(r.Brief.Without(previous))
+		} else {
+			source = *r.Source
+		}
+		typed.Merge(cmp.Or(r.Typed, new(record.Brief)))
+		typed = typed.Without(typed.Without(r.Brief))
+		previous = r.Brief
+	}
+	return typed
 }

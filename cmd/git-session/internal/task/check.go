@@ -3,9 +3,11 @@ package task
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/text"
 )
 
 // AdHoc is the name of the result of "verify -- COMMAND". No configured check
@@ -21,6 +23,9 @@ type Check struct {
 	Optional bool
 	// Origin names the place of a command that needs approval, or is empty.
 	Origin string
+
+	// commandDigest is set where Command is a recorded one with a credential masked.
+	commandDigest string
 }
 
 // SameCommand reports whether a result came from the check's present command.
@@ -55,28 +60,58 @@ func (s *State) nameFor(command string, taken []Check) string {
 	return name
 }
 
-// Runnable returns checks, or where there are none, the commands of the results that
-// were recorded. IsLocal tells the records that were written in this clone.
-func (s *State) Runnable(checks []Check, isLocal func(id string) bool) []Check {
-	if len(checks) > 0 {
-		return checks
+// Runnable returns the configured checks, or where there are none, the commands of the
+// recorded results. IsLocal tells the records that were written in this clone.
+func (vs Verdicts) Runnable(isLocal func(id string) bool) (checks []Check) {
+	if configured := vs.Where(func(v Verdict) bool { return v.Configured }); len(configured) > 0 {
+		vs = configured
 	}
-	for _, check := range s.RecordedChecks() {
-		run := s.LatestResults(check.Name).Latest()
-		if run.Result.CommandDigest != "" {
-			continue // a part of it was masked
-		}
+	for _, v := range vs {
 		// An ad hoc command that was typed here needs no approval.
-		if check.Name != AdHoc || !isLocal(run.ID) {
-			check.Origin = "a recorded result"
+		if !v.Configured && (v.Name != AdHoc || !isLocal(v.Run.ID)) {
+			v.Origin = "a recorded result"
 		}
-		checks = append(checks, check)
+		if v.commandDigest == "" {
+			checks = append(checks, v.Check)
+		}
 	}
 	return checks
 }
 
-// MustRun reports whether a check has to run before it can be relied on. Only a
-// current pass from this clone saves a run.
-func (v Verdict) MustRun(isLocal func(id string) bool) bool {
-	return v.State != Pass || !isLocal(v.Run.ID)
+// MustRun reports whether a check has to run before it can be relied on. What a check
+// depends on outside the code may have changed, so only a current pass from the open
+// session of this worktree saves a run.
+func (v Verdict) MustRun(session string, isLocal func(id string) bool) bool {
+	return v.State != Pass || session == "" || v.Run.Session != session || !isLocal(v.Run.ID)
+}
+
+// HasPipe reports whether the check's status is that of a pipe's last command alone, so
+// that a failure before it would pass.
+func (c Check) HasPipe() bool {
+	var quote rune
+	var bare strings.Builder
+	escaped := false
+	for _, r := range c.Command {
+		switch {
+		case escaped:
+			escaped = false
+		case r == '\\' && quote != '\'':
+			escaped = true
+		case quote == 0 && (r == '\'' || r == '"'):
+			quote = r
+		case quote == r:
+			quote = 0
+		case quote == 0:
+			bare.WriteRune(r)
+		}
+	}
+	return strings.Contains(strings.ReplaceAll(bare.String(), "||", ""), "|") && !strings.Contains(c.Command, "pipefail")
+}
+
+// Label names a check among others.
+func (c Check) Label() string {
+	if c.Name == AdHoc {
+		return text.Shorten(c.Command, 80)
+	}
+	return c.Name
 }

@@ -1,6 +1,9 @@
 package task
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // A Commit is one line of history.
 type Commit struct {
@@ -8,8 +11,31 @@ type Commit struct {
 	Subject string    `json:"subject"`
 	Author  string    `json:"author"`
 	At      time.Time `json:"at"`
-	Files   []string  `json:"-"`
+
+	Email    string    `json:"-"` // in lower case
+	Authored time.Time `json:"-"` // a rebase keeps it
+	Edits    []Edit    `json:"-"`
 }
+
+// An Edit is what a commit did to one file. Old or New is empty where the file is absent.
+type Edit struct {
+	Path, Old, New string
+	// To is the file's new name, if it went by a rename.
+	To string
+}
+
+// Files returns the paths that the commit changed.
+func (c Commit) Files() []string {
+	paths := make([]string, len(c.Edits))
+	for i, edit := range c.Edits {
+		paths[i] = edit.Path
+	}
+	return paths
+}
+
+// IsBy reports whether the commit is by the person with this address. Uncommitted edits
+// are the reader's own.
+func (c Commit) IsBy(email string) bool { return c.ID == "" || strings.EqualFold(c.Email, email) }
 
 // A Position is where HEAD is.
 type Position struct {

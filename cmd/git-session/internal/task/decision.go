@@ -90,21 +90,15 @@ func (s *State) IsStanding(id string) bool {
 		slices.ContainsFunc(s.Questions, func(q *Question) bool { return q.ID == id })
 }
 
-// ChangedEvidence returns the evidence files that are no longer as they were.
-func (d Decision) ChangedEvidence(code Code) []string {
-	var changed []string
-	for _, e := range d.Evidence {
-		if e.Kind == record.ByFile && e.Blob != "" && code.Blob(e.Ref) != e.Blob {
-			changed = append(changed, e.Ref)
-		}
-	}
-	return changed
-}
-
 // Statement returns the decision in one text, with the question that it answers.
 func (d Decision) Statement() string {
 	if d.Question != nil {
 		return d.Question.Text + " → " + d.Text
 	}
 	return d.Text
+}
+
+// IsRuling reports whether a person, and not only the code, stands behind the decision.
+func (d Decision) IsRuling() bool {
+	return slices.ContainsFunc(d.Evidence, func(e record.Evidence) bool { return e.Kind == record.ByPerson })
 }

@@ -46,6 +46,22 @@ func (g Gate) Suffices() bool { return g.Proof == Proven || g.IsOptional() }
 // IsOptional reports whether there are checks, and none of them is required.
 func (g Gate) IsOptional() bool { return len(g.Deciding) > 0 && g.Deciding[0].Optional }
 
+// Speakers returns the deciding verdicts that explain the state: the worst ones.
+func (g Gate) Speakers() Verdicts {
+	for _, isWorst := range []func(Verdict) bool{
+		func(v Verdict) bool { return v.State == Fail },
+		func(v Verdict) bool { return v.State == Outdated && !v.Run.Result.Passed() },
+		func(v Verdict) bool { return v.State == Outdated },
+		func(v Verdict) bool { return v.State == None },
+		func(v Verdict) bool { return v.Flaky },
+	} {
+		if worst := g.Deciding.Where(isWorst); len(worst) > 0 {
+			return worst
+		}
+	}
+	return g.Deciding
+}
+
 // deciding returns the configured checks if there are any, and of those the required
 // ones if there are any.
 func (vs Verdicts) deciding() Verdicts {
@@ -53,6 +69,7 @@ func (vs Verdicts) deciding() Verdicts {
 		func(v Verdict) bool { return v.Configured && !v.Optional },
 		func(v Verdict) bool { return v.Configured },
 		func(v Verdict) bool { return v.Name != AdHoc && !v.Optional },
+		func(v Verdict) bool { return v.State != Outdated && !v.Optional },
 		func(v Verdict) bool { return !v.Optional },
 	} {
 		if deciding := vs.Where(counts); len(deciding) > 0 {

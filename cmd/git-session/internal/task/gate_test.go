@@ -46,14 +46,20 @@ func TestGate(t *testing.T) {
 func TestMustRun(t *testing.T) {
 	isLocal := func(id string) bool { return id == "here" }
 	for _, c := range []struct {
-		state CheckState
-		run   string
-		want  bool
+		state        CheckState
+		run, session string
+		want         bool
 	}{
-		{Pass, "here", false}, {Pass, "fetched", true}, {Fail, "here", true}, {Outdated, "here", true}, {None, "", true},
+		{Pass, "here", "today", false},
+		{Pass, "here", "yesterday", true},
+		{Pass, "fetched", "today", true},
+		{Fail, "here", "today", true},
+		{Outdated, "here", "today", true},
+		{None, "", "", true},
 	} {
-		if got := (Verdict{State: c.state, Run: &record.Record{ID: c.run}}).MustRun(isLocal); got != c.want {
-			t.Errorf("a %s from %q: got %t", c.state, c.run, got)
+		verdict := Verdict{State: c.state, Run: &record.Record{ID: c.run, Session: c.session}}
+		if got := verdict.MustRun("today", isLocal); got != c.want {
+			t.Errorf("a %s from %q, %s: got %t", c.state, c.run, c.session, got)
 		}
 	}
 }

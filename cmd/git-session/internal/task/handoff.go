@@ -14,13 +14,13 @@ func (s *State) applyHandoff(r *record.Record) {
 			s.Pause = r
 		}
 		if r.Pause.Next != "" {
-			s.pauseNext = r
+			s.latestNext = r
 		}
 	case record.KindHandoff:
 		s.supersede(&s.Handoffs, r)
 		s.End = nil
 		s.Pause = nil
-		s.pauseNext = nil
+		s.latestNext = nil
 		s.SinceHandoff = nil
 		for _, kind := range []record.Kind{record.KindNext, record.KindStep} {
 			delete(s.lists, kind)
@@ -29,6 +29,9 @@ func (s *State) applyHandoff(r *record.Record) {
 	case record.KindEnd:
 		if latest := s.Handoffs.Latest(); latest != nil && latest.ID == r.Target {
 			s.End = r
+			if latest.Clock != s.handoffClocks[1] {
+				s.handoffClocks = [2]int64{s.handoffClocks[1], latest.Clock}
+			}
 		}
 		s.Kept = slices.DeleteFunc(s.Kept, func(k *record.Record) bool { return k.End.Worktree == r.End.Worktree })
 		s.Carried = slices.DeleteFunc(s.Carried, func(c *record.Record) bool { return slices.Contains(r.Supersedes, c.ID) })
@@ -58,30 +61,6 @@ func (s *State) EndOfSession(session, commit string) (end *record.Record) {
 		}
 	}
 	return end
-}
-
-// A Line is one text out of a record that may hold several.
-type Line struct {
-	Record *record.Record
-	Text   string
-}
-
-// Next returns what to do next, the most recent word first. An action that is
-// also an item leaves the list when the item is finished.
-func (s *State) Next(code Code) []Line {
-	var next []Line
-	if s.pauseNext != nil {
-		next = append(next, Line{s.pauseNext, s.pauseNext.Pause.Next})
-	} else {
-		next = s.handoffLines(func(h *record.Handoff) []string { return h.Next })
-	}
-	for _, r := range s.List(record.KindNext) {
-		next = append(next, Line{r, r.Text})
-	}
-	return slices.DeleteFunc(next, func(line Line) bool {
-		item := s.Item(record.ItemKey(s.Name, line.Text))
-		return s.Closed != nil || item != nil && item.Current().Clock > line.Record.Clock && item.State(code).IsSettled()
-	})
 }
 
 // ResumeSteps returns the steps that someone wrote down for resuming.
@@ -114,4 +93,12 @@ func (s *State) StandingEnd(code Code, head string, hasWork bool) *record.Record
 		return end
 	}
 	return nil
+}
+
+// IsEarlier reports whether a record is from before the last two handoffs.
+func (s *State) IsEarlier(r *record.Record) bool { return r.Clock < s.handoffClocks[0] }
+
+// WasNoted reports whether the latest handoff was made knowing that a record no longer holds.
+func (s *State) WasNoted(r *record.Record) bool {
+	return slices.ContainsFunc(s.Handoffs, func(h *record.Record) bool { return slices.Contains(h.Handoff.Noted, record.Short(r.ID)) })
 }

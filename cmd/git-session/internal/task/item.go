@@ -1,7 +1,9 @@
 package task
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"git-session/cmd/git-session/internal/record"
 )
@@ -18,18 +20,6 @@ const (
 	Skipped ItemState = "skipped"
 )
 
-// IsSettled reports whether nothing is left to do about the item.
-func (s ItemState) IsSettled() bool { return s == Done || s == Skipped }
-
-// Code is the content of the work tree, against which records are judged.
-type Code interface {
-	// Blob returns the id of a file's content, or "" if it is absent.
-	Blob(path string) string
-	// Fingerprint identifies the files that match paths, or all if there are
-	// none, leaving out those listed in without.
-	Fingerprint(paths []string, without []record.File) string
-}
-
 // An Item is one line of the checklist.
 type Item struct {
 	Key      string
@@ -37,6 +27,8 @@ type Item struct {
 	Feedback bool
 	Paths    []string // files that it is expected to touch
 	Changes  Register
+	// Done is the latest record of a person finishing it, or nil.
+	Done *record.Record
 }
 
 func (s *State) applyItem(r *record.Record) {
@@ -52,16 +44,29 @@ func (s *State) applyItem(r *record.Record) {
 		return
 	}
 	s.supersede(&item.Changes, r)
-	if r.Kind == record.KindDone && !r.IsConfirmation() && r.Source == nil {
-		s.lastDone = r
+	if r.Kind != record.KindDone || r.IsConfirmation() && item.Done != nil {
+		return
+	}
+	item.Done = r
+	if r.Source == nil && !r.IsRecheck() {
+		s.finishes = append(s.finishes, r)
 	}
 }
 
 // Item returns the item with this key, or nil.
 func (s *State) Item(key string) *Item { return s.items[key] }
 
-// LastDone returns the latest record of someone finishing an item, or nil.
-func (s *State) LastDone() *record.Record { return s.lastDone }
+// LastDone returns the latest record of a person finishing new work, of those that match.
+// It is nil if there is none.
+func (s *State) LastDone(email string, matches func(*record.Record) bool) *record.Record {
+	const searched = 200
+	for _, r := range slices.Backward(s.finishes[max(0, len(s.finishes)-searched):]) {
+		if matches(r) && strings.EqualFold(r.Email(), email) {
+			return r
+		}
+	}
+	return nil
+}
 
 // Current returns the record that gives the item its state. Of concurrent ones,
 // any other beats a done.
@@ -71,10 +76,7 @@ func (i *Item) Current() *record.Record {
 			return r
 		}
 	}
-	if latest := i.Changes.Latest(); latest != nil {
-		return latest
-	}
-	return i.First
+	return cmp.Or(i.Changes.Latest(), i.First)
 }
 
 // IsManual reports whether only a person can say that the item is done.
@@ -83,74 +85,15 @@ func (i *Item) IsManual() bool {
 	return detail != nil && detail.Manual
 }
 
-// State judges the item against the code. With nil code nothing is stale.
-func (i *Item) State(code Code) ItemState {
-	switch current := i.Current(); current.Kind {
+// Recorded returns the state that the records give the item, whatever the code says.
+func (i *Item) Recorded() ItemState {
+	switch i.Current().Kind {
 	case record.KindBlock:
 		return Blocked
 	case record.KindSkip:
 		return Skipped
 	case record.KindDone:
-		if code == nil {
-			return Done
-		}
-		wholeTree := current.Item != nil && current.Item.Fingerprint != ""
-		if len(Changed(current.Files, code)) > 0 || wholeTree && current.Item.Fingerprint != code.Fingerprint(nil, nil) {
-			return Stale
-		}
 		return Done
 	}
 	return Todo
-}
-
-// Changed returns the files whose content is no longer as recorded.
-func Changed(files []record.File, code Code) []record.File {
-	var changed []record.File
-	for _, f := range files {
-		if code.Blob(f.Path) != f.Blob {
-			changed = append(changed, f)
-		}
-	}
-	return changed
-}
-
-// Open returns the items that are to do or stale, with feedback first.
-func (s *State) Open(code Code) []*Item {
-	var feedback, others []*Item
-	for _, item := range s.Items {
-		switch state := item.State(code); {
-		case state != Todo && state != Stale:
-		case item.Feedback:
-			feedback = append(feedback, item)
-		default:
-			others = append(others, item)
-		}
-	}
-	return append(feedback, others...)
-}
-
-// FirstOpen returns the item to work on: the one that a pause names, else the
-// first of Open. It is nil if nothing is open.
-func (s *State) FirstOpen(code Code) *Item {
-	open := s.Open(code)
-	if s.Pause != nil && slices.Contains(open, s.Item(s.Pause.Key)) {
-		return s.Item(s.Pause.Key)
-	}
-	if len(open) == 0 {
-		return nil
-	}
-	return open[0]
-}
-
-// Finished makes r a done record that holds while its files do.
-func Finished(r record.Record, files []record.File, detail record.Item, code Code) record.Record {
-	r.Kind = record.KindDone
-	r.Files = record.Limited(files, record.MaxFiles)
-	if len(files) >= record.MaxFiles {
-		detail.Fingerprint = code.Fingerprint(nil, nil)
-	}
-	if detail != (record.Item{}) {
-		r.Item = &detail
-	}
-	return r
 }

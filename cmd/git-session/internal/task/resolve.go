@@ -10,6 +10,8 @@ import (
 	"git-session/cmd/git-session/internal/text"
 )
 
+const shortestID = 4
+
 // A candidate is something that the user can name by id or by text.
 type candidate[T any] struct {
 	ids   []string // the first is the one shown
@@ -31,9 +33,8 @@ func resolve[T any](wanted string, candidates []candidate[T], noun, listing stri
 		func(c candidate[T]) bool { return text.Normal(c.text) == normal },
 		func(c candidate[T]) bool { return len(normal) >= record.ShortLength && byID(c) },
 		func(c candidate[T]) bool { return text.Loose(c.text) == loose },
-		// "add" and "bad" are words before they are ids.
-		func(c candidate[T]) bool { return byPiece(c) || len(normal) >= 4 && byID(c) },
-		func(c candidate[T]) bool { return normal != "" && byID(c) },
+		// "5", "add" and "bad" are never ids.
+		func(c candidate[T]) bool { return byPiece(c) || len(normal) >= shortestID && byID(c) },
 	} {
 		found := slices.DeleteFunc(slices.Clone(candidates), func(c candidate[T]) bool { return !matches(c) })
 		if len(found) == 1 {

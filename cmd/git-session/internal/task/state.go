@@ -36,15 +36,20 @@ type State struct {
 	// SinceHandoff is the work that no handoff covers.
 	SinceHandoff []*record.Record
 
-	briefs    Register
-	pauseNext *record.Record
-	lastDone  *record.Record
-	results   map[string]*series
-	items     map[string]*Item
-	lists     map[record.Kind][]*record.Record
-	texts     map[record.Kind]map[string]*record.Record // built on demand
-	dropped   map[string]bool
-	applied   map[string]bool // ids of records that others may supersede
+	briefs Register
+	// latestNext is the pause or the note that has set Next since the last handoff.
+	latestNext  *record.Record
+	latestAdHoc *record.Record
+	finishes    []*record.Record
+	// handoffClocks are those of the last two handoffs that were finished.
+	handoffClocks [2]int64
+	confirmations map[string][]confirmation
+	results       map[string]*series
+	items         map[string]*Item
+	lists         map[record.Kind][]*record.Record
+	texts         map[record.Kind]map[string]*record.Record // built on demand
+	dropped       map[string]bool
+	applied       map[string]bool // ids of records that others may supersede
 }
 
 // Fold returns the state of the named task. It sorts records in place.
@@ -59,6 +64,8 @@ func Fold(name string, records []*record.Record) *State {
 		texts:   make(map[record.Kind]map[string]*record.Record),
 		dropped: droppedIDs(records),
 		applied: make(map[string]bool),
+
+		confirmations: make(map[string][]confirmation),
 	}
 	for _, r := range records {
 		if !s.dropped[r.ID] {
@@ -106,6 +113,14 @@ func (s *State) apply(r *record.Record) {
 		s.applyDecision(r)
 	case record.KindVerify:
 		s.applyResult(r)
+	case record.KindConfirm:
+		s.applyConfirmation(r)
+	case record.KindNext:
+		if r.Source == nil {
+			s.latestNext = r
+		} else {
+			s.appendText(r)
+		}
 	case record.KindOnce:
 		s.applyStep(r)
 	case record.KindPause, record.KindHandoff, record.KindEnd, record.KindRestore:
@@ -160,7 +175,7 @@ func (s *State) IsEmpty() bool {
 // of files.
 func (s *State) IsBoundToCode() bool {
 	return slices.ContainsFunc(s.Records, func(r *record.Record) bool {
-		return r.Result != nil || r.End != nil || r.Source != nil || r.Kind == record.KindDone || len(r.Evidence) > 0
+		return r.Result != nil || r.End != nil || r.Source != nil || r.Kind == record.KindDone || len(r.Evidence) > 0 || len(r.Files) > 0
 	})
 }
 

@@ -80,13 +80,13 @@ func TestConcurrentHandoffsBothShow(t *testing.T) {
 	h.add(handoff("first"))
 	h.add(handoff("mine"), "1")
 	h.add(handoff("yours"), "1")
-	if next := h.fold().Next(nil); len(next) != 2 || next[0].Text != "yours" || next[1].Text != "mine" {
+	if next := h.fold().AsRecorded().RecordedNext(); len(next) != 2 || next[0].Text != "yours" || next[1].Text != "mine" {
 		t.Errorf("Next = %v", next)
 	}
 	h.add(handoff("ours"), "2", "3")
 	redacted := slices.Delete(slices.Clone(h), 1, 3)
 	for _, records := range []history{h, redacted} {
-		if next := records.fold().Next(nil); len(next) != 1 || next[0].Text != "ours" {
+		if next := records.fold().AsRecorded().RecordedNext(); len(next) != 1 || next[0].Text != "ours" {
 			t.Errorf("Next = %v", next)
 		}
 	}
@@ -95,10 +95,12 @@ func TestConcurrentHandoffsBothShow(t *testing.T) {
 func TestItemStates(t *testing.T) {
 	var h history
 	done := record.Record{Kind: record.KindDone, Key: "k", Body: record.Body{Files: []record.File{{Path: "f", Blob: "a"}}}}
-	expect := func(code oneFile, want ItemState) {
+	expect := func(content string, want ItemState) {
 		t.Helper()
-		if s := h.fold(); len(s.Items) != 1 || s.Items[0].State(code) != want {
-			t.Errorf("after %d records: %d items, the first %s, want %s", len(h), len(s.Items), s.Items[0].State(code), want)
+		s := h.fold()
+		got := s.Judge(Viewpoint{Sight: &sight{files: tree{"f": content}}}).Item(s.Items[0]).State
+		if len(s.Items) != 1 || got != want {
+			t.Errorf("after %d records: %d items, the first %s, want %s", len(h), len(s.Items), got, want)
 		}
 	}
 	h.add(record.Record{Kind: record.KindTodo, Key: "k"})
@@ -172,7 +174,7 @@ func TestNext(t *testing.T) {
 			h.add(r)
 		}
 		var got []string
-		for _, line := range h.fold().Next(oneFile("a")) {
+		for _, line := range h.fold().AsRecorded().RecordedNext() {
 			got = append(got, line.Text)
 		}
 		if !slices.Equal(got, c.want) {

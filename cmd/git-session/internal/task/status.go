@@ -21,8 +21,9 @@ const (
 
 // Status says where the task stands. It is ready for handoff while a finished
 // handoff covers all the recorded work.
-func (s *State) Status(code Code) Status {
-	isBlocked := func(i *Item) bool { return i.Current().Kind == record.KindBlock }
+func (j *Judge) Status() Status {
+	s := j.State
+	isBlocked := func(i *Item) bool { return i.Recorded() == Blocked }
 	switch {
 	case s.Closed != nil && s.Closed.Reason != "":
 		return StatusAbandoned
@@ -31,7 +32,7 @@ func (s *State) Status(code Code) Status {
 	case s.IsEmpty():
 		return StatusNew
 	case slices.ContainsFunc(s.Questions, (*Question).IsBlocking),
-		slices.ContainsFunc(s.Items, isBlocked) && len(s.Open(code)) == 0:
+		slices.ContainsFunc(s.Items, isBlocked) && len(j.Open()) == 0:
 		return StatusBlocked
 	case s.End != nil && len(s.SinceHandoff) == 0 && s.Pause == nil:
 		return StatusReady

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -24,17 +25,34 @@ type series struct {
 }
 
 func (s *State) applyResult(r *record.Record) {
-	if s.results[r.Key] == nil {
-		s.results[r.Key] = new(series)
+	key := seriesKey(r.Key, cmp.Or(r.Result.CommandDigest, record.Digest(r.Result.Command)))
+	if s.results[key] == nil {
+		s.results[key] = new(series)
 	}
-	series := s.results[r.Key]
+	series := s.results[key]
 	series.runs = append(series.runs, r)
 	s.supersede(&series.latest, r)
+	if r.Key == AdHoc {
+		s.latestAdHoc = r
+	}
+}
+
+// seriesKey keeps ad hoc results by their command, so that a pass of one never hides the
+// failure of another.
+func seriesKey(name, commandDigest string) string {
+	if name == AdHoc {
+		return name + commandDigest
+	}
+	return name
+}
+
+func (s *State) seriesOf(check Check) *series {
+	return s.results[seriesKey(check.Name, cmp.Or(check.commandDigest, record.Digest(check.Command)))]
 }
 
 // LatestResults returns the results of a check that nothing supersedes.
-func (s *State) LatestResults(name string) Register {
-	if series := s.results[name]; series != nil {
+func (s *State) LatestResults(check Check) Register {
+	if series := s.seriesOf(check); series != nil {
 		return series.latest
 	}
 	return nil
@@ -67,7 +85,8 @@ type Verdicts []Verdict
 
 // Verify judges each configured check, then the other recorded ones. Where no
 // check is configured, the recorded commands stand. Otherwise one that is only
-// another clone's shows while its result is current, and decides nothing.
+// another clone's shows while its result is current, and decides nothing. So does
+// an ad hoc one that is not the latest.
 func (s *State) Verify(configured []Check, code Code) Verdicts {
 	var verdicts Verdicts
 	outputs := s.Outputs()
@@ -77,10 +96,12 @@ func (s *State) Verify(configured []Check, code Code) Verdicts {
 		verdicts = append(verdicts, verdict)
 	}
 	for _, check := range s.RecordedChecks() {
-		if slices.ContainsFunc(configured, func(c Check) bool { return c.Name == check.Name }) {
+		if slices.ContainsFunc(configured, func(c Check) bool { return s.seriesOf(c) == s.seriesOf(check) }) {
 			continue
 		}
-		if verdict := s.judge(check, code, outputs); len(configured) == 0 || check.Name == AdHoc || verdict.State != Outdated {
+		verdict := s.judge(check, code, outputs)
+		stands := len(configured) == 0 && check.Name != AdHoc || verdict.Run == s.latestAdHoc
+		if stands || verdict.State != Outdated {
 			verdicts = append(verdicts, verdict)
 		}
 	}
@@ -91,14 +112,20 @@ func (s *State) Verify(configured []Check, code Code) Verdicts {
 func (s *State) RecordedChecks() []Check {
 	var checks []Check
 	for _, name := range slices.Sorted(maps.Keys(s.results)) {
-		result := s.results[name].latest.Latest().Result
-		checks = append(checks, Check{Name: name, Command: result.Command, Paths: result.Paths, Optional: result.Optional})
+		run := s.results[name].latest.Latest()
+		checks = append(checks, Check{
+			Name:          run.Key,
+			Command:       run.Result.Command,
+			Paths:         run.Result.Paths,
+			Optional:      run.Result.Optional,
+			commandDigest: run.Result.CommandDigest,
+		})
 	}
 	return checks
 }
 
 func (s *State) judge(check Check, code Code, outputs []record.File) Verdict {
-	series := s.results[check.Name]
+	series := s.seriesOf(check)
 	if series == nil {
 		return Verdict{Check: check, State: None}
 	}

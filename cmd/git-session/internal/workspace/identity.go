@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"strings"
+	"time"
 
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
@@ -67,9 +68,8 @@ func (w *Workspace) LendIdentity() {
 	}
 }
 
-func (w *Workspace) signature() gitnotes.Signature {
-	who := w.Identity()
-	return gitnotes.Signature{Name: who.Name, Email: who.Email, When: w.Env.Now()}
+func (i Identity) signature(when time.Time) gitnotes.Signature {
+	return gitnotes.Signature{Name: i.Name, Email: i.Email, When: when}
 }
 
 // WorktreeID tells worktrees apart without publishing their paths.

@@ -3,6 +3,8 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
@@ -53,10 +55,8 @@ func (w *Workspace) findTask(ctx context.Context) (naming, error) {
 	}
 	branch := w.Position.Branch
 	if branch == "" {
-		if last := w.LoadSession().Task; last != "" {
-			return naming{task: last}, nil
-		}
-		return naming{task: cmp.Or(w.TaskInHandoffFile(ctx, ""), "detached")}, nil
+		name, err := w.taskOfDetachedHead(ctx)
+		return naming{task: cmp.Or(name, "detached")}, err
 	}
 	if name, err := w.TaskOfBranch(ctx, branch); name != "" || err != nil {
 		return naming{task: name}, err
@@ -71,6 +71,36 @@ func (w *Workspace) findTask(ctx context.Context) (naming, error) {
 		}
 	}
 	return naming{task: branch}, nil
+}
+
+// taskOfDetachedHead returns the worktree's last task. A fresh checkout, as in CI, has
+// none: there the commit names it, else the handoff file, else a branch at that commit.
+func (w *Workspace) taskOfDetachedHead(ctx context.Context) (string, error) {
+	if last := w.LoadSession().Task; last != "" {
+		return last, nil
+	}
+	message, err := w.Tree.Message(ctx, w.Position.Head)
+	if err != nil {
+		return "", err
+	}
+	for _, trailers := range slices.Backward(handoff.ParseTrailers(message)) {
+		if name, err := w.AcceptTaskName(trailers.Task); err == nil {
+			return name, nil
+		}
+	}
+	if name := w.TaskInHandoffFile(ctx, ""); name != "" {
+		return name, nil
+	}
+	tips, err := w.Tree.BranchTips(ctx)
+	for _, branch := range slices.Sorted(maps.Keys(tips)) {
+		if tips[branch] != w.Position.Head {
+			continue
+		}
+		if name, err := w.TaskOfBranch(ctx, branch); name != "" || err != nil {
+			return name, err
+		}
+	}
+	return "", err
 }
 
 func (w *Workspace) taskUnderEarlierName(ctx context.Context) (naming, error) {

@@ -85,10 +85,10 @@ func (w *Workspace) Generated(ctx context.Context) (contains func(path string) b
 	}
 }
 
-// ChangedSince returns the files that changed after a moment, which is given by its
-// commit and the files that were dirty then. Known is false if there is no telling,
-// as when that commit is not in this clone.
-func (w *Workspace) ChangedSince(ctx context.Context, code *worktree.Scan, commit string, dirty []record.File) (paths []string, known bool, err error) {
+// EditsSince returns the files that changed after a moment, which is given by its commit
+// and the files that were dirty then. Known is false if there is no telling, as when that
+// commit is not in this clone.
+func (w *Workspace) EditsSince(ctx context.Context, code *worktree.Scan, commit string, dirty []record.File) (edits []task.Edit, known bool, err error) {
 	committed, err := w.History().Changes(ctx, commit, w.Position.Head)
 	if errors.Is(err, worktree.ErrUnknownCommit) || len(dirty) >= record.MaxFiles {
 		return nil, false, nil
@@ -96,5 +96,5 @@ func (w *Workspace) ChangedSince(ctx context.Context, code *worktree.Scan, commi
 	if err != nil {
 		return nil, false, err
 	}
-	return code.ChangedSince(dirty, committed), true, nil
+	return code.EditsSince(dirty, committed), true, nil
 }

@@ -31,11 +31,14 @@ type Session struct {
 
 // OpenID returns the session's id, or "" if it is no longer open.
 func (s Session) OpenID(now time.Time) string {
-	if s.Closed || now.Sub(s.Active) >= maxIdle {
+	if s.Closed || s.IsIdle(now) {
 		return ""
 	}
 	return s.ID
 }
+
+// IsIdle reports whether nothing has happened for so long that the session is over.
+func (s Session) IsIdle(now time.Time) bool { return now.Sub(s.Active) >= maxIdle }
 
 // LoadSession returns the worktree's latest session, which may be over.
 func (w *Workspace) LoadSession() Session {
@@ -74,3 +77,6 @@ func (w *Workspace) OpenSession(conversation string) (s Session, isNew bool) {
 	s.Conversation = cmp.Or(conversation, s.Conversation)
 	return s, isNew
 }
+
+// SessionID returns the id of the open session, or "".
+func (w *Workspace) SessionID() string { return w.LoadSession().OpenID(w.Env.Now()) }

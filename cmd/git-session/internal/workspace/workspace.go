@@ -19,6 +19,7 @@ import (
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/worktree"
+	"git-session/gitnotes"
 	"git-session/gitnotes/git"
 )
 
@@ -79,6 +80,7 @@ type Workspace struct {
 	author   *Identity
 	scanner  *secret.Scanner
 	history  *worktree.History
+	sight    *worktree.Sight
 	survey   func() (*worktree.Survey, error)
 }
 
@@ -106,7 +108,7 @@ func Open(ctx context.Context, env Env) (*Workspace, error) {
 	w.Trust = config.NewTrust(w.CloneDir)
 	w.Templates = newTemplates(w.Files, w.Trust, env.Warn)
 	w.Journal = journal.Open(repo, w.CloneDir, journal.Options{
-		Signature: w.signature,
+		Signature: func() gitnotes.Signature { return w.Identity().signature(env.Now()) },
 		View:      w.Templates.Note,
 		Warn:      env.Warn,
 		Doing:     env.Doing,
@@ -138,7 +140,7 @@ func (w *Workspace) Close() {
 		_, _ = w.survey() // leave no git behind
 	}
 	if w.history != nil {
-		w.history.Save()
+		w.history.Close()
 	}
 	// Everything was written before now, so nothing is lost if one of these fails.
 	_ = errors.Join(w.Journal.Close(), w.CloneDir.Close(), w.WorktreeDir.Close(), w.Files.Close())
@@ -167,6 +169,7 @@ func (w *Workspace) Remotes() config.Remotes {
 
 // Reposition reads HEAD again, after it may have moved.
 func (w *Workspace) Reposition(ctx context.Context) (err error) {
+	w.sight = nil
 	w.Position, err = w.Tree.Position(ctx)
 	return err
 }

@@ -2,15 +2,11 @@ package worktree
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"path"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"git-session/cmd/git-session/internal/record"
 	"git-session/gitnotes/git"
@@ -20,7 +16,10 @@ import (
 // which makes old results stale rather than wrong.
 const fingerprintVersion = "v1:"
 
-const modeNested = "160000"
+const (
+	modeNested        = "160000"
+	modeNotCheckedOut = "sparse"
+)
 
 type file struct{ path, mode, blob string }
 
@@ -32,6 +31,8 @@ type Content struct {
 	files       []file // ordered by path
 	isGenerated func(path string) bool
 	whole       string // the fingerprint of everything, once asked for
+	// notCheckedOut are the files outside a sparse checkout. No check has seen them.
+	notCheckedOut map[string]bool
 }
 
 // Blob returns the id of a file's content, or "" if there is no such file.
@@ -82,6 +83,9 @@ func (c *Content) fingerprint(inScope func(path string) bool, without []record.F
 	w := bufio.NewWriterSize(hash, 32<<10)
 	for _, f := range c.files {
 		if inScope(f.path) && (len(left) == 0 || !left[record.File{Path: f.path, Blob: f.blob}]) {
+			if c.notCheckedOut[f.path] {
+				f.mode = modeNotCheckedOut
+			}
 			for _, part := range [...]string{f.mode, " ", f.blob, " ", f.path, "\x00"} {
 				_, _ = w.WriteString(part) // a hash never fails
 			}
@@ -89,46 +93,6 @@ func (c *Content) fingerprint(inScope func(path string) bool, without []record.F
 	}
 	_ = w.Flush()
 	return fingerprintVersion + hex.EncodeToString(hash.Sum(nil)[:16])
-}
-
-// Scope returns a test for the files that a check with these paths depends on.
-// Paths that match nothing, perhaps by a typo, would keep a result true for
-// ever, so they count as everything.
-func (c *Content) Scope(paths []string) (contains func(path string) bool) {
-	var include, exclude []string
-	for _, value := range paths {
-		// A value may be one path with spaces in it, or several.
-		for _, pattern := range append(strings.Fields(strings.ReplaceAll(value, ", ", " ")), value) {
-			if negated, ok := strings.CutPrefix(strings.TrimPrefix(pattern, ":"), "!"); ok {
-				exclude = append(exclude, path.Clean(negated))
-			} else {
-				include = append(include, path.Clean(pattern))
-			}
-		}
-	}
-	if !slices.ContainsFunc(c.files, func(f file) bool { return matchesAny(include, f.path) }) {
-		include = nil
-	}
-	return func(path string) bool {
-		return (include == nil || matchesAny(include, path)) && !matchesAny(exclude, path) && !c.isGenerated(path)
-	}
-}
-
-// matchesAny takes a pattern as a file, a directory or a glob. A glob with no
-// slash matches at any depth.
-func matchesAny(patterns []string, file string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		if pattern == "." || file == pattern || strings.HasPrefix(file, pattern+"/") {
-			return true
-		}
-		if !strings.ContainsAny(pattern, "*?[{") {
-			return false
-		}
-		if !strings.Contains(pattern, "/") {
-			pattern = "**/" + pattern
-		}
-		return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
-	})
 }
 
 // Diff returns the files that differ in next, with their blob ids there. It
@@ -210,13 +174,9 @@ func (c *Content) Files(paths []string) []record.File {
 	return files
 }
 
-// Followed is Files for those of an item, of which some may have been renamed.
-func (c *Content) Followed(files []record.File) []record.File {
-	paths := record.Paths(files)
-	for i, f := range files {
-		if f.Blob != "" && c.Blob(f.Path) == "" {
-			paths[i] = cmp.Or(c.PathOf(f.Blob), f.Path)
-		}
-	}
-	return c.Files(paths)
-}
+// IsSparse reports whether some of the files are not checked out.
+func (c *Content) IsSparse() bool { return len(c.notCheckedOut) > 0 }
+
+// AsCommitted returns what a commit of everything would hold: the files outside a sparse
+// checkout too.
+func (c *Content) AsCommitted() *Content { return &Content{files: c.files, isGenerated: c.isGenerated} }

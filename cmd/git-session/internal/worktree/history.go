@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/task"
 	"git-session/gitnotes/git"
 )
 
@@ -21,58 +20,12 @@ const MaxListed = 100
 // ErrUnknownCommit reports a commit that this clone does not have.
 var ErrUnknownCommit = errors.New("unknown commit")
 
-var logOptions = []string{"log", "--no-show-signature", "--no-notes", "--no-color", "--no-renames", "--no-follow", "--encoding=UTF-8", "-z"}
-
-func logArgs(args ...string) []string { return slices.Concat(logOptions, args) }
-
-const commitFormat = "--format=%x01%H%x02%ct%x02%an%x02%s"
-
-func parseCommits(out string) []task.Commit {
-	var commits []task.Commit
-	for _, field := range git.Fields(out) {
-		header, isHeader := strings.CutPrefix(field, "\x01")
-		if parts := strings.SplitN(header, "\x02", 4); isHeader && len(parts) == 4 {
-			seconds, _ := strconv.ParseInt(parts[1], 10, 36)
-			commits = append(commits, task.Commit{ID: parts[0], At: time.Unix(seconds, 0).UTC(), Author: parts[2], Subject: parts[3]})
-		} else if path := strings.TrimPrefix(field, "\n"); path != "" && len(commits) > 0 {
-			last := &commits[len(commits)-1]
-			last.Files = append(last.Files, path)
-		}
-	}
-	return commits
-}
-
-// Recent returns the latest commits up to head.
-func (h *History) Recent(ctx context.Context, head string, count int) ([]task.Commit, error) {
-	if head == "" {
-		return nil, nil
-	}
-	out, err := h.ask(ctx, []string{head}, logArgs(commitFormat, "--max-count="+strconv.Itoa(count), head, "--"))
-	return parseCommits(out), err
-}
-
 // unlessUnknown drops the one failure that is an answer.
 func unlessUnknown(err error) error {
 	if errors.Is(err, ErrUnknownCommit) {
 		return nil
 	}
 	return err
-}
-
-// Between returns the commits in head and not in base, newest first, with their
-// files. An empty base is the start of history, and one that this clone lacks gives none.
-func (h *History) Between(ctx context.Context, base, head string) ([]task.Commit, error) {
-	if head == "" || base == head {
-		return nil, nil
-	}
-	args := logArgs(commitFormat, "--name-only", "--root", "--max-count="+strconv.Itoa(MaxListed), head)
-	ids := []string{head}
-	if base != "" {
-		args = append(args, "^"+base)
-		ids = append(ids, base)
-	}
-	out, err := h.ask(ctx, ids, append(args, "--"))
-	return parseCommits(out), unlessUnknown(err)
 }
 
 // Count returns the number of commits in head and not in base. It is 0 if this clone

@@ -45,7 +45,11 @@ func (t *Tree) identify(ctx context.Context, suspects []suspect) ([]file, error)
 		case err != nil || s.deleted || info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) != 0:
 			known = append(known, file{path: s.path})
 		case info.IsDir():
-			id, err := t.nestedID(ctx, s.path, s.mode == modeNested)
+			identify := t.nestedID
+			if s.mode == modeNested {
+				identify = t.submoduleID
+			}
+			id, err := identify(ctx, s.path)
 			if err != nil {
 				return nil, fmt.Errorf("look into %s: %w", s.path, err)
 			}
@@ -75,6 +79,17 @@ func (t *Tree) identify(ctx context.Context, suspects []suspect) ([]file, error)
 		_ = local.Save(t.dir, hashCacheFile, fresh) // only a cache
 	}
 	return append(known, hashed...), err
+}
+
+// notCheckedOut returns those of the hidden files that a sparse checkout leaves out.
+func (t *Tree) notCheckedOut(hidden []suspect) map[string]bool {
+	absent := make(map[string]bool)
+	for _, s := range hidden {
+		if _, err := os.Lstat(t.path(s.path)); s.sparse && err != nil {
+			absent[s.path] = true
+		}
+	}
+	return absent
 }
 
 func (t *Tree) loadHashCache() hashCache {

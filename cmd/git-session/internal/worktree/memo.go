@@ -25,6 +25,7 @@ type History struct {
 	*Tree
 	answers []answer
 	learned bool
+	catFile *git.Process // started when first needed
 }
 
 type answer struct {
@@ -32,14 +33,17 @@ type answer struct {
 	Output   []byte `json:"output"`
 }
 
-// History returns the worktree's history. Call Save when done.
+// History returns the worktree's history. Call Close when done.
 func (t *Tree) History() *History {
 	answers, _ := local.Load[[]answer](t.dir, memoFile)
 	return &History{Tree: t, answers: answers}
 }
 
-// Save keeps new answers for the next command, if it can.
-func (h *History) Save() {
+// Close keeps new answers for the next command, if it can.
+func (h *History) Close() {
+	if h.catFile != nil {
+		_ = h.catFile.Close() // it has given every answer
+	}
 	if h.learned && !h.isShallow() { // deepening a shallow clone changes answers
 		_ = local.Save(h.dir, memoFile, h.answers[max(0, len(h.answers)-maxMemoEntries):])
 	}
@@ -52,7 +56,7 @@ func (h *History) ask(ctx context.Context, ids, args []string) (string, error) {
 		return "", fmt.Errorf("%w: %q", ErrUnknownCommit, ids[i])
 	}
 	return h.remember(strings.Join(args, " "), func() (string, error) {
-		out, err := h.offline(args...).WithEnv(literalPaths...).Text(ctx)
+		out, err := h.offline(args...).WithEnv(literalPaths...).WithConfig("log.showRoot=false").Text(ctx)
 		return out, h.explain(ctx, err, ids...)
 	})
 }

@@ -33,16 +33,31 @@ func (t *Tree) Push(ctx context.Context, p Push) (refusal string, err error) {
 	return "", err
 }
 
-// RemoteTip asks a remote where a branch is, without moving any ref here: a
-// fetch behind the user's back would disarm their "push --force-with-lease".
-func (t *Tree) RemoteTip(ctx context.Context, remote, ref string) (string, error) {
-	out, err := t.repo.Command("ls-remote", "--heads", "--", remote, ref).Unattended().Text(ctx)
+// RemoteTips asks a remote where branches are, and leaves out those that it lacks. It moves
+// no ref here: a fetch behind the user's back would disarm their "push --force-with-lease".
+func (t *Tree) RemoteTips(ctx context.Context, remote string, refs []string) (map[string]string, error) {
+	out, err := t.repo.Command(append([]string{"ls-remote", "--heads", "--", remote}, refs...)...).Unattended().Text(ctx)
+	tips := make(map[string]string)
 	for line := range strings.SplitSeq(out, "\n") {
-		if tip, ok := strings.CutSuffix(line, "\t"+ref); ok {
-			return tip, err
-		}
+		tip, ref, _ := strings.Cut(line, "\t")
+		tips[ref] = tip
 	}
-	return "", err
+	return tips, err
+}
+
+// FetchCommits brings in the commits of a remote's branches, and moves no ref either.
+func (t *Tree) FetchCommits(ctx context.Context, remote string, refs []string) error {
+	args := []string{
+		"fetch", "--quiet", "--refmap=", "--no-tags", "--no-prune", "--no-write-fetch-head",
+		"--no-recurse-submodules", "--no-auto-maintenance", "--no-write-commit-graph", "--", remote,
+	}
+	return t.repo.Command(append(args, refs...)...).WithoutHooks().Unattended().Run(ctx)
+}
+
+// HasCommit reports whether this clone has a commit.
+func (t *Tree) HasCommit(ctx context.Context, id string) (bool, error) {
+	err := t.explain(ctx, t.offline("rev-list", "--max-count=1", "--quiet", id, "--").Run(ctx), id)
+	return err == nil, unlessUnknown(err)
 }
 
 // WasAt reports whether a branch's reflog holds a commit.

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"git-session/cmd/git-session/internal/record"
-	"git-session/gitnotes/git"
+	"git-session/cmd/git-session/internal/task"
 )
 
 // A Survey is git's view of the work tree. No file has been read for it.
@@ -36,6 +37,7 @@ func (t *Tree) Survey(ctx context.Context) (*Survey, error) {
 		return err
 	})
 	status, err := readStatus(ctx, t.repo.Runner) // the slower of the two, so it starts first
+	status.Changes = slices.DeleteFunc(status.Changes, func(c Change) bool { return c.Nested && c.Untracked && t.isLinkedWorktree(c.Path) })
 	s.Status = status
 	return s, cmp.Or(err, reading.Wait())
 }
@@ -89,6 +91,7 @@ func (s *Survey) Read(ctx context.Context, isGenerated func(path string) bool) (
 	}
 	current, err := s.tree.identify(ctx, suspects)
 	scan.Content = scan.with(current)
+	scan.notCheckedOut = s.tree.notCheckedOut(s.index.hidden)
 	return scan, err
 }
 
@@ -124,6 +127,20 @@ func (s *Scan) WorkWithout(outputs []record.File) []Change {
 	})
 }
 
+// HasTrackedLike returns a test for the files that look like their tracked neighbours: in
+// the same folder, and with the same ending.
+func (s *Scan) HasTrackedLike() (matches func(file string) bool) {
+	kindOf := func(file string) string { return path.Dir(file) + "/*" + path.Ext(file) }
+	isUntracked := s.Untracked()
+	kinds := make(map[string]bool)
+	for _, f := range s.files {
+		if !isUntracked(f.path) && !s.isGenerated(f.path) {
+			kinds[kindOf(f.path)] = true
+		}
+	}
+	return func(file string) bool { return path.Ext(file) != "" && kinds[kindOf(file)] }
+}
+
 // Untracked returns a test for the files that are not in the index.
 func (s *Scan) Untracked() (contains func(path string) bool) {
 	untracked := make(map[string]bool)
@@ -133,41 +150,21 @@ func (s *Scan) Untracked() (contains func(path string) bool) {
 	return func(path string) bool { return untracked[path] }
 }
 
-// ChangedSince returns the paths whose content is not what it was at an earlier
-// moment. That moment is given by the files that were dirty then, and by the
+// EditsSince returns the files whose content is not what it was at an earlier moment,
+// ordered by path. That moment is given by the files that were dirty then, and by the
 // changes from its commit to HEAD, with their old blob ids.
-func (s *Scan) ChangedSince(dirtyThen, committedSince []record.File) []string {
+func (s *Scan) EditsSince(dirtyThen, committedSince []record.File) []task.Edit {
 	then := maps.Clone(s.headBlobs)
 	for _, f := range slices.Concat(committedSince, dirtyThen) {
 		then[f.Path] = f.Blob
 	}
-	var changed []string
-	for path, blob := range then {
-		if s.Blob(path) != blob && !s.isGenerated(path) {
-			changed = append(changed, path)
+	var edits []task.Edit
+	for _, path := range slices.Sorted(maps.Keys(then)) {
+		if now := s.Blob(path); now != then[path] && !s.isGenerated(path) {
+			edits = append(edits, task.Edit{Path: path, Old: then[path], New: now})
 		}
 	}
-	slices.Sort(changed)
-	return changed
-}
-
-// nestedID identifies an embedded repository by its commit, as a tree does, and a
-// submodule that has changes by its files too. An untracked repository is not
-// looked into: a status there would run whatever its own config names.
-func (t *Tree) nestedID(ctx context.Context, path string, isSubmodule bool) (string, error) {
-	repo, err := git.Elsewhere(t.path(path)).Open(ctx)
-	if err != nil || repo.Prefix != "" {
-		return "", err
-	}
-	head, err := repo.Resolve(ctx, "HEAD")
-	if err != nil || !isSubmodule {
-		return head, err
-	}
-	scan, err := (&Tree{repo: repo}).Scan(ctx, func(string) bool { return false })
-	if err != nil || len(scan.Changes) == 0 && len(scan.Dirty()) == 0 {
-		return head, err
-	}
-	return head + "+" + scan.Fingerprint(nil, nil), nil
+	return edits
 }
 
 // IsDirty reports whether a file differs from HEAD.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -61,15 +62,17 @@ func addBase(ctx context.Context, w *workspace.Workspace, f *packet.Facts) error
 	// The local branch may be ahead of the remote's, or behind it.
 	var furthest string
 	for _, ref := range slices.Compact([]string{ref, "refs/heads/" + name}) {
-		tip, refErr := w.Repo.Ref(ctx, ref)
+		tip, isNewer, refErr := remote.Tip(ctx, w, ref)
 		count, err := w.History().Count(ctx, f.Head, tip)
 		if err := cmp.Or(refErr, err); err != nil {
 			return err
 		}
 		if count > f.Base.NewCommits {
 			furthest = tip
-			f.Base.NewCommits = count
-			f.Base.Ref = strings.TrimPrefix(strings.TrimPrefix(ref, "refs/heads/"), "refs/remotes/")
+			f.Base = packet.Base{Name: name, NewCommits: count, Ref: strings.TrimPrefix(strings.TrimPrefix(ref, "refs/heads/"), "refs/remotes/")}
+			if isNewer {
+				f.Base.Remote = w.Remotes().Fetch
+			}
 		}
 	}
 	if furthest == "" {

@@ -16,18 +16,19 @@ import (
 	"git-session/cmd/git-session/internal/worktree"
 )
 
-// Base returns the facts that take no work. Code may be nil.
-func Base(w *workspace.Workspace, state *task.State, code task.Code) *packet.Facts {
-	now := w.Env.Now()
+// Base returns the facts that take no work.
+func Base(w *workspace.Workspace, judge *task.Judge) *packet.Facts {
 	exists := make(map[string]bool)
+	judge.Branch = w.Position.Branch
 	return &packet.Facts{
-		Now:      now,
-		State:    state,
-		Code:     code,
-		Position: w.Position,
-		Session:  w.LoadSession().OpenID(now),
-		Worktree: w.WorktreeID(),
-		ToUser:   w.Paths.ToUser,
+		Now:       w.Env.Now(),
+		Judge:     judge,
+		Head:      w.Position.Head,
+		Operation: w.Position.Operation,
+		Session:   w.SessionID(),
+		Email:     w.Identity().Email,
+		ToUser:    w.Paths.ToUser,
+		Covers:    func(string) bool { return true },
 		Exists: func(path string) bool {
 			if _, known := exists[path]; !known {
 				exists[path] = local.IsWorkTreePath(path) && w.Files.Exists(path)
@@ -35,6 +36,12 @@ func Base(w *workspace.Workspace, state *task.State, code task.Code) *packet.Fac
 			return exists[path]
 		},
 	}
+}
+
+// Build makes the packet, and fails if something that it rests on could not be read.
+func Build(f *packet.Facts) (*packet.Packet, error) {
+	p := packet.Build(f)
+	return p, f.Err()
 }
 
 // Gather collects the facts for the current task's packet. What the notes and the
@@ -45,7 +52,7 @@ func Gather(ctx context.Context, w *workspace.Workspace, fetched remote.Fetched)
 	if err != nil {
 		return nil, nil, err
 	}
-	f := Base(w, state, nil)
+	f := Base(w, state.AsRecorded())
 	for _, add := range []func(context.Context, *workspace.Workspace, *packet.Facts) error{addRecords, addAncestors, addHistory, addBase} {
 		if err := add(ctx, w, f); err != nil {
 			return nil, nil, err
@@ -55,7 +62,7 @@ func Gather(ctx context.Context, w *workspace.Workspace, fetched remote.Fetched)
 
 	// Changed files are read only if some record depends on their contents.
 	scan := w.ScanUnread
-	if state.IsBoundToCode() || len(f.Ancestors) > 0 {
+	if state.IsBoundToCode() || len(f.Ancestors) > 0 || len(f.Memory) > 0 {
 		scan = w.Scan
 	}
 	code, err := scan(ctx)
@@ -65,8 +72,7 @@ func Gather(ctx context.Context, w *workspace.Workspace, fetched remote.Fetched)
 	if err := addCode(ctx, w, f, code); err != nil {
 		return nil, nil, err
 	}
-	f.Sync, f.FetchedAt, err = remote.State(ctx, w, code.Status, fetched)
-	return f, code, err
+	return f, code, remote.AddState(ctx, w, f, code.Status, fetched)
 }
 
 func addSetUp(ctx context.Context, w *workspace.Workspace, f *packet.Facts) {
@@ -74,18 +80,12 @@ func addSetUp(ctx context.Context, w *workspace.Workspace, f *packet.Facts) {
 	path := settings.HandoffPath(f.State.Name)
 	if f.State.Handoffs == nil && !f.State.HasImported(path) {
 		if doc := w.ReadHandoffFile(ctx, f.State.Name); doc.Block == nil && doc.Foreign() != "" {
-			f.Other = append(f.Other, packet.Attention{
-				Code: "import-offered",
-				Text: path + " was written by hand, and is not in the notes",
-				Fix:  "git session import " + text.Quote(w.Paths.ToUser(path)),
-			})
+			f.Other = append(f.Other, packet.ToKnow("import-offered", "git session import "+text.Quote(w.Paths.ToUser(path)),
+				"%s was written by hand, and is not in the notes", path))
 		}
 	}
 	for _, problem := range settings.Problems {
-		f.Other = append(f.Other, packet.Attention{Code: problem.Code, Text: problem.Message, Fix: problem.Fix})
-	}
-	for _, approval := range w.PendingApprovals(ctx, w.Checks(ctx, f.State)) {
-		f.Untrusted = append(f.Untrusted, approval.What)
+		f.Other = append(f.Other, packet.ToFix(problem.Code, problem.Fix, "%s", problem.Message))
 	}
 }
 
@@ -104,7 +104,7 @@ func addRecords(ctx context.Context, w *workspace.Workspace, f *packet.Facts) er
 		if r.Kind == journal.Newer {
 			f.Newer++
 		} else {
-			f.Damaged++
+			f.Damaged = append(f.Damaged, r.ID)
 		}
 	}
 	for _, step := range f.State.Steps {

@@ -47,12 +47,12 @@ func Drift(ctx context.Context, w *workspace.Workspace, state *task.State) (d pa
 	default:
 		return d, nil
 	}
-	if d.Commits, err = w.History().Between(ctx, d.Since, w.Position.Head); err != nil {
+	if d.Commits, err = w.History().Between(ctx, d.Since, w.Position.Head, worktree.MaxListed); err != nil {
 		return d, err
 	}
 	isGenerated := w.Generated(ctx)
 	for i := range d.Commits {
-		d.Commits[i].Files = slices.DeleteFunc(d.Commits[i].Files, isGenerated)
+		d.Commits[i].Edits = slices.DeleteFunc(d.Commits[i].Edits, func(e task.Edit) bool { return isGenerated(e.Path) })
 	}
 	d.Count = len(d.Commits)
 	if d.Count >= worktree.MaxListed {
@@ -77,13 +77,13 @@ func findHandoff(ctx context.Context, w *workspace.Workspace, state *task.State)
 // stillKept returns the ends that left a file which their author has not committed since.
 func stillKept(ctx context.Context, w *workspace.Workspace, state *task.State) (kept []*record.Record, err error) {
 	for _, end := range state.Kept {
-		commits, err := w.History().Between(ctx, end.Commit, w.Position.Head)
+		commits, err := w.History().Between(ctx, end.Commit, w.Position.Head, worktree.MaxListed)
 		if err != nil {
 			return nil, err
 		}
 		isLeft := func(f record.File) bool {
 			return !slices.ContainsFunc(commits, func(c task.Commit) bool {
-				return strings.HasPrefix(end.Author, c.Author+" <") && slices.Contains(c.Files, f.Path)
+				return strings.HasPrefix(end.Author, c.Author+" <") && slices.Contains(c.Files(), f.Path)
 			})
 		}
 		if slices.ContainsFunc(end.Dirty, isLeft) {

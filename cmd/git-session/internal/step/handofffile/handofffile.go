@@ -23,15 +23,24 @@ import (
 // LastBlockFile keeps the block that was last written here, to tell edits by.
 const LastBlockFile = "last-handoff.md"
 
-// Packet returns the data for the documents of the latest handoff. It depends on
-// neither the time nor HEAD, so a second end renders the same text. Verify, if not
-// empty, replaces what the handoff says of its commit.
-func Packet(ctx context.Context, w *workspace.Workspace, state *task.State, code task.Code, verify string) *packet.Packet {
-	f := facts.Base(w, state, code)
-	f.Verdicts = state.Verify(w.Checks(ctx, state), code)
-	p := packet.Build(f)
+// Packet returns the data for the documents of the latest handoff. It does not depend on
+// the time, so a second end renders the same text. Verify, if not empty, replaces what the
+// handoff says of its commit.
+func Packet(ctx context.Context, w *workspace.Workspace, judge *task.Judge, verify string) (*packet.Packet, error) {
+	f := facts.Base(w, judge)
+	f.Verdicts = judge.State.Verify(w.Checks(ctx, judge.State), judge.Sight)
+	p, err := facts.Build(f)
 	p.Handoff.Verify = cmp.Or(verify, p.Handoff.Verify)
-	return p
+	return p, err
+}
+
+// Block is Packet and Render in one.
+func Block(ctx context.Context, w *workspace.Workspace, judge *task.Judge, verify string) (*handoff.Block, error) {
+	p, err := Packet(ctx, w, judge, verify)
+	if err != nil {
+		return nil, err
+	}
+	return Render(w, p, judge.State)
 }
 
 // Render returns the block for a packet of the state.
@@ -46,6 +55,8 @@ func Render(w *workspace.Workspace, p *packet.Packet, state *task.State) (*hando
 	if len(p.Progress.Next) > 0 {
 		probed.Progress.Next = slices.Clone(p.Progress.Next)
 		probed.Progress.Next[0].Text = handoff.Probes.Next
+	}
+	if p.Headline.Next != "" {
 		probed.Headline.Next = handoff.Probes.Next
 	}
 	probe, err := w.Templates.Render("handoff", &probed)
@@ -98,7 +109,8 @@ func IsCommitted(ctx context.Context, w *workspace.Workspace, path string) (bool
 
 // Regenerate brings a handoff file that is not committed up to date, since nothing
 // else carries it to this clone.
-func Regenerate(ctx context.Context, w *workspace.Workspace, state *task.State, code *worktree.Scan) error {
+func Regenerate(ctx context.Context, w *workspace.Workspace, judge *task.Judge, code *worktree.Scan) error {
+	state := judge.State
 	latest := state.Handoffs.Latest()
 	path := w.Settings(ctx).HandoffPath(state.Name)
 	isTracked := code.Blob(path) != "" && !code.Untracked()(path)
@@ -111,7 +123,7 @@ func Regenerate(ctx context.Context, w *workspace.Workspace, state *task.State, 
 	if committed, err := IsCommitted(ctx, w, path); committed || err != nil {
 		return err
 	}
-	block, err := Render(w, Packet(ctx, w, state, code, ""), state)
+	block, err := Block(ctx, w, judge, "")
 	if err != nil {
 		return err
 	}

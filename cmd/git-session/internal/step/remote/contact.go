@@ -17,14 +17,25 @@ const contactFile = "contact.json"
 // contact is what the clone last learned from its remote.
 type contact struct {
 	FetchedAt time.Time `json:"fetched_at"`
-	// Tip is where the remote had the branch that Tracking follows, while Tracking
-	// was at Tracked.
-	Tracking string `json:"tracking,omitempty"`
-	Tracked  string `json:"tracked,omitempty"`
-	Tip      string `json:"tip,omitempty"`
+	// FetchedOn is where HEAD was then.
+	FetchedOn string `json:"fetched_on,omitempty"`
+	Branches  []seen `json:"branches,omitempty"`
 	// Pushed is the ref and commit of end's last push. A single-branch clone has no
 	// tracking ref to show it.
 	Pushed string `json:"pushed,omitempty"`
+}
+
+// seen says that the remote had Ref at Tip, or not at all, while Tracking was at Tracked.
+type seen struct {
+	Ref      string `json:"ref"`
+	Tip      string `json:"tip"`
+	Tracking string `json:"tracking"`
+	Tracked  string `json:"tracked"`
+}
+
+func (c *contact) fetchedNow(w *workspace.Workspace) {
+	c.FetchedAt = w.Env.Now()
+	c.FetchedOn = w.Position.Head
 }
 
 // lastContact treats a damaged file as no contact.

@@ -1,9 +1,10 @@
 package remote
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
+	"git-session/gitnotes/git"
 )
 
 // fetchTimeout bounds the fetch of start. Sync has no bound.
@@ -23,27 +25,33 @@ type Fetched struct {
 	// Notes is packet.Current or packet.Offline.
 	Notes    string
 	Received int
+	// Branches says that the remote answered about the branch and its base.
+	Branches bool
 }
 
-// Fetch brings in the notes and learns where the upstream branch is, quickly and
+// Fetch brings in the notes and learns where the branch and its base are, quickly and
 // without a prompt. Failing to reach the remote is no error.
 func Fetch(ctx context.Context, w *workspace.Workspace) (Fetched, error) {
 	sources := w.Remotes().NotesSources(w.Repo.Settings)
 	if len(sources) == 0 {
 		return Fetched{}, nil
 	}
+	watched, err := watchedBranches(ctx, w)
+	if err != nil {
+		return Fetched{}, err
+	}
 	network, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	failures := make([]error, len(sources))
-	var learnt contact
+	var answers []seen
 	var wg sync.WaitGroup
 	for i, name := range sources {
 		wg.Go(func() { failures[i] = w.Journal.Download(network, journal.Remote{Name: name, Unattended: true}) })
 	}
-	wg.Go(func() { learnt = askUpstream(network, w) })
+	wg.Go(func() { answers = askBranches(network, w.Tree, w.Remotes().Fetch, watched) })
 	wg.Wait()
 
-	fetched := Fetched{Notes: packet.Current}
+	fetched := Fetched{Notes: packet.Current, Branches: answers != nil}
 	failure := failures[0] // the others are only read besides
 	for _, name := range sources {
 		count, err := w.Journal.Merge(ctx, journal.Remote{Name: name})
@@ -54,74 +62,59 @@ func Fetch(ctx context.Context, w *workspace.Workspace) (Fetched, error) {
 	if failure != nil {
 		fetched.Notes = packet.Offline
 		w.Env.Warn("working from this clone's notes; " + text.OneLine(failure.Error()))
-		return fetched, ctx.Err()
 	}
-	learnt.FetchedAt = w.Env.Now()
 	updateContact(w, func(c *contact) {
-		learnt.Pushed = c.Pushed
-		*c = learnt
+		if fetched.Branches {
+			c.Branches = answers
+		}
+		if failure == nil {
+			c.fetchedNow(w)
+		}
 	})
-	return fetched, nil
+	return fetched, ctx.Err()
 }
 
-// askUpstream learns nothing if either side fails to answer.
-func askUpstream(ctx context.Context, w *workspace.Workspace) contact {
-	u := upstreamOf(w)
-	if u.tracking == "" {
-		return contact{}
-	}
-	tracked, refErr := w.Repo.Ref(ctx, u.tracking)
-	tip, err := w.Tree.RemoteTip(ctx, u.remote, u.ref)
-	if refErr != nil || err != nil {
-		return contact{}
-	}
-	return contact{Tracking: u.tracking, Tracked: tracked, Tip: tip}
-}
-
-// State says how the notes and the branch stand to the remote.
-func State(ctx context.Context, w *workspace.Workspace, status worktree.Status, fetched Fetched) (state packet.Sync, fetchedAt time.Time, err error) {
-	known := lastContact(w)
-	if state.Branch, err = branchState(ctx, w, status, known); err != nil {
-		return state, known.FetchedAt, err
-	}
-	name := w.Remotes().Notes
-	if name == "" {
-		state.Notes = packet.NoRemote
-		return state, known.FetchedAt, nil
-	}
-	state.Notes = cmp.Or(fetched.Notes, packet.Unchecked)
-	ahead, err := w.Journal.IsAhead(ctx, ForPush(w, name))
-	if ahead && fetched.Notes != packet.Offline {
-		state.Notes = packet.Ahead
-	}
-	return state, known.FetchedAt, err
-}
-
-func branchState(ctx context.Context, w *workspace.Workspace, status worktree.Status, known contact) (string, error) {
-	if status.Upstream == "" {
-		return packet.NoUpstream, nil
-	}
-	ahead := status.Ahead > 0
-	behind := status.Behind > 0
-	// The remote may be known to have moved on from the tracking ref.
-	if tracking := upstreamOf(w).tracking; tracking == known.Tracking && known.Tip != "" && known.Tip != known.Tracked {
-		tracked, refErr := w.Repo.Ref(ctx, tracking)
-		hasTip, err := w.History().Contains(ctx, w.Position.Head, known.Tip)
-		if err := cmp.Or(refErr, err); err != nil {
-			return "", err
+// watchedBranches returns the upstream and the base, as this clone has them.
+func watchedBranches(ctx context.Context, w *workspace.Workspace) (watched []seen, err error) {
+	_, base, err := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
+	for _, tracking := range slices.Compact([]string{upstreamOf(w).tracking, base}) {
+		name, ok := strings.CutPrefix(tracking, "refs/remotes/"+w.Remotes().Fetch+"/")
+		if !ok || err != nil {
+			continue
 		}
-		if tracked == known.Tracked {
-			behind = !hasTip
-			ahead = ahead && known.Tip != w.Position.Head
+		branch := seen{Ref: "refs/heads/" + name, Tracking: tracking}
+		branch.Tracked, err = w.Repo.Ref(ctx, tracking)
+		watched = append(watched, branch)
+	}
+	return watched, err
+}
+
+// askBranches returns nil if the remote does not answer. It also fetches the commits that
+// this clone lacks, since only they tell behind from diverged, or a conflict.
+func askBranches(ctx context.Context, tree *worktree.Tree, remote string, watched []seen) []seen {
+	if len(watched) == 0 {
+		return nil
+	}
+	var refs, lacking []string
+	for _, branch := range watched {
+		refs = append(refs, branch.Ref)
+	}
+	tips, err := tree.RemoteTips(ctx, remote, refs)
+	if err != nil {
+		return nil
+	}
+	for i, branch := range watched {
+		tip := tips[branch.Ref]
+		watched[i].Tip = tip
+		if !git.IsObjectID(tip) || tip == branch.Tracked {
+			continue
+		}
+		if has, err := tree.HasCommit(ctx, tip); !has && err == nil {
+			lacking = append(lacking, branch.Ref)
 		}
 	}
-	switch {
-	case ahead && behind:
-		return packet.Diverged, nil
-	case ahead:
-		return packet.Ahead, nil
-	case behind:
-		return packet.Behind, nil
+	if len(lacking) > 0 {
+		_ = tree.FetchCommits(ctx, remote, lacking) // without them, a branch that has moved counts as behind
 	}
-	return packet.Current, nil
+	return watched
 }

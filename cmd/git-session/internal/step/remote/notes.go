@@ -23,7 +23,7 @@ func SyncNotes(ctx context.Context, w *workspace.Workspace, name string) (journa
 	}
 	traffic, err := w.Journal.Sync(ctx, ForPush(w, name))
 	if err == nil {
-		updateContact(w, func(c *contact) { c.FetchedAt = w.Env.Now() })
+		updateContact(w, func(c *contact) { c.fetchedNow(w) })
 	}
 	return traffic, err
 }

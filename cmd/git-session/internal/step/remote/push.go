@@ -60,7 +60,10 @@ func sendBranch(ctx context.Context, w *workspace.Workspace, t Target, again str
 		return report.Warn(pushStep, "%s refused %s: %s", t.Push, t.Branch, refusal).
 			Hint("push it under another name: git push " + text.Quote(t.Push) + " HEAD:NEW-BRANCH")
 	}
-	updateContact(w, func(c *contact) { c.Pushed = t.trackingRef() + " " + t.Head })
+	updateContact(w, func(c *contact) {
+		c.Pushed = t.trackingRef() + " " + t.Head
+		c.Branches = slices.DeleteFunc(c.Branches, func(b seen) bool { return b.Tracking == t.trackingRef() })
+	})
 	return report.OK(pushStep, "%s pushed to %s", t.Branch, t.Push)
 }
 
@@ -103,9 +106,12 @@ func isPushed(ctx context.Context, w *workspace.Workspace, t Target) (bool, erro
 	if t.Branch == "" {
 		return w.Tree.IsPublished(ctx, t.Head)
 	}
-	tip, err := w.Repo.Ref(ctx, t.trackingRef())
-	if tip == "" || err != nil {
+	branch, err := lastSeen(ctx, w, t.trackingRef())
+	if branch == (seen{}) || err != nil {
 		return lastContact(w).Pushed == t.trackingRef()+" "+t.Head, err
 	}
-	return w.History().Contains(ctx, tip, t.Head)
+	if branch.Tracking != "" && branch.Tip == "" { // it is gone
+		return false, nil
+	}
+	return w.History().Contains(ctx, cmp.Or(branch.Tip, branch.Tracked), t.Head)
 }

@@ -3,8 +3,10 @@
 package rewrite
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/handoff"
@@ -41,7 +43,7 @@ func Successor(ctx context.Context, w *workspace.Workspace, state *task.State) (
 	}
 	recent, err := w.History().Recent(ctx, head, searched)
 	for _, commit := range recent {
-		if shown, err := w.Journal.IsShown(ctx, commit.ID, latest.ID); shown || err != nil {
+		if shown, err := w.Journal.Shown(ctx, commit.ID, latest.ID); shown != "" || err != nil {
 			return commit.ID, err
 		}
 	}
@@ -62,7 +64,7 @@ func FollowOnce(ctx context.Context, w *workspace.Workspace, notesArrived bool) 
 // Follow puts each handoff that recent commits name on the commit that names it, so
 // that "git log --notes=session" still shows it.
 func Follow(ctx context.Context, w *workspace.Workspace) error {
-	f := follower{w: w, states: make(map[string]*task.State)}
+	f := follower{w: w, states: make(map[string]*task.State), fingerprints: make(map[string]string)}
 	if err := f.byTrailers(ctx); err != nil {
 		return err
 	}
@@ -80,9 +82,10 @@ func Follow(ctx context.Context, w *workspace.Workspace) error {
 
 // A follower collects the paragraphs that rewritten commits lack.
 type follower struct {
-	w      *workspace.Workspace
-	states map[string]*task.State
-	copies []journal.Copy
+	w            *workspace.Workspace
+	states       map[string]*task.State
+	fingerprints map[string]string // by commit
+	copies       []journal.Copy
 }
 
 func (f *follower) stateOf(ctx context.Context, name string) (state *task.State, err error) {
@@ -123,13 +126,27 @@ func (f *follower) bySuccessor(ctx context.Context, name string) error {
 	return f.add(ctx, state.End, commit)
 }
 
+// add puts an end on a commit that replaced its own, with a line that names that commit
+// and says whether the verify was for its content.
 func (f *follower) add(ctx context.Context, end *record.Record, commit string) error {
 	if end == nil || commit == "" || end.Commit == commit {
 		return nil
 	}
-	shown, err := f.w.Journal.IsShown(ctx, commit, end.Target)
-	if !shown {
-		f.copies = append(f.copies, journal.Copy{Record: end, Commit: commit})
+	shown, err := f.w.Journal.Shown(ctx, commit, end.Target)
+	if err != nil || strings.Contains(shown, record.Short(commit)) {
+		return err
 	}
-	return err
+	if f.fingerprints[commit] == "" {
+		content, err := f.w.Tree.CommitContent(ctx, commit, f.w.Generated(ctx))
+		if err != nil {
+			return err
+		}
+		f.fingerprints[commit] = content.Fingerprint(nil, nil)
+	}
+	remark := "Since rewritten as " + record.Short(commit) + ": that verify was for other content."
+	if f.fingerprints[commit] == cmp.Or(end.Content, end.End.Fingerprint) {
+		remark = "Since rewritten as " + record.Short(commit) + ", with the same content."
+	}
+	f.copies = append(f.copies, journal.Copy{Record: end, Commit: commit, Remark: remark})
+	return nil
 }

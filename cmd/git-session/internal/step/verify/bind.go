@@ -14,7 +14,8 @@ import (
 // An output is an untracked file that the run created, or that an earlier run
 // created and this one wrote again. It is left out of the fingerprint only while
 // its content is as the run left it, so a clone without it has the same
-// fingerprint, and editing it counts as any edit does.
+// fingerprint, and editing it counts as any edit does. A new file that looks like its
+// tracked neighbours is no output: someone saved it.
 func bind(result *record.Result, before, after *worktree.Scan, earlier []record.File) {
 	wasOutput := make(map[string]bool, len(earlier))
 	for _, f := range earlier {
@@ -23,10 +24,11 @@ func bind(result *record.Result, before, after *worktree.Scan, earlier []record.
 	wasUntracked := before.Untracked()
 	isUntracked := after.Untracked()
 	inScope := before.Scope(result.Paths)
+	looksTracked := before.HasTrackedLike()
 	outputs := slices.DeleteFunc(slices.Clone(earlier), func(f record.File) bool { return after.Blob(f.Path) != f.Blob })
 	for _, f := range before.Diff(after.Content) {
 		switch {
-		case before.Blob(f.Path) == "" && isUntracked(f.Path), wasOutput[f.Path] && wasUntracked(f.Path):
+		case before.Blob(f.Path) == "" && isUntracked(f.Path) && (wasOutput[f.Path] || !looksTracked(f.Path)), wasOutput[f.Path] && wasUntracked(f.Path):
 			if f.Blob != "" {
 				outputs = append(outputs, f)
 			}

@@ -42,6 +42,9 @@ func Line(ctx context.Context, w *workspace.Workspace, v task.Verdict, code *wor
 			line.Fix = "fix it, then git session verify"
 		}
 	}
+	if v.State == task.Pass && code.IsSparse() && v.Run.Result.Fingerprint != code.AsCommitted().Fingerprint(v.Paths, v.Run.Result.Outputs) {
+		line.Text += "; it proves only what this sparse checkout holds"
+	}
 	if v.Flaky {
 		line.Text += "; flaky: it has both passed and failed on this code"
 	}
@@ -52,8 +55,8 @@ func Line(ctx context.Context, w *workspace.Workspace, v task.Verdict, code *wor
 }
 
 // ClosingLines describe the checks in the closing check. Unverified is the user's
-// reason for going without a pass, if any.
-func ClosingLines(ctx context.Context, w *workspace.Workspace, c *workspace.Current, unverified string) ([]report.Line, error) {
+// reason for going without a pass, if any, and saved are the checks that end did not run.
+func ClosingLines(ctx context.Context, w *workspace.Workspace, c *workspace.Current, unverified string, saved ...task.Check) ([]report.Line, error) {
 	verdicts := c.Verdicts()
 	gate := verdicts.Gate()
 	shown := verdicts.Where(func(v task.Verdict) bool { return v.Configured })
@@ -74,15 +77,18 @@ func ClosingLines(ctx context.Context, w *workspace.Workspace, c *workspace.Curr
 		if lines[i], err = Line(ctx, w, v, c.Code); err != nil {
 			return nil, err
 		}
+		if v.State == task.Pass && slices.ContainsFunc(saved, func(check task.Check) bool { return check.Name == v.Name }) {
+			lines[i].Text += notRunAgain
+		}
 	}
 	return lines, nil
 }
 
 // ChangedSince returns the files in an outdated check's scope that have changed.
 func ChangedSince(ctx context.Context, w *workspace.Workspace, v task.Verdict, code *worktree.Scan) ([]string, error) {
-	changed, _, err := w.ChangedSince(ctx, code, v.Run.Commit, v.Run.Dirty)
+	edits, _, err := w.EditsSince(ctx, code, v.Run.Commit, v.Run.Dirty)
 	inScope := code.Scope(v.Paths)
-	return slices.DeleteFunc(changed, func(path string) bool {
+	return slices.DeleteFunc(task.Commit{Edits: edits}.Files(), func(path string) bool {
 		blob := code.Blob(path)
 		isOutput := slices.ContainsFunc(v.Run.Result.Outputs, func(f record.File) bool { return f.Path == path && (f.Blob == blob || blob == "") })
 		return !inScope(path) || isOutput

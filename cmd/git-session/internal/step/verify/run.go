@@ -30,18 +30,22 @@ func runOne(ctx context.Context, w *workspace.Workspace, c *workspace.Current, c
 		return nil, err
 	}
 	bind(result, before, c.Code, c.State.Outputs())
-	if item := c.State.FirstOpen(before); item != nil {
-		result.Item = item.Key
-	}
 	if err := w.Reposition(ctx); err != nil { // someone may have committed meanwhile
 		return nil, err
+	}
+	judge, err := w.Judge(ctx, c.State, c.Code)
+	if err != nil {
+		return nil, err
+	}
+	if item := judge.IfFailing(!result.Passed()).FirstOpen(); item != nil {
+		result.Item = item.Key
 	}
 	return w.Update(ctx, c, func(tx *workspace.Tx) error {
 		return tx.Add(record.Record{
 			Kind:       record.KindVerify,
 			Key:        check.Name,
 			Commit:     commit,
-			Supersedes: tx.State.LatestResults(check.Name).IDs(),
+			Supersedes: tx.State.LatestResults(check).IDs(),
 			Text:       fmt.Sprintf("%s: %s in %s", text.Shorten(result.Command, 200), packet.Outcome(result), duration(result)),
 			Body:       record.Body{Result: result, Dirty: record.Limited(before.Dirty(), record.MaxFiles)},
 		})

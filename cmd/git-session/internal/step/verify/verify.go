@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"git-session/cmd/git-session/internal/config"
-	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
@@ -21,21 +20,24 @@ type Options struct {
 	Argv []string
 }
 
-// Due returns those of the checks that have to run.
-func Due(c *workspace.Current, checks []task.Check, isLocal func(id string) bool) []task.Check {
-	return slices.DeleteFunc(slices.Clone(checks), func(check task.Check) bool { return !judge(c, check).MustRun(isLocal) })
+// Due returns those of the checks that have to run in a session.
+func Due(w *workspace.Workspace, c *workspace.Current, checks []task.Check, session string) []task.Check {
+	return slices.DeleteFunc(slices.Clone(checks), func(check task.Check) bool { return !verdictOf(c, check).MustRun(session, w.Journal.IsLocal) })
 }
 
-func judge(c *workspace.Current, check task.Check) task.Verdict {
+// notRunAgain ends the line of a pass that saved a run.
+const notRunAgain = "; not run again, since it passed on this code earlier in this session"
+
+func verdictOf(c *workspace.Current, check task.Check) task.Verdict {
 	return c.State.Verify([]task.Check{check}, c.Code)[0]
 }
 
-// Run runs the checks that are due, reports on each, and confirms stale items if the
+// Run runs the checks that are due, reports on each, and confirms edited items if the
 // task's checks then pass. It keeps c current.
 func Run(ctx context.Context, w *workspace.Workspace, c *workspace.Current, checks []task.Check, options Options) (*report.Report, error) {
 	due := checks
 	if !options.Force {
-		due = Due(c, checks, w.Journal.IsLocal)
+		due = Due(w, c, checks, w.SessionID())
 	}
 	if err := w.RequireTrust(ctx, config.ApprovalsForChecks(due)); err != nil {
 		return nil, err
@@ -47,39 +49,38 @@ func Run(ctx context.Context, w *workspace.Workspace, c *workspace.Current, chec
 		}
 	}
 	for _, check := range checks {
-		line, err := Line(ctx, w, judge(c, check), c.Code)
+		line, err := Line(ctx, w, verdictOf(c, check), c.Code)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(due, func(ran task.Check) bool { return ran.Name == check.Name }) {
-			line.Text += "; not run again, since the code is the same"
+		if !slices.ContainsFunc(due, func(ran task.Check) bool { return ran.Label() == check.Label() }) {
+			line.Text += notRunAgain
 		}
 		result.Add(line)
+	}
+	for _, warning := range PipeWarnings(w, due) {
+		w.Env.Warn(warning.Text)
+	}
+	for _, warning := range PathWarnings(ctx, w, c.Code.Content) {
+		w.Env.Warn(warning.Text)
 	}
 	return result, confirm(ctx, w, c, result)
 }
 
-// confirm marks stale items done again after a pass, except those that were checked
-// by hand.
+// confirm writes one record for all the edited items that a pass speaks for.
 func confirm(ctx context.Context, w *workspace.Workspace, c *workspace.Current, result *report.Report) error {
-	isConfirmable := func(i *task.Item) bool { return i.State(c.Code) == task.Stale && !i.IsManual() }
-	if c.Verdicts().Gate().Proof != task.Proven || !slices.ContainsFunc(c.State.Items, isConfirmable) {
+	gate := c.Verdicts().Gate()
+	if gate.Proof != task.Proven {
 		return nil
 	}
-	written, err := w.Update(ctx, c, func(tx *workspace.Tx) error {
-		for _, item := range tx.State.Open(c.Code) {
-			if !isConfirmable(item) {
-				continue
-			}
-			files := c.Code.Followed(item.Current().Files)
-			if err := tx.Add(task.Finished(item.NextRecord(), files, record.Item{Confirmed: true}, c.Code)); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err == nil {
-		result.Add(report.OK("items", "%s confirmed again", text.Count(len(written.Records), "stale item")))
+	judge, err := w.Judge(ctx, c.State, c.Code)
+	if err != nil {
+		return err
 	}
-	return result.Include(written, err)
+	items := judge.Confirmable(c.Code.Covers(gate.Deciding))
+	if len(items) == 0 || judge.Err() != nil {
+		return judge.Err()
+	}
+	result.Add(report.OK("items", "%s rechecked", text.Count(len(items), "finished item")))
+	return result.Include(w.Update(ctx, c, func(tx *workspace.Tx) error { return tx.Add(judge.Confirmation(items)) }))
 }

@@ -1,6 +1,7 @@
 package finish
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -20,14 +21,18 @@ import (
 const endHint = `git session end -m "where it stands" --next "what to do first"`
 
 // CheckRequest asks for the closing check.
-type CheckRequest struct{}
+type CheckRequest struct {
+	Strict bool `help:"The gate for CI: pass only if HEAD's content is proven and handed off or closed, and no blocking question, feedback or undone item is open."`
+}
 
 // Check returns the closing lines of end as they stand now. It uses no network,
 // runs no check and records nothing.
-func Check(ctx context.Context, w *workspace.Workspace, _ CheckRequest) (*report.Report, error) {
-	w.BeginSurvey(ctx)
+func Check(ctx context.Context, w *workspace.Workspace, request CheckRequest) (*report.Report, error) {
 	if err := w.Settings(ctx).Err(); err != nil {
 		return nil, err
+	}
+	if request.Strict {
+		return checkStrictly(ctx, w)
 	}
 	c, err := w.Current(ctx)
 	if err != nil {
@@ -45,6 +50,11 @@ func Check(ctx context.Context, w *workspace.Workspace, _ CheckRequest) (*report
 	if end := standingEnd(w, c); end != nil {
 		limits.NoPush = end.End.NoPush
 		limits.Unverified = limits.Unverified || end.End.Unverified != ""
+		content, err := w.Tree.CommitContent(ctx, w.Position.Head, w.Generated(ctx))
+		if err != nil {
+			return nil, err
+		}
+		limits.Unverified = limits.Unverified || !c.State.Verify(c.Checks, content).Gate().IsOpen()
 	}
 	pushed, err := remote.Sent(ctx, w, target.Plan(limits))
 	return report.New(slices.Concat(closing, pushed)...), err
@@ -55,21 +65,23 @@ func standingEnd(w *workspace.Workspace, c *workspace.Current) *record.Record {
 }
 
 // closingLines are all the lines of the closing check but those on pushing.
-func closingLines(ctx context.Context, w *workspace.Workspace, c *workspace.Current) ([]report.Line, error) {
+func closingLines(ctx context.Context, w *workspace.Workspace, c *workspace.Current, saved ...task.Check) ([]report.Line, error) {
 	end := standingEnd(w, c)
 	var unverified string
 	if end != nil {
 		unverified = end.End.Unverified
 	}
-	if c.State.Status(nil) == task.StatusAbandoned {
+	if c.State.AsRecorded().Status() == task.StatusAbandoned {
 		unverified = "the task is abandoned"
 	}
-	lines, err := verify.ClosingLines(ctx, w, c, unverified)
-	if err != nil {
+	lines, verifyErr := verify.ClosingLines(ctx, w, c, unverified, saved...)
+	missing, missingErr := verify.MissingWork(ctx, w, c)
+	judge, err := w.Judge(ctx, c.State, c.Code)
+	if err := cmp.Or(verifyErr, missingErr, err); err != nil {
 		return nil, err
 	}
-	handoff, err := handoffLine(ctx, w, c.State, end)
-	lines = append(lines, workLogLine(c.State), handoff)
+	handoff, err := handoffLine(ctx, w, judge, end)
+	lines = append(append(lines, missing...), workLogLine(c.State), handoff)
 	if op := w.Position.Operation; op != "" {
 		return append(lines, report.Warn("in-progress", "a %s is in progress", op).Hint(packet.FinishOperation(op))), err
 	}
@@ -89,11 +101,12 @@ func workLogLine(state *task.State) report.Line {
 	return report.OK("log", "work log: %s", text.Count(count, "record"))
 }
 
-func handoffLine(ctx context.Context, w *workspace.Workspace, state *task.State, end *record.Record) (report.Line, error) {
+func handoffLine(ctx context.Context, w *workspace.Workspace, judge *task.Judge, end *record.Record) (report.Line, error) {
 	const (
 		step     = "handoff"
 		nextHint = `git session end --next "what to do first"`
 	)
+	state := judge.State
 	latest := state.Handoffs.Latest()
 	path := w.Settings(ctx).HandoffPath(state.Name)
 	block := w.ReadHandoffFile(ctx, state.Name).Block
@@ -108,9 +121,9 @@ func handoffLine(ctx context.Context, w *workspace.Workspace, state *task.State,
 		return report.Warn(step, "the handoff is older than %s", text.Count(len(state.SinceHandoff), "record")).Hint(endHint), nil
 	case end == nil && state.End.Commit != w.Position.Head:
 		return report.Warn(step, "the code has changed since the handoff").Hint(endHint), nil
-	case len(latest.Handoff.Next) == 0:
+	case judge.Next() == "":
 		return report.Warn(step, "%s written, Next: missing", path).Hint(nextHint), nil
-	case text.Loose(latest.Handoff.Next[0]) == text.Loose(latest.Text):
+	case text.Loose(judge.Next()) == text.Loose(latest.Text):
 		return report.Warn(step, "%s written, but Next: only repeats the summary", path).Hint(nextHint), nil
 	case block != nil && strings.HasPrefix(latest.ID, block.ID):
 		return report.OK(step, "%s written, Next: present", path), nil

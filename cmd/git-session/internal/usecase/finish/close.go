@@ -34,23 +34,23 @@ func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*
 	if len(c.State.Records) == 0 {
 		return nil, fault.Usage(fault.NotFound, "nothing is recorded for %s", c.State.Name).Hint("git session tasks")
 	}
-	commit, code, err := contentToClose(ctx, w, c, request.At)
+	commit, judge, err := judgeForClosing(ctx, w, c, request.At)
 	if err != nil {
 		return nil, err
 	}
 	result := report.New()
 	if c.State.Closed == nil && request.Abandon == "" {
-		result.Add(obstacleLines(c.State, code, c.State.Verify(c.Checks, code).Gate())...)
+		result.Add(obstacleLines(judge, c.State.Verify(c.Checks, judge.Sight).Gate())...)
 	}
-	if result.Error != nil {
-		return result, nil
+	if result.Error != nil || judge.Err() != nil {
+		return result, judge.Err()
 	}
-	if closing, isNew := closingRecord(c.State, string(request.Abandon), commit); isNew {
+	if closing, isNew := closingRecord(judge, string(request.Abandon), commit); isNew {
 		if err := result.Include(w.Update(ctx, c, func(tx *workspace.Tx) error { return tx.Add(closing) })); err != nil {
 			return nil, err
 		}
 	}
-	result.Add(report.OK("close", "%s is closed: %s", c.State.Name, c.State.Status(code)))
+	result.Add(report.OK("close", "%s is closed: %s", c.State.Name, c.State.AsRecorded().Status()))
 	if commit != "" {
 		result.Add(report.OK("digest", "its digest is on %s", record.Short(commit)))
 	} else {
@@ -63,10 +63,11 @@ func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*
 	return result, nil
 }
 
-// contentToClose returns the commit that --at names and its files, or else the work tree.
-func contentToClose(ctx context.Context, w *workspace.Workspace, c *workspace.Current, at string) (commit string, code task.Code, err error) {
+// judgeForClosing judges by the commit that --at names, or else by the work tree.
+func judgeForClosing(ctx context.Context, w *workspace.Workspace, c *workspace.Current, at string) (commit string, judge *task.Judge, err error) {
 	if at == "" {
-		return "", c.Code, nil
+		judge, err = w.Judge(ctx, c.State, c.Code)
+		return "", judge, err
 	}
 	if commit, err = w.Repo.Resolve(ctx, at+"^{commit}"); err != nil {
 		return "", nil, err
@@ -74,46 +75,64 @@ func contentToClose(ctx context.Context, w *workspace.Workspace, c *workspace.Cu
 	if commit == "" {
 		return "", nil, fault.Usage(fault.NotFound, "%q names no commit", at).Hint("git log --oneline")
 	}
-	code, err = w.CodeAt(ctx, c.State, commit)
-	return commit, code, err
+	judge, err = w.JudgeAt(ctx, c.State, commit, c.State.HomeBranch())
+	return commit, judge, err
 }
 
 // closingRecord is not new if the task is closed in the same way already.
-func closingRecord(state *task.State, reason, commit string) (closing record.Record, isNew bool) {
-	closed := state.Closed
+func closingRecord(judge *task.Judge, reason, commit string) (closing record.Record, isNew bool) {
+	closed := judge.State.Closed
 	if closed != nil {
 		reason = cmp.Or(reason, closed.Reason)
 	}
 	closing = record.Record{
 		Kind:   record.KindClose,
 		Commit: commit,
-		Text:   packet.Digest(state, reason != ""),
+		Text:   packet.Digest(judge, reason != ""),
 		Body:   record.Body{Reason: reason},
 	}
+	closing.Content = judge.Sight.Fingerprint(nil, judge.State.Outputs())
 	return closing, closed == nil || commit != "" && closed.Commit != commit || closed.Reason != reason
 }
 
-func obstacleLines(state *task.State, code task.Code, gate task.Gate) []report.Line {
+func obstacleLines(judge *task.Judge, gate task.Gate) []report.Line {
 	var lines []report.Line
-	obstacles := state.Obstacles(code, gate)
+	obstacles := judge.Obstacles()
 	for _, criterion := range obstacles.Criteria {
 		lines = append(lines, report.Warn("acceptance", "criterion not marked done: %s", criterion).
-			Hint("git session done "+record.Short(record.ItemKey(state.Name, criterion))))
+			Hint("git session done "+record.Short(record.ItemKey(judge.State.Name, criterion))))
 	}
 	for _, item := range obstacles.Items {
-		lines = append(lines, report.Warn("items", "item is %s: %s", packet.StateWords(item.State(code)), item.First.Text).
-			Hint(fmt.Sprintf("git session done %s, or git session skip %[1]s WHY", record.Short(item.Key))))
+		lines = append(lines, itemLine(item, judge.Item(item)))
 	}
-	for _, q := range obstacles.Questions {
-		lines = append(lines, report.Warn("questions", "blocking question: %s", q.Text).
-			Hint("git session answer "+record.Short(q.ID)+" ANSWER"))
+	for _, blocker := range obstacles.Blockers {
+		lines = append(lines, report.Warn("blockers", "blocker: %s", blocker.Text).Hint("once it is out of the way: git session drop "+record.Short(blocker.ID)))
 	}
+	lines = append(lines, questionLines(obstacles.Questions)...)
 	switch {
-	case !obstacles.Unproven:
+	case gate.Suffices():
 	case len(gate.Deciding) == 0:
 		lines = append(lines, report.Warn("verify", "no check has passed, and none is configured").Hint("git session verify -- COMMAND"))
 	default:
 		lines = append(lines, report.Warn("verify", "no current pass: verify is %s", gate.State).Hint("git session verify"))
+	}
+	return lines
+}
+
+func itemLine(item *task.Item, standing task.Standing) report.Line {
+	hint := fmt.Sprintf("git session done %s, or git session skip %[1]s WHY", record.Short(item.Key))
+	switch {
+	case standing.Change == task.Edited && !item.IsManual():
+		hint = "git session verify, or git session done " + record.Short(item.Key)
+	case standing.Change == task.Absent:
+		hint = "bring its change here; git session status says how"
+	}
+	return report.Warn("items", "item is %s: %s", packet.Describe(standing), item.First.Text).Hint(hint)
+}
+
+func questionLines(blocking []*task.Question) (lines []report.Line) {
+	for _, q := range blocking {
+		lines = append(lines, report.Warn("questions", "blocking question: %s", q.Text).Hint("git session answer "+record.Short(q.ID)+" ANSWER"))
 	}
 	return lines
 }

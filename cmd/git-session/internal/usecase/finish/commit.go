@@ -25,19 +25,31 @@ const handoffOnlySubject = "chore(session): hand off"
 // A verification is what may be said of a commit's content.
 type verification struct {
 	state             task.CheckState
+	isOpen            bool
 	fingerprint, text string
+	// qualifier is what the trailer adds to the state, if anything.
+	qualifier string
 }
 
-func judge(w *workspace.Workspace, c *workspace.Current, content *worktree.Content, request EndRequest) verification {
-	gate := c.State.Verify(c.Checks, content).Gate()
-	for i, v := range gate.Deciding {
-		gate.Deciding[i].Command = w.Secrets().Mask(v.Command)
-	}
+func judgeCommit(w *workspace.Workspace, c *workspace.Current, content *worktree.Content, request EndRequest) verification {
+	gate := maskedGate(w, c.State.Verify(c.Checks, content))
 	return verification{
+		isOpen:      gate.IsOpen(),
+		qualifier:   qualifierOf(gate),
 		state:       gate.State,
 		fingerprint: content.Fingerprint(nil, c.State.Outputs()),
 		text:        packet.CommitVerdict(gate, string(request.Unverified)),
 	}
+}
+
+func qualifierOf(gate task.Gate) string {
+	switch speakers := gate.Speakers(); {
+	case gate.State == task.Outdated && speakers[0].State == task.Outdated && !speakers[0].Run.Result.Passed():
+		return " (last run failed)"
+	case gate.State != task.None && speakers[0].Flaky:
+		return " (flaky)"
+	}
+	return ""
 }
 
 // commit writes the generated files and makes the one commit.
@@ -50,7 +62,7 @@ func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	e.verified = judge(e.w, e.current, content, e.request)
+	e.verified = judgeCommit(e.w, e.current, content, e.request)
 	p, generated, err := e.writeGenerated(ctx)
 	if err != nil || len(work)+len(generated) == 0 {
 		return true, err
@@ -85,7 +97,14 @@ func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
 // writeGenerated writes the handoff file and the history, and returns those that
 // are to be committed.
 func (e *ending) writeGenerated(ctx context.Context) (*packet.Packet, []worktree.Change, error) {
-	p := handofffile.Packet(ctx, e.w, e.current.State, e.current.Code, e.verified.text)
+	judge, err := e.w.Judge(ctx, e.current.State, e.current.Code)
+	if err != nil {
+		return nil, nil, err
+	}
+	p, err := handofffile.Packet(ctx, e.w, judge, e.verified.text)
+	if err != nil {
+		return nil, nil, err
+	}
 	paths, err := writeDocuments(ctx, e.w, p, e.current.State)
 	if _, explained := errors.AsType[*fault.Error](err); explained {
 		return nil, nil, err
@@ -139,10 +158,12 @@ func (e *ending) message(p *packet.Packet, hasWork bool) (string, error) {
 
 func (e *ending) trailers(p *packet.Packet) handoff.Trailers {
 	t := handoff.Trailers{Task: p.Task, Session: p.Handoff.Session, Verify: string(e.verified.state) + " " + e.verified.fingerprint}
+	t.Verify += e.verified.qualifier
 	if e.request.Unverified != "" {
 		t.Verify += " (unverified: " + text.Shorten(string(e.request.Unverified), 200) + ")"
 	}
-	if len(p.Progress.Next) > 0 {
+	t.Next = p.Headline.Next
+	if len(p.Progress.Next) > 0 { // whole, where the headline is cut
 		t.Next = p.Progress.Next[0].Text
 	}
 	return t
@@ -161,7 +182,7 @@ func (e *ending) correctCommit(ctx context.Context) error {
 	if e.current.Code, err = e.w.Scan(ctx); err != nil {
 		return err
 	}
-	actual := judge(e.w, e.current, content, e.request)
+	actual := judgeCommit(e.w, e.current, content, e.request)
 	if actual == e.verified {
 		return nil
 	}

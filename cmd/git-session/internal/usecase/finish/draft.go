@@ -48,13 +48,16 @@ func (d drafter) draft(request EndRequest) (handoff record.Record, isNew bool) {
 		Next:    request.Next.Strings(),
 		Steps:   request.Step.Strings(),
 		Files:   request.File.Strings(),
-		Changed: packet.ChangedFiles(worktree.Paths(d.work), d.commits, nil),
+		Changed: packet.ChangedFiles(worktree.Paths(d.work), d.ownCommits(), nil),
+		Noted:   d.judge.Noted(),
 	}
 	handoff = record.Record{Kind: record.KindHandoff, Text: string(request.Summary), Body: record.Body{Handoff: detail}}
 	previous := d.continued()
 	switch {
 	case previous != nil:
 		d.keepDirections(detail, previous)
+		// Progress that was recorded after an end failed has overtaken its summary.
+		handoff.Text = cmp.Or(handoff.Text, d.progress())
 		keepSummary(&handoff, previous)
 	case !d.hasNewWork() && handoff.Text == "" && len(d.state.Handoffs) > 0:
 		d.repeatWords(&handoff)
@@ -72,7 +75,8 @@ func saysTheSame(a, b *record.Record) bool {
 	return a.Text == b.Text &&
 		slices.Equal(a.Handoff.Next, b.Handoff.Next) &&
 		slices.Equal(a.Handoff.Steps, b.Handoff.Steps) &&
-		slices.Equal(a.Handoff.Files, b.Handoff.Files)
+		slices.Equal(a.Handoff.Files, b.Handoff.Files) &&
+		slices.Equal(a.Handoff.Noted, b.Handoff.Noted)
 }
 
 // keepDirections takes over a handoff's Next, with those of any concurrent with it,
@@ -84,7 +88,14 @@ func (d drafter) keepDirections(detail *record.Handoff, previous *record.Record)
 			next = record.Distinct(next, concurrent.Handoff.Next)
 		}
 	}
-	detail.Next = orElse(detail.Next, next)
+	var standing []string
+	for _, line := range d.judge.RecordedNext() {
+		if line.Record.Handoff == nil && line.Record.Source == nil { // said since
+			next = []string{line.Text}
+		}
+		standing = append(standing, line.Text)
+	}
+	detail.Next = orElse(detail.Next, slices.DeleteFunc(slices.Clone(next), func(action string) bool { return !slices.Contains(standing, action) }))
 	detail.Steps = orElse(detail.Steps, previous.Handoff.Steps)
 	detail.Files = orElse(detail.Files, previous.Handoff.Files)
 }
@@ -105,13 +116,17 @@ func (d drafter) repeatWords(handoff *record.Record) {
 		}
 	}
 	d.keepDirections(handoff.Handoff, previous)
-	ownCommit := slices.ContainsFunc(d.commits, func(c task.Commit) bool {
-		return len(c.Files) > 0 && c.At.After(previous.At) && c.Author == d.author && !strings.HasPrefix(previous.Text, c.Subject)
+	ownCommit := slices.ContainsFunc(d.ownCommits(), func(c task.Commit) bool {
+		return len(c.Edits) > 0 && c.At.After(previous.At) && !strings.HasPrefix(previous.Text, c.Subject)
 	})
 	ownEdit := slices.ContainsFunc(d.work, func(c worktree.Change) bool { return !slices.Contains(previous.Handoff.Changed, c.Path) })
 	if !ownCommit && !ownEdit || d.target.Operation != "" {
 		keepSummary(handoff, previous)
 	}
+}
+
+func (d drafter) ownCommits() []task.Commit {
+	return slices.DeleteFunc(slices.Clone(d.commits), func(c task.Commit) bool { return !c.IsBy(d.email) })
 }
 
 func orElse(list, fallback []string) []string {
@@ -121,42 +136,58 @@ func orElse(list, fallback []string) []string {
 	return fallback
 }
 
-func (d drafter) summary(changed []string) string {
+// progress says what was recorded since the last handoff: the items that are still
+// finished, else the last note.
+func (d drafter) progress() string {
 	var done []string
-	var lastNote, lastGoal string
+	var lastNote string
 	for _, r := range d.state.SinceHandoff {
 		switch {
 		case d.state.IsDropped(r.ID) || r.Source != nil:
-		case r.Kind == record.KindDone:
+		case r.Kind == record.KindDone && d.isStillDone(r):
 			done = append(done, r.Text)
 		case r.Kind == record.KindNote:
 			lastNote = r.Text
-		case r.Kind == record.KindGoal:
-			lastGoal = "Work on: " + r.Text
 		}
 	}
-	summary := lastNote
-	switch {
-	case len(done) > 0:
-		summary = "Done: " + text.List(record.Distinct(done))
-	case summary != "":
-	case len(d.commits) > 0:
-		summary = d.mask(text.Clean(d.commits[0].Subject))
-	case len(changed) > 0:
-		summary = "Work on " + text.List(changed)
+	if len(done) > 0 {
+		return inOneLine("Done: " + text.List(record.Distinct(done)))
 	}
-	return text.Shorten(text.OneLine(cmp.Or(summary, lastGoal, "No progress was recorded")), 400)
+	return inOneLine(lastNote)
 }
 
-// next does not repeat the previous handoff's Next, which new work may have done.
+func (d drafter) isStillDone(r *record.Record) bool {
+	standing := d.judge.Item(d.state.Item(r.Key))
+	return !r.IsRecheck() && (standing.State == task.Done || standing.Change == task.Edited)
+}
+
+func inOneLine(summary string) string { return text.Shorten(text.OneLine(summary), 400) }
+
+func (d drafter) summary(changed []string) string {
+	goal := d.state.Goal
+	switch own := d.ownCommits(); {
+	case d.progress() != "":
+		return d.progress()
+	case len(own) > 0:
+		return inOneLine(d.mask(text.Clean(own[0].Subject)))
+	case len(changed) > 0:
+		return inOneLine("Work on " + text.List(changed))
+	case slices.Contains(d.state.SinceHandoff, goal):
+		return inOneLine("Work on: " + goal.Text)
+	}
+	return "No progress was recorded"
+}
+
+// next does not repeat the previous handoff's Next, which new work may have done. It does
+// not depend on how the checks turn out.
 func (d drafter) next() []string {
-	for _, next := range d.state.Next(d.current.Code) {
+	for _, next := range d.judge.RecordedNext() {
 		if next.Record.Kind != record.KindHandoff {
 			return []string{next.Text}
 		}
 	}
-	if item := d.state.FirstOpen(d.current.Code); item != nil {
-		return []string{item.First.Text}
+	if first := d.judge.FirstWork(); first != "" {
+		return []string{first}
 	}
 	return nil
 }

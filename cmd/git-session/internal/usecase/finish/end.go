@@ -72,6 +72,9 @@ func End(ctx context.Context, w *workspace.Workspace, request EndRequest) (*repo
 		return nil, err
 	}
 	p := makePlan(s, request)
+	if err := s.judge.Err(); err != nil {
+		return nil, err
+	}
 	if request.DryRun {
 		return preview(ctx, w, s.current, p, request)
 	}
@@ -121,12 +124,15 @@ func (e *ending) execute(ctx context.Context) error {
 // recordHandoff saves the summary and Next before anything can fail.
 func (e *ending) recordHandoff(ctx context.Context) error {
 	if e.plan.isDraft && e.w.Env.Terminal != nil {
-		if err := editDraft(ctx, e.w, e.plan.handoff, e.current.State.Next(e.current.Code)); err != nil {
+		if err := editDraft(ctx, e.w, e.plan.handoff, e.current.State.AsRecorded().RecordedNext()); err != nil {
 			return err
 		}
 	}
 	if e.plan.handoff == nil && len(e.plan.edits) == 0 {
 		return nil
+	}
+	if h := e.plan.handoff; h != nil {
+		h.Files = e.w.NamedFiles(h.Handoff.Files, h.Handoff.Next...)
 	}
 	return e.report.Include(e.w.Update(ctx, e.current, func(tx *workspace.Tx) error {
 		if tx.State.Closed != nil {
@@ -154,6 +160,7 @@ func (e *ending) handOff(ctx context.Context) error {
 		}
 	}
 	e.plan.target.Position = e.w.Position
+	e.plan.limits.Unverified = e.plan.limits.Unverified || !e.verified.isOpen
 	question := e.plan.push().Question()
 	if block := e.w.ReadHandoffFile(ctx, e.current.State.Name).Block; block != nil {
 		question = "\n" + block.Body + "\n\n" + question
@@ -189,7 +196,7 @@ func (e *ending) verify(ctx context.Context) (goOn bool, err error) {
 		return true, nil
 	}
 	if len(e.current.Checks) > 0 {
-		ran, err := verify.Run(ctx, e.w, e.current, e.plan.checks, verify.Options{})
+		ran, err := verify.Run(ctx, e.w, e.current, e.plan.checks, verify.Options{Force: true})
 		if err != nil {
 			return false, err
 		}
@@ -242,7 +249,7 @@ func (e *ending) publish(ctx context.Context, problems []report.Line, served []s
 	if complete {
 		remote.DropCarried(ctx, e.w, served...)
 	}
-	closing, err := closingLines(ctx, e.w, e.current)
+	closing, err := closingLines(ctx, e.w, e.current, e.plan.saved...)
 	e.report.Add(slices.Concat(closing, problems, pushed)...)
 	return cmp.Or(ctx.Err(), err)
 }

@@ -80,6 +80,7 @@ func (e *ending) endRecord() record.Record {
 		Text:    "handed off; verify: " + e.verified.text,
 	}
 	end.Target = latest.ID
+	end.Content = e.verified.fingerprint
 	end.End = &record.End{
 		Summary:     latest.Text,
 		Next:        latest.Handoff.Next,

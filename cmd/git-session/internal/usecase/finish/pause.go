@@ -41,6 +41,8 @@ func Pause(ctx context.Context, w *workspace.Workspace, request PauseRequest) (*
 		Next:      string(request.Next),
 		Automatic: request.Automatic,
 	}}}
+	pause.Pause.ForItem = request.Item != ""
+	pause.Files = w.NamedFiles(nil, string(request.Next))
 	var name string
 	result, err := w.Write(ctx, func(tx *workspace.Tx) error {
 		name = tx.State.Name
@@ -50,7 +52,7 @@ func Pause(ctx context.Context, w *workspace.Workspace, request PauseRequest) (*
 				return err
 			}
 			pause.Key = item.Key
-		} else if item := tx.State.FirstOpen(nil); item != nil {
+		} else if item := tx.State.AsRecorded().FirstOpen(); item != nil {
 			pause.Key = item.Key
 		}
 		return tx.Add(pause)

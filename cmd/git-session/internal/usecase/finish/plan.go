@@ -31,18 +31,21 @@ const (
 // A situation is all that end's plan depends on.
 type situation struct {
 	current *workspace.Current
-	target  remote.Target
+	judge   *task.Judge
+	// due are the checks that have no pass to save them a run.
+	due    []task.Check
+	target remote.Target
 	// commits are those since the last handoff, and edits what was typed in its block.
 	commits []task.Commit
 	edits   []record.Record
 
-	author, worktree string
-	isLocal          func(id string) bool
-	mask             func(string) string
+	email, worktree string
+	isLocal         func(id string) bool
+	mask            func(string) string
 }
 
 func assess(ctx context.Context, w *workspace.Workspace) (s situation, err error) {
-	s = situation{author: w.Identity().Name, worktree: w.WorktreeID(), isLocal: w.Journal.IsLocal, mask: w.Secrets().Mask}
+	s = situation{email: w.Identity().Email, worktree: w.WorktreeID(), isLocal: w.Journal.IsLocal, mask: w.Secrets().Mask}
 	if s.current, err = w.Current(ctx); err != nil {
 		return s, err
 	}
@@ -50,6 +53,10 @@ func assess(ctx context.Context, w *workspace.Workspace) (s situation, err error
 		return s, err
 	}
 	state := s.current.State
+	s.due = verify.Due(w, s.current, s.current.Checks, sessionToEnd(w, state))
+	if s.judge, err = w.Judge(ctx, state, s.current.Code); err != nil {
+		return s, err
+	}
 	// An edit that cannot be kept is reported when the file is written, once the summary is safe.
 	if edits, err := handofffile.Edits(ctx, w, w.Settings(ctx).HandoffPath(state.Name), w.ReadHandoffFile(ctx, state.Name).Block); err == nil {
 		s.edits = handofffile.Unrecorded(state, edits)
@@ -57,6 +64,15 @@ func assess(ctx context.Context, w *workspace.Workspace) (s situation, err error
 	drift, err := facts.Drift(ctx, w, state)
 	s.commits = drift.Commits
 	return s, err
+}
+
+// sessionToEnd returns the open session, or the one that an end has just closed: repeating
+// an end whose push failed runs no check again.
+func sessionToEnd(w *workspace.Workspace, state *task.State) string {
+	if latest := w.LoadSession(); state.End != nil && state.End.Session == latest.ID && !latest.IsIdle(w.Env.Now()) {
+		return latest.ID
+	}
+	return w.SessionID()
 }
 
 // A plan is what end will do. The dry run prints it, and the real run carries it out.
@@ -72,9 +88,10 @@ type plan struct {
 	interrupted string
 	work        []worktree.Change
 	fate        fate
-	checks      []task.Check
-	target      remote.Target
-	limits      remote.Limits
+	// checks are those to run, and saved those that have passed already.
+	checks, saved []task.Check
+	target        remote.Target
+	limits        remote.Limits
 }
 
 func makePlan(s situation, request EndRequest) plan {
@@ -97,7 +114,10 @@ func makePlan(s situation, request EndRequest) plan {
 		p.fate = cmp.Or(request.fate(), impliedFate(s, p.work))
 	}
 	if request.Unverified == "" {
-		p.checks = verify.Due(s.current, s.current.Checks, s.isLocal)
+		p.checks = s.due
+		p.saved = slices.DeleteFunc(slices.Clone(s.current.Checks), func(c task.Check) bool {
+			return slices.ContainsFunc(s.due, func(due task.Check) bool { return due.Name == c.Name })
+		})
 	}
 	return p
 }
@@ -163,7 +183,15 @@ func (p plan) records(state *task.State) []record.Record {
 // contentToCommit returns the files that the handoff's commit will hold.
 func (p plan) contentToCommit(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (*worktree.Content, error) {
 	if p.fate == committed || len(p.work) == 0 {
-		return c.Code.Content, nil
+		return c.Code.AsCommitted(), nil
 	}
 	return w.Tree.CommitContent(ctx, w.Position.Head, w.Generated(ctx))
+}
+
+// maskedGate returns the gate with commands that can be shown.
+func maskedGate(w *workspace.Workspace, verdicts task.Verdicts) task.Gate {
+	for i, v := range verdicts {
+		verdicts[i].Command = w.Secrets().Mask(v.Command)
+	}
+	return verdicts.Gate()
 }

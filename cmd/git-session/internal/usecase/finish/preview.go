@@ -1,6 +1,7 @@
 package finish
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -35,7 +36,7 @@ func preview(ctx context.Context, w *workspace.Workspace, c *workspace.Current, 
 	for _, check := range p.checks {
 		result.Add(report.Skip("verify", "would run %s", w.Secrets().Mask(check.Command)))
 	}
-	block, err := previewBlock(ctx, w, c, p, request)
+	block, err := previewBlock(ctx, w, c, &p, request)
 	if err != nil {
 		return nil, err
 	}
@@ -47,8 +48,9 @@ func preview(ctx context.Context, w *workspace.Workspace, c *workspace.Current, 
 	return result.Add(p.push().Preview()...), nil
 }
 
-// previewBlock folds the plan's records into c, in memory.
-func previewBlock(ctx context.Context, w *workspace.Workspace, c *workspace.Current, p plan, request EndRequest) (*handoff.Block, error) {
+// previewBlock folds the plan's records into c, in memory. Checks that are yet to run are
+// taken to pass, since otherwise nothing is written.
+func previewBlock(ctx context.Context, w *workspace.Workspace, c *workspace.Current, p *plan, request EndRequest) (*handoff.Block, error) {
 	for i, r := range p.records(c.State) {
 		r.ID = fmt.Sprintf("%064d", i)
 		r.Clock = record.MaxClock
@@ -58,13 +60,17 @@ func previewBlock(ctx context.Context, w *workspace.Workspace, c *workspace.Curr
 		r.Agent = w.Env.Agent
 		c.State.Add(&r)
 	}
-	content, err := p.contentToCommit(ctx, w, c)
-	if err != nil {
+	content, contentErr := p.contentToCommit(ctx, w, c)
+	judge, err := w.Judge(ctx, c.State, c.Code)
+	if err := cmp.Or(contentErr, err); err != nil {
 		return nil, err
 	}
-	verified := judge(w, c, content, request).text
+	verified := judgeCommit(w, c, content, request)
 	if len(p.checks) > 0 {
-		verified = "(known once the checks have run)"
+		judge = judge.IfFailing(false)
+		verified.text = "(known once the checks have run)"
+		verified.isOpen = verified.isOpen || content.Fingerprint(nil, nil) == c.Code.Fingerprint(nil, nil) || content.Fingerprint(nil, nil) == c.Code.Fingerprint(nil, c.State.Outputs())
 	}
-	return handofffile.Render(w, handofffile.Packet(ctx, w, c.State, c.Code, verified), c.State)
+	p.limits.Unverified = p.limits.Unverified || !verified.isOpen
+	return handofffile.Block(ctx, w, judge, verified.text)
 }

@@ -18,7 +18,7 @@ import (
 // VerifyRequest runs checks and records their results.
 type VerifyRequest struct {
 	Name  workspace.List[string] `arg:"" optional:"" json:"name,omitempty" help:"The checks to run. The default is all."`
-	Force bool                   `json:"force,omitempty" help:"Run a check even if it has passed on this code here."`
+	Force bool                   `json:"force,omitempty" help:"Run a check even if it has passed on this code in this session."`
 	// Command is an ad hoc check. Only the command line can give one.
 	Command []string `kong:"-" json:"-"`
 }
@@ -29,7 +29,7 @@ type Verified struct {
 	Verify packet.Verify `json:"verify"`
 }
 
-// Verify runs the checks that have no current pass from this clone.
+// Verify runs the checks that have no current pass from this session.
 func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) (*Verified, error) {
 	w.BeginSurvey(ctx)
 	if err := w.Settings(ctx).Err(); err != nil {
@@ -47,7 +47,7 @@ func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) 
 	case len(request.Command) > 0:
 		checks, options = adHoc(request.Command, w.Repo.Prefix)
 	default:
-		checks, err = named(request.Name, c.State.Runnable(c.Checks, w.Journal.IsLocal))
+		checks, err = named(request.Name, c.Verdicts().Runnable(w.Journal.IsLocal))
 	}
 	if err != nil {
 		return nil, err
@@ -59,6 +59,11 @@ func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) 
 	if len(request.Command) > 0 && len(c.Checks) > 0 {
 		w.Env.Hint("an ad hoc result does not stand in for the configured checks: git session verify")
 	}
+	missing, err := verify.MissingWork(ctx, w, c)
+	if err != nil {
+		return nil, err
+	}
+	result.Add(missing...)
 	verdicts := c.Verdicts()
 	return &Verified{result, packet.Verify{State: verdicts.Gate().State, Claims: []packet.Entry{}, Checks: packet.Checks(verdicts, nil, w.Env.Now())}}, nil
 }

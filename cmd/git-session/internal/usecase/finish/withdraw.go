@@ -14,7 +14,7 @@ import (
 // withdrawHandoffFile puts the block back as it is where the branch forked, and commits
 // that, so that the branch's diff holds no handoff. It reports whether it made a commit.
 func withdrawHandoffFile(ctx context.Context, w *workspace.Workspace, state *task.State, path string) (bool, error) {
-	fork, forkErr := forkPoint(ctx, w, state)
+	fork, forkErr := w.ForkPoint(ctx, state)
 	content, err := handofffile.Read(w, path)
 	if err := cmp.Or(forkErr, err); err != nil {
 		return false, err
@@ -34,7 +34,8 @@ func withdrawHandoffFile(ctx context.Context, w *workspace.Workspace, state *tas
 		return false, err
 	}
 	w.LendIdentity()
-	plan := worktree.CommitPlan{Message: "chore(session): close " + state.Name, Changes: changes, Only: true, HookOutput: w.Env.Progress}
+	message := handoff.Trailers{Task: state.Name}.AppendTo("chore(session): close " + state.Name)
+	plan := worktree.CommitPlan{Message: message, Changes: changes, Only: true, HookOutput: w.Env.Progress}
 	if err := w.Tree.Commit(ctx, plan); err != nil {
 		return false, err
 	}
@@ -56,23 +57,4 @@ func putBack(ctx context.Context, w *workspace.Workspace, path string, doc hando
 		return w.Files.Remove(path)
 	}
 	return w.Files.WriteDurably(path, []byte(restored))
-}
-
-// forkPoint returns where this branch left its base, or "" on the base itself.
-func forkPoint(ctx context.Context, w *workspace.Workspace, state *task.State) (string, error) {
-	name, ref, baseErr := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
-	below, err := w.Ancestors(ctx, state)
-	if err := cmp.Or(baseErr, err); err != nil || w.Position.Branch == "" {
-		return "", err
-	}
-	var bases []string
-	if name != "" {
-		bases = []string{ref, "refs/heads/" + name}
-	}
-	if len(below) > 0 && below[0].HomeBranch() != w.Position.Branch {
-		bases = append(bases, "refs/heads/"+cmp.Or(below[0].HomeBranch(), below[0].Name))
-	} else if name == w.Position.Branch {
-		return "", nil
-	}
-	return w.History().ForkPoint(ctx, w.Position.Head, bases)
 }

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/packet"
@@ -58,6 +59,9 @@ func Run(ctx context.Context, w *workspace.Workspace, request Request) (*Stepped
 	if err != nil {
 		return nil, err
 	}
+	if err := st.adoptUnfinished(ctx); err != nil {
+		return nil, err
+	}
 	unlock, err := w.CloneDir.Lock(ctx, "once/"+st.key+".lock")
 	if err != nil {
 		return nil, workspace.ExplainWrite(err)
@@ -83,6 +87,25 @@ func Run(ctx context.Context, w *workspace.Workspace, request Request) (*Stepped
 		err = st.run(ctx)
 	}
 	return &st.result, err
+}
+
+// adoptUnfinished lets --assume-done name a step of unknown outcome by its id, as the packet
+// does, since its inputs may no longer be at hand.
+func (st *stepper) adoptUnfinished(ctx context.Context) error {
+	if !st.request.AssumeDone || len(st.request.Name) != record.ShortLength {
+		return nil
+	}
+	state, err := st.w.State(ctx)
+	if err != nil {
+		return err
+	}
+	for _, step := range state.Steps {
+		if strings.HasPrefix(step.Key, string(st.request.Name)) && step.Key == text.FileSafe(step.Key) {
+			st.key = step.Key
+			st.request.Name = workspace.Text(step.Current().Text)
+		}
+	}
+	return nil
 }
 
 func newStepper(w *workspace.Workspace, request Request) (*stepper, error) {

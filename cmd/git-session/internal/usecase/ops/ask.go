@@ -43,7 +43,7 @@ func addQuestion(tx *workspace.Tx, question record.Record) error {
 type AnswerRequest struct {
 	ID       string                 `arg:"" json:"id" help:"The question's id, or a piece of its text."`
 	Text     workspace.Text         `arg:"" json:"text" help:"The answer."`
-	Evidence workspace.List[string] `json:"evidence,omitempty" sep:"none" placeholder:"E" help:"What it rests on: verify (a current pass), a file or a commit."`
+	Evidence workspace.List[string] `json:"evidence,omitempty" sep:"none" placeholder:"E" help:"What it rests on: verify (a current pass), FILE, FILE:LINE[-LINE] or a commit."`
 	By       workspace.Text         `json:"by,omitempty" placeholder:"NAME" help:"The person who ruled. The default is you, unless you are an agent."`
 }
 

@@ -68,7 +68,7 @@ func applyBatch(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx, s
 		if _, known := sentBefore[name]; !known {
 			sentBefore[name] = !again && slices.ContainsFunc(tx.State.Records, func(r *record.Record) bool { return r.Batch == tx.Batch })
 		}
-		if sentBefore[name] && !itemHasMoved(tx, step.op) {
+		if sentBefore[name] && !itemHasMoved(ctx, w, tx, step.op) {
 			skipped++
 			continue
 		}
@@ -84,7 +84,7 @@ func applyBatch(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx, s
 
 // itemHasMoved reports whether an op is about an item that is no longer as this
 // batch left it. Only then does a repeated batch say something new.
-func itemHasMoved(tx *workspace.Tx, op Op) bool {
+func itemHasMoved(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx, op Op) bool {
 	about, ok := op.(itemOp)
 	if !ok {
 		return false
@@ -92,7 +92,8 @@ func itemHasMoved(tx *workspace.Tx, op Op) bool {
 	found, err := tx.State.FindItem(about.item())
 	if item := tx.State.Item(found.Key); err == nil && item != nil {
 		writtenNow := len(tx.Added) > 0 && item.Current().Clock >= tx.Added[0].Clock
-		return writtenNow || item.Current().Batch != tx.Batch || tx.Code != nil && item.State(tx.Code) == task.Stale
+		return writtenNow || item.Current().Batch != tx.Batch || tx.Code != nil &&
+			tx.State.Judge(task.Viewpoint{Sight: w.Sight(ctx, tx.Code)}).Item(item).State == task.Stale
 	}
 	return false
 }

@@ -19,13 +19,13 @@ import (
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 // BriefRequest shows the brief, or makes a new revision of it.
 type BriefRequest struct {
 	From        string          `json:"from,omitempty" xor:"whole" placeholder:"FILE" help:"Replace it with Markdown, an issue form, or the JSON of gh issue view; - for standard input."`
 	Edit        bool            `json:"edit,omitempty" xor:"whole" help:"Change it in git's editor."`
+	Merge       bool            `json:"merge,omitempty" help:"With --from: keep what flags and the editor have added."`
 	Goal        workspace.Text  `json:"goal,omitempty" placeholder:"TEXT" help:"Set the goal."`
 	Accept      workspace.Texts `json:"accept,omitempty" sep:"none" aliases:"acceptance" placeholder:"TEXT" help:"Add an acceptance criterion."`
 	Verify      workspace.Texts `json:"verification,omitempty" name:"verification" sep:"none" aliases:"verify" placeholder:"TEXT" help:"Add a way to verify it. A command becomes a check."`
@@ -68,11 +68,14 @@ func Brief(ctx context.Context, w *workspace.Workspace, request BriefRequest) (*
 	if err := w.Accept(&request); err != nil {
 		return nil, err
 	}
+	if request.Merge && request.From == "" {
+		return nil, fault.Usage("usage", "--merge needs --from").Hint("git session brief --from FILE --merge")
+	}
 	c, err := w.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
-	before, err := renderBrief(w, c.State, c.Code)
+	before, err := renderBrief(w, c.State)
 	if err != nil {
 		return nil, err
 	}
@@ -81,21 +84,25 @@ func Brief(ctx context.Context, w *workspace.Workspace, request BriefRequest) (*
 		if result.Recorded, err = reviseBrief(ctx, w, c, request, before); err != nil {
 			return nil, err
 		}
-		after, err := renderBrief(w, c.State, c.Code)
+		after, err := renderBrief(w, c.State)
 		if err != nil {
 			return nil, err
 		}
 		revision := c.State.Brief().Revision
 		_, result.Text, _ = strings.Cut(string(diff.Diff(fmt.Sprint("revision ", revision-1), []byte(before), fmt.Sprint("revision ", revision), []byte(after))), "\n")
 	}
-	result.Brief = packet.BriefOf(c.State, c.Code, w.Env.Now())
+	judge, err := w.Judge(ctx, c.State, c.Code)
+	if err != nil {
+		return nil, err
+	}
+	result.Brief = packet.BriefOf(judge, w.Env.Now())
 	result.Missing = missingFields(c.State.Brief())
 	result.Notices = append(result.Notices, briefNotices(ctx, w, c.State, result.Missing)...)
-	return result, nil
+	return result, judge.Err()
 }
 
-func renderBrief(w *workspace.Workspace, state *task.State, code *worktree.Scan) (string, error) {
-	out, err := w.Templates.Render("brief", packet.Build(facts.Base(w, state, code)))
+func renderBrief(w *workspace.Workspace, state *task.State) (string, error) {
+	out, err := w.Templates.Render("brief", packet.Build(facts.Base(w, state.AsRecorded())))
 	return strings.TrimRight(out, "\n") + "\n", err
 }
 
@@ -124,6 +131,11 @@ func reviseBrief(ctx context.Context, w *workspace.Workspace, c *workspace.Curre
 	}
 	known := task.Commands(c.State.Brief())
 	result, err = w.Update(ctx, c, func(tx *workspace.Tx) error {
+		if request.Merge {
+			kept := tx.State.Typed()
+			kept.Merge(typed)
+			return reviseFrom(tx, whole, kept, true)
+		}
 		return reviseFrom(tx, whole, typed, request.From != "")
 	})
 	if err != nil {
@@ -155,15 +167,17 @@ func reviseFrom(tx *workspace.Tx, whole imported, typed *record.Brief, isNewSour
 		replacement := whole.Brief
 		brief = &replacement
 	}
+	origin := record.Body{Source: source}
 	if isNewSource {
 		source = &whole.source
+		origin = record.Body{Source: source, Typed: typed}
 	}
 	brief.Merge(typed)
-	revised, err := revise(tx, brief, source)
+	revised, err := revise(tx, brief, origin)
 	if latest := tx.State.Revisions().Latest(); err == nil && !revised {
 		// The same brief in a changed file still has to be bound to that file again.
 		if isNewSource && source.Blob != "" && (latest.Source == nil || latest.Source.File != source.File) {
-			err = addRevision(tx, brief, source)
+			err = addRevision(tx, brief, origin)
 		} else {
 			tx.Skip(latest)
 		}
@@ -175,7 +189,7 @@ func reviseFrom(tx *workspace.Tx, whole imported, typed *record.Brief, isNewSour
 }
 
 // revise makes brief the next revision, unless it says what the present one does.
-func revise(tx *workspace.Tx, brief *record.Brief, source *record.Source) (revised bool, err error) {
+func revise(tx *workspace.Tx, brief *record.Brief, origin record.Body) (revised bool, err error) {
 	words := func(b *record.Brief) string {
 		all := []string{b.Goal}
 		for _, list := range b.Lists() {
@@ -186,15 +200,16 @@ func revise(tx *workspace.Tx, brief *record.Brief, source *record.Source) (revis
 	if words(brief) == words(tx.State.Brief()) {
 		return false, nil
 	}
-	return true, addRevision(tx, brief, source)
+	return true, addRevision(tx, brief, origin)
 }
 
-func addRevision(tx *workspace.Tx, brief *record.Brief, source *record.Source) error {
+func addRevision(tx *workspace.Tx, brief *record.Brief, origin record.Body) error {
+	origin.Brief = brief
 	brief.Revision = tx.State.Brief().Revision + 1
 	return tx.Add(record.Record{
 		Kind:       record.KindBrief,
 		Supersedes: tx.State.Revisions().IDs(),
-		Body:       record.Body{Brief: brief, Source: source},
+		Body:       origin,
 		Text:       strings.TrimSuffix(fmt.Sprintf("revision %d: %s", brief.Revision, text.Shorten(text.OneLine(brief.Goal), 200)), ": "),
 	})
 }

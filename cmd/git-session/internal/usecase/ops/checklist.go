@@ -27,7 +27,7 @@ func (r *TodoRequest) apply(_ context.Context, _ *workspace.Workspace, tx *works
 		}
 		item := tx.State.Item(todo.Key)
 		if item != nil {
-			if state := item.State(nil); state != task.Todo {
+			if state := item.Recorded(); state != task.Todo {
 				tx.Notice("git session reopen "+record.Short(item.Key), "%q is on the checklist already, and %s", typed, state)
 			}
 			addsFile := slices.ContainsFunc(r.File.Strings(), func(path string) bool { return !slices.Contains(item.Paths, path) })

@@ -5,23 +5,32 @@ import (
 	"fmt"
 	"slices"
 
-	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/gitnotes/git"
 )
 
 // DecideRequest records a decision. Without evidence it is kept as a proposal.
 type DecideRequest struct {
 	Text     workspace.Text         `arg:"" json:"text" help:"What was decided."`
-	Evidence workspace.List[string] `json:"evidence,omitempty" sep:"none" placeholder:"E" help:"What it rests on: verify (a current pass), a file or a commit."`
+	Evidence workspace.List[string] `json:"evidence,omitempty" sep:"none" placeholder:"E" help:"What it rests on: verify (a current pass), FILE, FILE:LINE[-LINE] or a commit."`
 	By       workspace.Text         `json:"by,omitempty" placeholder:"NAME" help:"The person who ruled."`
 	Replaces string                 `json:"replaces,omitempty" placeholder:"ID" help:"The decision that it replaces."`
 }
 
 func (r *DecideRequest) readsCode() bool { return len(r.Evidence) > 0 }
+
+// ask finds out, on a terminal, whether a decision with nothing behind it is the user's ruling.
+func (r *DecideRequest) ask(ctx context.Context, w *workspace.Workspace) error {
+	if len(r.Evidence) > 0 || r.By != "" || w.Env.Terminal == nil {
+		return nil
+	}
+	isOwn, err := w.Env.Terminal.Confirm(ctx, "It has no evidence. Is it your own ruling? If not, it is kept as a proposal.")
+	if isOwn {
+		r.By = workspace.Text(w.Identity().Name)
+	}
+	return err
+}
 
 func (r *DecideRequest) apply(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) (err error) {
 	decision := record.Record{Kind: record.KindDecide, Text: string(r.Text)}
@@ -62,37 +71,4 @@ func addDecision(tx *workspace.Tx, decision record.Record) error {
 	}
 	noticeRestatement(tx, decision)
 	return tx.Add(decision)
-}
-
-func evidence(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx, named workspace.List[string], by workspace.Text) ([]record.Evidence, error) {
-	var evidence []record.Evidence
-	for _, name := range named {
-		found, err := findEvidence(ctx, w, tx, name)
-		if err != nil {
-			return nil, err
-		}
-		evidence = append(evidence, found)
-	}
-	if by != "" {
-		evidence = append(evidence, record.Evidence{Kind: record.ByPerson, Ref: text.OneLine(string(by))})
-	}
-	return evidence, nil
-}
-
-func findEvidence(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx, name string) (record.Evidence, error) {
-	if name == record.ByVerify {
-		if gate := tx.State.Verify(w.Checks(ctx, tx.State), tx.Code).Gate(); gate.Proof != task.Proven {
-			return record.Evidence{}, fault.Refused("no-pass", "verify is no evidence while its state is %s; nothing was recorded", gate.State).
-				Hint("git session verify, or leave out --evidence to keep it as a proposal")
-		}
-		return record.Evidence{Kind: record.ByVerify, Ref: tx.Code.Fingerprint(nil, nil)}, nil
-	}
-	if path, err := w.Paths.FromTop(name); err == nil && tx.Code.Blob(path) != "" {
-		return record.Evidence{Kind: record.ByFile, Ref: path, Blob: tx.Code.Blob(path)}, nil
-	}
-	if commit, err := w.Repo.Resolve(ctx, name+"^{commit}"); git.IsObjectID(commit) || err != nil {
-		return record.Evidence{Kind: record.ByCommit, Ref: commit}, err
-	}
-	return record.Evidence{}, fault.Usage("bad-evidence", "%q is neither a file that git sees nor a commit", text.Shorten(name, 80)).
-		Hint("use --evidence verify, --evidence FILE or --evidence COMMIT, or --by NAME for a person's ruling")
 }

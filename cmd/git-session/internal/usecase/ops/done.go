@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -10,37 +11,51 @@ import (
 	"git-session/cmd/git-session/internal/workspace"
 )
 
-// DoneRequest marks an item done, and binds it to the contents of its files.
+// DoneRequest marks an item done, and binds it to the change that finished it.
 type DoneRequest struct {
-	Item   string          `arg:"" optional:"" json:"item,omitempty" help:"The item's id, or a piece of its text."`
-	New    workspace.Text  `json:"new,omitempty" placeholder:"TEXT" help:"Add this item, already done."`
-	File   workspace.Files `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file or folder that it rests on. The default is what changed since the previous done."`
-	Manual bool            `json:"manual,omitempty" help:"It was checked by hand, so no passing check can confirm it again."`
+	Item      string          `arg:"" optional:"" json:"item,omitempty" help:"The item's id, or a piece of its text."`
+	New       workspace.Text  `json:"new,omitempty" placeholder:"TEXT" help:"Add this item, already done."`
+	File      workspace.Files `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file or folder that it rests on. The default is the item's own, else what you changed since your previous done."`
+	Manual    bool            `json:"manual,omitempty" help:"It was checked by hand, so no passing check can confirm it again."`
+	Rechecked bool            `json:"rechecked,omitempty" help:"With no item: you have looked at every item that is to recheck, and all still hold."`
 }
 
 func (*DoneRequest) readsCode() bool { return true }
 
 func (r *DoneRequest) apply(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
+	judge := tx.State.Judge(task.Viewpoint{Sight: w.Sight(ctx, tx.Code), Worktree: w.WorktreeID()})
+	if r.Rechecked && r.Item+string(r.New) == "" {
+		return recheckAll(tx, judge)
+	}
 	done, err := r.find(tx.State)
 	if err != nil {
 		return err
 	}
-	item := tx.State.Item(done.Key)
-	if item != nil && item.State(tx.Code) == task.Done && len(r.File) == 0 && (item.IsManual() || !r.Manual) {
-		tx.Skip(item.Current())
-		return nil
-	}
-	files, err := r.files(ctx, w, tx, item)
-	if err != nil {
+	b := newBinder(ctx, w, tx)
+	isNew, err := r.bind(ctx, &done, b, judge)
+	if err := cmp.Or(err, judge.Err()); err != nil || !isNew {
 		return err
 	}
-	manual := r.Manual || item != nil && item.IsManual()
-	if item != nil && item.State(tx.Code) == task.Done && item.IsManual() == manual && slices.Equal(item.Current().Files, files) {
-		tx.Skip(item.Current())
-		return nil
-	}
+	done.Kind = record.KindDone
 	done.Dirty = record.Limited(tx.Code.Dirty(), record.MaxFiles)
-	return tx.Add(task.Finished(done, files, record.Item{Manual: manual}, tx.Code))
+	b.sight.KeepLines(done.Dirty)
+	if len(done.Files) >= record.MaxFiles {
+		done.Files = done.Files[:record.MaxFiles]
+		done.Item.Fingerprint = tx.Code.Fingerprint(nil, nil)
+	}
+	if *done.Item == (record.Item{}) {
+		done.Item = nil
+	}
+	return tx.Add(done)
+}
+
+func recheckAll(tx *workspace.Tx, judge *task.Judge) error {
+	items := judge.Having(task.Edited)
+	if len(items) == 0 || judge.Err() != nil {
+		tx.Notice("", "no item is to recheck")
+		return judge.Err()
+	}
+	return tx.Add(judge.Confirmation(items))
 }
 
 func (r *DoneRequest) find(state *task.State) (record.Record, error) {
@@ -57,48 +72,33 @@ func (r *DoneRequest) find(state *task.State) (record.Record, error) {
 	return record.Record{Key: key, Text: string(r.New)}, nil
 }
 
-func (r *DoneRequest) files(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx, item *task.Item) ([]record.File, error) {
-	var files []record.File
-	for _, path := range r.File.Strings() {
-		under := tx.Code.Under(path)
-		if deleted := (record.File{Path: path}); len(under) == 0 && slices.Contains(tx.Code.Dirty(), deleted) {
-			under = []record.File{deleted}
-		}
-		if len(under) == 0 {
-			return nil, fault.Usage("bad-path", "%s is missing, or git ignores it", path).Hint("name a file that git status or git ls-files shows")
-		}
-		files = append(files, under...)
+// bind gives the record its files and sketch. It is not new if the item says as much already.
+func (r *DoneRequest) bind(ctx context.Context, done *record.Record, b *binder, judge *task.Judge) (isNew bool, err error) {
+	item := cmp.Or(b.tx.State.Item(done.Key), &task.Item{First: done})
+	standing := judge.Item(item)
+	done.Item = &record.Item{Manual: r.Manual || item.IsManual()}
+	given, err := b.expand(r.File.Strings(), true)
+	if err != nil {
+		return false, err
 	}
-	if len(files) > 0 {
-		return files, nil
+	sameFiles := len(given) == 0 || item.Done != nil && slices.Equal(given, record.Paths(item.Done.Files))
+	switch {
+	case standing.State == task.Done && sameFiles && item.IsManual() == done.Item.Manual:
+		b.tx.Skip(item.Current())
+		return false, nil
+	case sameFiles && (standing.State == task.Done || standing.Change == task.Edited):
+		done.Item.Rechecked = true
+		done.Files = b.tx.Code.Files(slices.Concat(record.Paths(item.Done.Files), standing.Moved))
+		done.Sketch = item.Done.Sketch
+		return true, nil
+	case standing.Change == task.Gone || standing.Change == task.Absent:
+		return b.bindAgain(ctx, done, item, standing, given)
 	}
-	if item != nil && item.State(tx.Code) == task.Stale { // done again, for the same files
-		return tx.Code.Followed(item.Current().Files), nil
+	if len(given) == 0 {
+		given, _ = b.expand(item.Paths, false) // which cannot fail
 	}
-	paths, err := changedSincePreviousDone(ctx, w, tx)
-	if len(paths) == 0 && item != nil {
-		paths = item.Paths
+	if len(given) > 0 {
+		return true, b.bindToFiles(ctx, done, given)
 	}
-	return tx.Code.Files(paths), err
-}
-
-// changedSincePreviousDone lets items that are marked one after the other share
-// their files. The first looks back to the start of the task.
-func changedSincePreviousDone(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) ([]string, error) {
-	since := &record.Record{Commit: tx.Session.Head}
-	if previous := tx.State.LastDone(); previous != nil {
-		since = previous
-	} else if len(tx.State.Records) > 0 {
-		since = &record.Record{Commit: tx.State.Records[0].Commit}
-	}
-	paths, known, err := w.ChangedSince(ctx, tx.Code, since.Commit, since.Dirty)
-	if !known {
-		paths = record.Paths(tx.Code.Dirty())
-	}
-	outputs := record.Paths(tx.State.Outputs())
-	paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(outputs, path) })
-	if len(paths) == 0 {
-		return record.Paths(since.Files), err
-	}
-	return paths, err
+	return true, b.bindToOwnWork(ctx, done)
 }

@@ -39,7 +39,7 @@ func (r *DropRequest) apply(_ context.Context, _ *workspace.Workspace, tx *works
 		return err
 	}
 	// Dropping a failure would bring back an older pass.
-	if slices.Contains([]record.Kind{record.KindVerify, record.KindOnce, record.KindEnd, record.KindBind}, target.Kind) {
+	if slices.Contains([]record.Kind{record.KindVerify, record.KindConfirm, record.KindOnce, record.KindEnd, record.KindBind}, target.Kind) {
 		return fault.Usage("not-droppable", "a %s record says what happened, and cannot be retracted", target.Kind).
 			Hint("run the command again; to remove a secret: git session redact %s", record.Short(target.ID))
 	}

@@ -131,7 +131,7 @@ func importFile(tx *workspace.Tx, file imported) error {
 	if !file.IsBrief { // a handoff that names a constraint is not what the brief was read from
 		source.Blob = ""
 	}
-	if _, err := revise(tx, brief, &source); err != nil {
+	if _, err := revise(tx, brief, record.Body{Source: &source}); err != nil {
 		return err
 	}
 	return importEntries(tx, file)
@@ -174,7 +174,7 @@ func importEntries(tx *workspace.Tx, file imported) error {
 // shownTexts returns what the progress note shows under each kind, which it may
 // have derived from records of other kinds.
 func shownTexts(tx *workspace.Tx) map[string]bool {
-	p := packet.ProgressOf(tx.State, tx.Code)
+	p := packet.ProgressOf(tx.State.AsRecorded())
 	shown := make(map[string]bool)
 	for kind, entries := range map[record.Kind][]packet.Entry{
 		record.KindCompleted: p.Completed, record.KindDecide: p.Decided, record.KindAsk: p.OpenQuestions,

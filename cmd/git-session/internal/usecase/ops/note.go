@@ -10,34 +10,62 @@ import (
 	"git-session/cmd/git-session/internal/workspace"
 )
 
-// NoteRequest is a progress report, the current goal, or a trap to avoid.
+// NoteRequest is a progress report, the current goal, a trap to avoid, or what to do next.
 type NoteRequest struct {
-	Text    workspace.Text `arg:"" json:"text" help:"What to record."`
-	Goal    bool           `json:"goal,omitempty" help:"It is the current goal."`
-	Caution bool           `json:"caution,omitempty" help:"It is a trap to avoid."`
-	Cost    workspace.Text `json:"cost,omitempty" placeholder:"AMOUNT" help:"What the step cost, such as 0.42 USD or 1200 tokens."`
+	Text    workspace.Text  `arg:"" optional:"" json:"text,omitempty" help:"What to record."`
+	Goal    bool            `json:"goal,omitempty" help:"It is the current goal."`
+	Caution bool            `json:"caution,omitempty" help:"It is a trap to avoid."`
+	Cost    workspace.Text  `json:"cost,omitempty" placeholder:"AMOUNT" help:"What the step cost, such as 0.42 USD or 1200 tokens."`
+	Next    workspace.Text  `json:"next,omitempty" placeholder:"TEXT" help:"What to do next. It replaces the present Next."`
+	File    workspace.Files `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file that it is about, besides those that it names."`
 }
 
-func (r *NoteRequest) apply(_ context.Context, _ *workspace.Workspace, tx *workspace.Tx) (err error) {
-	note := record.Record{Kind: record.KindNote, Text: string(r.Text)}
+func (r *NoteRequest) apply(_ context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
 	switch {
 	case r.Goal && r.Caution:
 		return fault.Usage("usage", "a note cannot be both a goal and a caution").Hint("record two notes")
+	case r.Text == "" && (r.Next == "" || r.Goal || r.Caution || r.Cost != ""):
+		return fault.Usage("empty", "the text is empty").Hint(`git session note "what was done", or git session note --next "what to do next"`)
+	case r.Text != "":
+		if err := r.addNote(w, tx); err != nil || r.Next == "" {
+			return err
+		}
+	}
+	if now := tx.State.AsRecorded().RecordedNext(); len(now) > 0 && now[0].Text == string(r.Next) && len(tx.State.FinishedAfter(now[0])) == 0 {
+		tx.Skip(now[0].Record)
+		return nil
+	}
+	return tx.Add(bound(w, record.KindNext, r.Next, r.File))
+}
+
+func (r *NoteRequest) addNote(w *workspace.Workspace, tx *workspace.Tx) (err error) {
+	note := record.Record{Kind: record.KindNote, Text: string(r.Text), Body: record.Body{Files: w.NamedFiles(r.File.Strings())}}
+	switch {
 	case r.Goal:
 		note.Kind = record.KindGoal
 	case r.Caution:
-		note.Kind = record.KindCaution
+		note = bound(w, record.KindCaution, r.Text, r.File)
 	}
-	if r.Cost != "" { // it adds to the total, so it is never a repeat
-		if note.Cost, err = parseCost(string(r.Cost)); err != nil {
-			return err
-		}
-		return tx.Add(note)
+	if r.Cost == "" {
+		return addText(tx, note)
 	}
-	return addText(tx, note)
+	if note.Cost, err = parseCost(string(r.Cost)); err != nil {
+		return err
+	}
+	return tx.Add(note) // it adds to the total, so it is never a repeat
 }
 
-func (r *NoteRequest) needs() workspace.Filter { return neededToAdd(r.Text) }
+// bound returns a record that says so when a path that it is about goes away.
+func bound(w *workspace.Workspace, kind record.Kind, words workspace.Text, files workspace.Files) record.Record {
+	return record.Record{Kind: kind, Text: string(words), Body: record.Body{Files: w.NamedFiles(files.Strings(), string(words))}}
+}
+
+func (r *NoteRequest) needs() workspace.Filter {
+	if r.Next != "" {
+		return nil
+	}
+	return neededToAdd(r.Text)
+}
 
 // neededToAdd picks the records that addText looks at.
 func neededToAdd(typed workspace.Text) workspace.Filter {
@@ -82,21 +110,23 @@ func noticeRestatement(tx *workspace.Tx, r record.Record) {
 
 // TriedRequest records a dead end.
 type TriedRequest struct {
-	Text workspace.Text `arg:"" json:"text" help:"What was tried, and why it failed."`
+	Text workspace.Text  `arg:"" json:"text" help:"What was tried, and why it failed."`
+	File workspace.Files `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file that it is about, besides those that it names."`
 }
 
-func (r *TriedRequest) apply(_ context.Context, _ *workspace.Workspace, tx *workspace.Tx) error {
-	return addText(tx, record.Record{Kind: record.KindTried, Text: string(r.Text)})
+func (r *TriedRequest) apply(_ context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
+	return addText(tx, bound(w, record.KindTried, r.Text, r.File))
 }
 
 func (r *TriedRequest) needs() workspace.Filter { return neededToAdd(r.Text) }
 
 // RememberRequest records a lesson for all tasks.
 type RememberRequest struct {
-	Text workspace.Text `arg:"" json:"text" help:"The lesson."`
+	Text workspace.Text  `arg:"" json:"text" help:"The lesson."`
+	File workspace.Files `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file that it is about, besides those that it names."`
 }
 
-func (r *RememberRequest) apply(_ context.Context, _ *workspace.Workspace, tx *workspace.Tx) error {
+func (r *RememberRequest) apply(_ context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
 	memory, err := tx.Memory()
 	if err != nil {
 		return err
@@ -105,5 +135,5 @@ func (r *RememberRequest) apply(_ context.Context, _ *workspace.Workspace, tx *w
 		tx.Skip(known)
 		return nil
 	}
-	return tx.Add(record.Record{Kind: record.KindRemember, Text: string(r.Text)})
+	return tx.Add(bound(w, record.KindRemember, r.Text, r.File))
 }

@@ -21,6 +21,12 @@ type Op interface {
 // A codeReader is an op that may need the contents of the work tree.
 type codeReader interface{ readsCode() bool }
 
+// An asker is an op that may have a question for the user. It is asked before the lock
+// is taken, and never in a batch.
+type asker interface {
+	ask(context.Context, *workspace.Workspace) error
+}
+
 // A narrowOp depends on few of a task's records, and so costs the same however
 // many there are.
 type narrowOp interface {
@@ -36,7 +42,7 @@ type Kind struct {
 // Kinds lists the Record commands. One that is added here becomes a command, an op
 // of batch and MCP, and a part of the batch schema.
 var Kinds = []Kind{
-	{"note", "Report progress, set the goal, or warn of a trap", `note "Tag search works; the empty query is next"`, func() Op { return new(NoteRequest) }},
+	{"note", "Report progress, set the goal or Next, or warn of a trap", `note "Tag search works; the empty query is next"`, func() Op { return new(NoteRequest) }},
 	{"todo", "Add items to the checklist", `todo "match tags" "ignore case"`, func() Op { return new(TodoRequest) }},
 	{"done", "Mark an item or an acceptance criterion done", `done "match tags"`, func() Op { return new(DoneRequest) }},
 	{"block", "Mark an item blocked", `block "ignore case" "needs a collation"`, func() Op { return new(BlockRequest) }},
@@ -54,6 +60,11 @@ var Kinds = []Kind{
 func Record(ctx context.Context, w *workspace.Workspace, op Op) (*report.Recorded, error) {
 	if err := w.Accept(op); err != nil {
 		return nil, err
+	}
+	if curious, ok := op.(asker); ok {
+		if err := curious.ask(ctx, w); err != nil {
+			return nil, err
+		}
 	}
 	code, err := codeFor(ctx, w, op)
 	if err != nil {

@@ -35,7 +35,7 @@ func Choices(ctx context.Context, w *workspace.Workspace, subject Subject) (choi
 	case TaskNames:
 		states, _ := allStates(ctx, w)
 		for _, other := range states {
-			add(other.Name, string(other.Status(nil)))
+			add(other.Name, string(other.AsRecorded().Status()))
 		}
 	case ItemIDs:
 		for _, item := range state.Items {

@@ -126,7 +126,7 @@ func parseSince(typed string, state *task.State, now time.Time) (isRecent func(*
 // touches reports whether a record lists a path or a file below it, or names it
 // in its text.
 func touches(r *record.Record, wanted string) bool {
-	paths := slices.Concat(record.Paths(r.Files), packet.PathWords(r.Words()))
+	paths := record.Paths(r.Files)
 	for _, evidence := range r.Evidence {
 		paths = append(paths, evidence.Ref)
 	}
@@ -136,8 +136,9 @@ func touches(r *record.Record, wanted string) bool {
 	if r.Result != nil {
 		paths = slices.Concat(paths, record.Paths(r.Dirty), r.Result.Paths)
 	}
-	return wanted == "." || slices.ContainsFunc(paths, func(p string) bool {
+	matches := func(p string) bool {
 		p = path.Clean(p)
 		return p == wanted || p == path.Base(wanted) || strings.HasPrefix(p, wanted+"/") || strings.HasPrefix(wanted, p+"/")
-	})
+	}
+	return wanted == "." || slices.ContainsFunc(paths, matches) || len(text.NamedPaths(r.Words(), matches)) > 0
 }

@@ -38,7 +38,10 @@ func Render(ctx context.Context, w *workspace.Workspace, request RenderRequest) 
 	if err != nil {
 		return nil, err
 	}
-	p := packet.Build(f)
+	p, err := facts.Build(f)
+	if err != nil {
+		return nil, err
+	}
 	p.Handoff.Subject, p.Handoff.Body = handoff.SplitMessage(p.Progress.Summary)
 
 	var out string

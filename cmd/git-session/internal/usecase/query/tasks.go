@@ -13,6 +13,7 @@ import (
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
 )
 
 // TasksRequest lists tasks.
@@ -37,6 +38,7 @@ type TaskSummary struct {
 	Branch     string          `json:"branch"`
 	BranchGone bool            `json:"branch_gone"`
 	Counts     packet.Counts   `json:"counts"`
+	Tally      packet.Tally    `json:"tally"`
 	Verify     task.CheckState `json:"verify"`
 	Author     string          `json:"author"`
 	At         time.Time       `json:"at,omitzero"`
@@ -69,21 +71,9 @@ func ListTasks(ctx context.Context, w *workspace.Workspace, request TasksRequest
 		}
 		tip := tips[cmp.Or(summary.Branch, state.Name)]
 		summary.BranchGone = tip == "" && summary.Branch != "" && summary.Branch != w.Position.Branch && state.Closed == nil
-		var code task.Code = c.Code
-		if state.Closed != nil {
-			tip = state.Closed.Commit
+		if err := summary.judge(ctx, w, state, c.Code, tip); err != nil {
+			return nil, err
 		}
-		if !summary.Current && tip != "" {
-			if code, err = w.CodeAt(ctx, state, tip); err != nil {
-				return nil, err
-			}
-		}
-		summary.Verify = state.Verify(w.Checks(ctx, state), code).Gate().State
-		if state.Closed != nil {
-			code = nil // its items are history, and cannot go stale
-		}
-		summary.Status = state.Status(code)
-		summary.Counts = packet.ChecklistOf(state, code, nil).Counts
 		if len(state.Records) > 0 {
 			last := state.Records[len(state.Records)-1]
 			summary.Author = last.Who()
@@ -93,6 +83,29 @@ func ListTasks(ctx context.Context, w *workspace.Workspace, request TasksRequest
 		result.Tasks = append(result.Tasks, summary)
 	}
 	return result, nil
+}
+
+// judge fills in how the task stands on its own code.
+func (summary *TaskSummary) judge(ctx context.Context, w *workspace.Workspace, state *task.State, here *worktree.Scan, tip string) error {
+	if state.Closed != nil {
+		tip = state.Closed.Commit
+	}
+	judge, err := w.Judge(ctx, state, here)
+	if !summary.Current && tip != "" && err == nil {
+		judge, err = w.JudgeAt(ctx, state, tip, summary.Branch)
+	}
+	if err != nil {
+		return err
+	}
+	summary.Verify = state.Verify(w.Checks(ctx, state), judge.Sight).Gate().State
+	if state.Closed != nil {
+		judge = state.AsRecorded() // its items are history
+	}
+	checklist := packet.ChecklistOf(judge)
+	summary.Status = judge.Status()
+	summary.Counts = checklist.Counts
+	summary.Tally = checklist.Tally
+	return judge.Err()
 }
 
 // allStates folds every task, the most recently changed first.
@@ -129,16 +142,19 @@ func (t *Tasks) String() string {
 	var out strings.Builder
 	for i, summary := range t.Tasks {
 		mark := " "
-		counts := summary.Counts
+		tally := summary.Tally
 		if summary.Current {
 			mark = "*"
 		}
 		parts := []string{string(summary.Status), "verify " + string(summary.Verify), cmp.Or(strings.TrimSuffix(text.OneLine(summary.Author)+", "+summary.Ago, ", "), "no records")}
+		if tally.Undone > 0 {
+			parts = append(parts, fmt.Sprint(tally.Undone, " ", packet.Undone))
+		}
 		if summary.BranchGone {
 			parts = append(parts, "branch "+text.OneLine(summary.Branch)+" is gone")
 		}
 		fmt.Fprintf(&out, "%s %s%s  %s %d/%d  %s\n", mark, names[i], strings.Repeat(" ", widest-text.Width(names[i])),
-			counts.Bar(), counts.Done+counts.Skipped, counts.Total, strings.Join(parts, " · "))
+			tally.Bar(), tally.Settled(), tally.Total, strings.Join(parts, " · "))
 	}
 	return out.String()
 }

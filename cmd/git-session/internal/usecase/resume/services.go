@@ -2,7 +2,6 @@ package resume
 
 import (
 	"context"
-	"fmt"
 	"os"
 
 	"git-session/cmd/git-session/internal/config"
@@ -25,10 +24,7 @@ func bringUpServices(ctx context.Context, w *workspace.Workspace) ([]packet.Atte
 		if service.IsUp(ctx) {
 			continue
 		}
-		problem := packet.Attention{
-			Code: "service-down", Text: fmt.Sprintf("the service %s is down, so the checks were not run", text.OneLine(configured.Name)),
-			Fix: "start it, then git session start --verify",
-		}
+		advice := "start it"
 		if service.Start != "" {
 			log := "logs/" + text.FileSafe(configured.Name) + "-" + record.Digest(configured.Name)[:4] + ".log"
 			up, err := launch(ctx, w, service, log)
@@ -39,9 +35,10 @@ func bringUpServices(ctx context.Context, w *workspace.Workspace) ([]packet.Atte
 				w.Env.Tell("started the service %s; its log is %s", configured.Name, w.WorktreeDir.Path(log))
 				continue
 			}
-			problem.Fix = "cat " + text.Quote(w.WorktreeDir.Path(log))
+			advice = "see why in " + w.WorktreeDir.Path(log)
 		}
-		problems = append(problems, problem)
+		problems = append(problems, packet.ToFix("service-down", "git session start --verify",
+			"the service %s is down, so the checks were not run; %s", configured.Name, advice))
 	}
 	return problems, ctx.Err()
 }

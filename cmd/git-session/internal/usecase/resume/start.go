@@ -21,7 +21,7 @@ type StartRequest struct {
 	Name    string `arg:"" optional:"" name:"task" help:"The task, which is then bound to this branch. The default is the bound one, else the branch's name."`
 	On      string `placeholder:"PARENT" help:"Stack the task on top of another."`
 	Branch  bool   `help:"With --on: make a branch for the task at the parent's tip."`
-	Verify  bool   `help:"Bring up the services, run the checks once, and confirm stale items."`
+	Verify  bool   `help:"Bring up the services, run the checks, and recheck finished items."`
 	Restore bool   `help:"Apply work that was carried here, or the latest local snapshot."`
 	NoFetch bool   `help:"Use no network."`
 	Commit  bool   `xor:"leftover" help:"Commit uncommitted work first."`
@@ -70,10 +70,13 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 		return nil, err
 	}
 	f.Other = append(problems, f.Other...)
-	if err := handofffile.Regenerate(ctx, w, f.State, code); err != nil {
+	if err := handofffile.Regenerate(ctx, w, f.Judge, code); err != nil {
 		w.Env.Warn("could not write " + w.Settings(ctx).HandoffPath(f.State.Name) + ": " + err.Error())
 	}
-	started := &Started{Packet: packet.Build(f)}
+	started := new(Started)
+	if started.Packet, err = facts.Build(f); err != nil {
+		return nil, err
+	}
 	started.Packet.Verified = request.Verify
 	isUnproven := len(f.Verdicts) > 0 && !f.Verdicts.Gate().Suffices()
 	if request.Verify && (len(problems) > 0 || isUnproven) {
@@ -88,7 +91,7 @@ func Status(ctx context.Context, w *workspace.Workspace) (*packet.Packet, error)
 	if err != nil {
 		return nil, err
 	}
-	return packet.Build(f), nil
+	return facts.Build(f)
 }
 
 func nameTask(w *workspace.Workspace, request StartRequest) error {
@@ -126,12 +129,9 @@ func prepare(ctx context.Context, w *workspace.Workspace, request StartRequest) 
 	}
 	if isUntrusted := fault.Is(err, fault.Untrusted); isUntrusted || fault.Is(err, fault.NotStarted) {
 		known := fault.From(err)
-		return append(problems, packet.Attention{
-			Code:     "not-verified",
-			Text:     "the checks were not run: " + known.Message,
-			Fix:      known.Fix,
-			UserOnly: isUntrusted,
-		}), nil
+		problem := packet.ToFix("not-verified", known.Fix, "the checks were not run: %s", known.Message)
+		problem.UserOnly = isUntrusted
+		return append(problems, problem), nil
 	}
 	return problems, err
 }
@@ -141,6 +141,6 @@ func runChecks(ctx context.Context, w *workspace.Workspace) error {
 	if err != nil {
 		return err
 	}
-	_, err = verify.Run(ctx, w, c, c.State.Runnable(c.Checks, w.Journal.IsLocal), verify.Options{})
+	_, err = verify.Run(ctx, w, c, c.Verdicts().Runnable(w.Journal.IsLocal), verify.Options{Force: true})
 	return err
 }

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/rewrite"
+	"git-session/cmd/git-session/internal/step/verify"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -37,9 +39,17 @@ func Doctor(ctx context.Context, w *workspace.Workspace, request DoctorRequest) 
 	if err != nil {
 		return nil, err
 	}
-	version, err := w.Repo.Command("version").Text(ctx)
+	version, versionErr := w.Repo.Command("version").Text(ctx)
+	code, err := w.ScanUnread(ctx)
+	if err := cmp.Or(versionErr, err); err != nil {
+		return nil, err
+	}
 	result.Add(report.OK("git", "%s, with %s objects", version, w.Repo.ObjectFormat))
-	return result.Add(setUpLines(ctx, w)...).Add(healthLines(health)...), err
+	result.Add(setUpLines(ctx, w)...).Add(verify.PipeWarnings(w, w.Settings(ctx).Checks)...)
+	for _, warning := range verify.PathWarnings(ctx, w, code.Content) {
+		result.Add(report.Skip("check", "%s", warning.Text).Hint(warning.Fix))
+	}
+	return result.Add(healthLines(health)...), nil
 }
 
 func setUpLines(ctx context.Context, w *workspace.Workspace) []report.Line {

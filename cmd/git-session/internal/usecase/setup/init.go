@@ -16,6 +16,8 @@ import (
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/verify"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/gitnotes/git"
@@ -68,7 +70,8 @@ func Init(ctx context.Context, w *workspace.Workspace, request InitRequest) (*re
 	if err = errors.Join(err, configure(ctx, w, driverKey, driverCommand), setAttributes(w, attributes(ctx, w))); err != nil {
 		return nil, err
 	}
-	return result.Add(check,
+	result.Add(check).Add(verify.PipeWarnings(w, []task.Check{{Command: request.Check}})...)
+	return result.Add(
 		report.OK("rewrite", "notes follow amend and rebase (%s)", rewriteKey),
 		report.OK("merge", "%s merges without conflicts (merge driver)", w.Settings(ctx).HandoffFile)), nil
 }

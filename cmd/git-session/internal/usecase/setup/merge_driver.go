@@ -66,11 +66,11 @@ func mergedBlock(ctx context.Context, w *workspace.Workspace, ours, theirs *hand
 		return ours
 	}
 	// The work tree is in mid-merge, so items are judged by the commit that it began from.
-	code, err := w.CodeAt(ctx, state, w.Position.Head)
+	judge, err := w.JudgeAt(ctx, state, w.Position.Head, w.Position.Branch)
 	if err != nil {
 		return ours
 	}
-	block, err := handofffile.Render(w, handofffile.Packet(ctx, w, state, code, "not verified since the merge"), state)
+	block, err := handofffile.Block(ctx, w, judge, "not verified since the merge")
 	if err != nil {
 		return ours
 	}

@@ -23,11 +23,11 @@ type Trusted struct {
 
 // Trust shows what waits for approval, and approves it if the user says so.
 func Trust(ctx context.Context, w *workspace.Workspace, request TrustRequest) (*Trusted, error) {
-	state, err := w.State(ctx)
+	c, err := w.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
-	pending := w.PendingApprovals(ctx, state.Runnable(w.Checks(ctx, state), w.Journal.IsLocal))
+	pending := w.PendingApprovals(ctx, c.Verdicts().Runnable(w.Journal.IsLocal))
 	approved := request.Yes || len(pending) == 0
 	if approved {
 		err = w.Trust.Approve(ctx, config.Texts(pending)...)

@@ -1,0 +1,170 @@
+package packet
+
+import (
+	"slices"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+)
+
+// A rank is the entries that are about as much needed as each other.
+type rank struct {
+	// whole says that an entry is shown whole or not at all.
+	whole bool
+	lists []list
+	// others are texts that can only be shortened.
+	others []*string
+}
+
+func (r rank) leastSize(texts []*string) int {
+	if r.whole {
+		return sizeOf(texts)
+	}
+	return min(sizeOf(texts), longText)
+}
+
+func sizeOf(texts []*string) (size int) {
+	for _, words := range texts {
+		size += len(*words)
+	}
+	return size
+}
+
+// ranks returns what the budget may cut, the least needed first.
+func (p *Packet) ranks() []rank {
+	progress := &p.Progress
+	brief := &p.Brief
+	checklist := &p.Checklist
+	// Of the checklist, open feedback stays longest, and then the first open item.
+	order := func(i Item) int {
+		return slices.Index([]bool{isOpenFeedback(i), i.ID == checklist.FirstID, true}, true)
+	}
+	slices.SortStableFunc(checklist.Items, func(a, b Item) int { return order(a) - order(b) })
+
+	isRule := func(e *Entry) bool { return e.Kind == "constraints" || e.Kind == string(record.KindCaution) }
+	isRuling := func(e *Entry) bool { return e.Ruling }
+	isAwaited := func(e *Entry) bool { return e.Awaited }
+	isLive := func(i *Item) bool { return i.Open || i.State == task.Blocked }
+	isFix := func(a *Attention) bool { return a.Kind == Fix }
+	return []rank{
+		{lists: []list{
+			newList("recent_commits", &p.Git.RecentCommits, commitTexts).lastFirst(0),
+			newList("changed_files", &progress.ChangedFiles, pathTexts).lastFirst(0),
+			newList("criteria", &checklist.Criteria, itemTexts).lastFirst(0), // the brief has them too
+			newList("items", &checklist.Items, itemTexts).except(isLive).oldestFirst(0),
+			entries("notes", &progress.Notes).oldestFirst(3),
+			entries("completed", &progress.Completed).oldestFirst(3),
+			entries("recheck", &progress.Recheck).oldestFirst(3),
+		}},
+		{others: []*string{&brief.Goal, &progress.CurrentGoal, &progress.Summary, &checklist.First}, lists: []list{
+			newList("uncommitted", &p.Git.Uncommitted, pathTexts).lastFirst(8),
+			entries("claims", &p.Verify.Claims).oldestFirst(2),
+			entries("memory", &p.Memory).oldestFirst(10),
+			entries("inherited", &p.Inherited).except(isRule).except(isRuling).lastFirst(8),
+			entries("source", &brief.Source).lastFirst(1),
+			entries("inputs", &brief.Inputs).lastFirst(3),
+			entries("deliverables", &brief.Deliverables).lastFirst(5),
+			entries("scope", &brief.Scope).lastFirst(5),
+			entries("tried", &progress.Tried).oldestFirst(5),
+			entries("decided", &progress.Decided).except(isRuling).oldestFirst(8),
+			entries("verification", &brief.Verification).lastFirst(3),
+			entries("brief_open_questions", &brief.OpenQuestions).lastFirst(3),
+			entries("out_of_scope", &brief.OutOfScope).lastFirst(5),
+			newList("items", &checklist.Items, itemTexts).only(isLive).lastFirst(10),
+			entries("open_questions", &progress.OpenQuestions).except(isAwaited).oldestFirst(5),
+			entries("unfinished_steps", &progress.Unfinished).oldestFirst(3),
+			entries("resume_steps", &progress.ResumeSteps).lastFirst(5),
+			newList("files", &p.Files, fileTexts).lastFirst(8),
+			newList("checks", &p.Verify.Checks, checkTexts).lastFirst(5),
+			newList("attention", &p.Attention, attentionTexts).except(isFix).lastFirst(5),
+			entries("next", &progress.Next).lastFirst(3),
+		}},
+		{whole: true, lists: []list{
+			entries("inherited", &p.Inherited).only(isRuling).oldestFirst(0),
+			entries("decided", &progress.Decided).only(isRuling).oldestFirst(0),
+		}},
+		{whole: true, lists: []list{
+			newList("attention", &p.Attention, attentionTexts).only(isFix).lastFirst(3),
+			entries("inherited", &p.Inherited).only(isRule).lastFirst(5),
+			entries("cautions", &progress.Cautions).oldestFirst(8),
+			entries("constraints", &brief.Constraints).lastFirst(20),
+			entries("acceptance", &brief.Acceptance).lastFirst(20),
+			entries("open_questions", &progress.OpenQuestions).only(isAwaited).oldestFirst(5),
+			entries("blockers", &progress.Blockers).oldestFirst(5),
+		}},
+	}
+}
+
+func commitTexts(c *task.Commit) []*string  { return []*string{&c.Subject} }
+func pathTexts(path *string) []*string      { return []*string{path} }
+func itemTexts(i *Item) []*string           { return []*string{&i.Text, &i.Why} }
+func fileTexts(f *File) []*string           { return []*string{&f.Path} }
+func checkTexts(c *Check) []*string         { return []*string{&c.Text} }
+func attentionTexts(a *Attention) []*string { return []*string{&a.Line} }
+
+// A list is some entries of one of the packet's lists.
+type list struct {
+	name string
+	// spared is how many stay until every list of the rank is down to its own.
+	spared int
+	// texts returns those of each entry.
+	texts func() [][]*string
+	// drop offers each entry in its turn, with how many are left, and counts those that went.
+	drop func(goes func(left, size int) bool) int
+}
+
+// A selection becomes a list once it has an order.
+type selection[T any] struct {
+	name     string
+	all      *[]T
+	textsOf  func(*T) []*string
+	includes func(*T) bool
+}
+
+func newList[T any](name string, all *[]T, textsOf func(*T) []*string) selection[T] {
+	return selection[T]{name, all, textsOf, func(*T) bool { return true }}
+}
+
+func entries(name string, all *[]Entry) selection[Entry] {
+	return newList(name, all, func(e *Entry) []*string { return []*string{&e.Text, &e.Detail} })
+}
+
+func (s selection[T]) only(keep func(*T) bool) selection[T] {
+	includes := s.includes
+	s.includes = func(entry *T) bool { return includes(entry) && keep(entry) }
+	return s
+}
+
+func (s selection[T]) except(leave func(*T) bool) selection[T] {
+	return s.only(func(entry *T) bool { return !leave(entry) })
+}
+
+func (s selection[T]) oldestFirst(spared int) list { return s.list(spared, func([]T) {}) }
+
+func (s selection[T]) lastFirst(spared int) list { return s.list(spared, slices.Reverse) }
+
+// list turns the entries into the order in which they go, and back.
+func (s selection[T]) list(spared int, turn func([]T)) list {
+	texts := func() (texts [][]*string) {
+		for i := range *s.all {
+			if entry := &(*s.all)[i]; s.includes(entry) {
+				texts = append(texts, s.textsOf(entry))
+			}
+		}
+		return texts
+	}
+	drop := func(goes func(left, size int) bool) (count int) {
+		total := len(texts())
+		turn(*s.all)
+		*s.all = slices.DeleteFunc(*s.all, func(entry T) bool {
+			isGone := s.includes(&entry) && goes(total-count, sizeOf(s.textsOf(&entry)))
+			if isGone {
+				count++
+			}
+			return isGone
+		})
+		turn(*s.all)
+		return count
+	}
+	return list{s.name, spared, texts, drop}
+}

@@ -1,0 +1,52 @@
+package text
+
+import (
+	"strings"
+	"unicode"
+)
+
+// NamedPaths returns the paths that a text names, of those for which exists is true.
+// Japanese has no spaces, so a path may begin and end wherever the script changes; of
+// those that overlap, the longest wins.
+func NamedPaths(s string, exists func(path string) bool) []string {
+	isBreak := func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("`'\"()[]<>,;:#、。「」（）", r)
+	}
+	var paths []string
+	for word := range strings.FieldsFuncSeq(s, isBreak) {
+		if !strings.ContainsAny(word, "./") {
+			continue
+		}
+		cuts := scriptChanges(word)
+		for start := 0; start < len(cuts)-1; start++ {
+			for end := min(len(cuts)-1, start+maxScriptsInPath); end > start; end-- {
+				path := strings.TrimRight(strings.Trim(word[cuts[start]:cuts[end]], "*@"), ".!?")
+				if strings.ContainsAny(path, "./") && exists(path) {
+					paths = append(paths, path)
+					start = end - 1
+					break
+				}
+			}
+		}
+	}
+	return paths
+}
+
+// maxScriptsInPath keeps the search linear.
+const maxScriptsInPath = 12
+
+// scriptChanges returns the offsets at which a word begins, changes its script and ends.
+// Hiragana counts as a script of its own, since particles are written in it.
+func scriptChanges(word string) []int {
+	type script struct{ isASCII, isHiragana bool }
+	var cuts []int
+	var last script
+	for offset, r := range word {
+		now := script{r <= unicode.MaxASCII, unicode.Is(unicode.Hiragana, r)}
+		if offset == 0 || now != last {
+			cuts = append(cuts, offset)
+		}
+		last = now
+	}
+	return append(cuts, len(word))
+}

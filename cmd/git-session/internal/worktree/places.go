@@ -1,0 +1,84 @@
+package worktree
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"git-session/cmd/git-session/internal/task"
+	"git-session/gitnotes/git"
+)
+
+// places lists the local branches, the remote-tracking ones, the latest stashes and the
+// snapshots, each with the newest first.
+func (h *History) places(ctx context.Context) ([]task.Place, error) {
+	const maxStashes = 10
+	out, err := h.repo.Command("for-each-ref", "--sort=-committerdate", "--format=%(objectname) %(refname) %(symref)",
+		"refs/heads/", "refs/remotes/", "refs/stash").Text(ctx)
+	var places []task.Place
+	hasStash := false
+	for line := range strings.Lines(out) {
+		fields := strings.Fields(line)
+		if name, ok := strings.CutPrefix(fields[1], "refs/heads/"); ok {
+			places = append(places, task.Place{Kind: task.OnBranch, Name: name, ID: fields[0]})
+		} else if name, ok := strings.CutPrefix(fields[1], "refs/remotes/"); ok && len(fields) == 2 {
+			places = append(places, task.Place{Kind: task.OnRemote, Name: name, ID: fields[0]})
+		}
+		hasStash = hasStash || fields[1] == "refs/stash"
+	}
+	slices.SortStableFunc(places, func(a, b task.Place) int { return cmp.Compare(a.Kind, b.Kind) })
+	if hasStash && err == nil {
+		out, err = h.repo.Command("rev-list", "--walk-reflogs", "--max-count="+strconv.Itoa(maxStashes), "refs/stash", "--").Text(ctx)
+		for i, id := range strings.Fields(out) {
+			places = append(places, task.Place{Kind: task.InStash, Name: fmt.Sprintf("stash@{%d}", i), ID: id})
+		}
+	}
+	for _, name := range slices.Backward(h.dir.List(snapshotDir)) {
+		places = append(places, task.Place{Kind: task.InSnapshot, ID: name})
+	}
+	return places, err
+}
+
+// blobInSnapshot reads a patch's own word on a file. One that it leaves alone is as here.
+func (h *History) blobInSnapshot(name, path, here string) string {
+	patch, _ := h.dir.Read(snapshotDir + "/" + name) // one that cannot be read holds nothing
+	_, rest, found := bytes.Cut(patch, []byte(" b/"+path+"\n"))
+	_, rest, _ = bytes.Cut(rest, []byte(".."))
+	if ids := strings.Fields(string(rest[:min(len(rest), 65)])); found && len(ids) > 0 {
+		return presentBlob(ids[0])
+	}
+	return here
+}
+
+// inNoBranch returns those of the commits that neither head nor a branch holds. A shallow
+// clone cannot tell of those that it lacks.
+func (h *History) inNoBranch(ctx context.Context, head string, commits []string) (strays []string, err error) {
+	var present []string
+	for _, commit := range commits {
+		if !git.IsObjectID(commit) {
+			continue
+		}
+		object, err := h.object(ctx, commit)
+		switch {
+		case err != nil:
+			return nil, err
+		case object.id != "":
+			present = append(present, commit)
+		case !h.isShallow():
+			strays = append(strays, commit)
+		}
+	}
+	if len(present) == 0 {
+		return strays, nil
+	}
+	revisions := strings.Join(present, "\n") + "\n"
+	if head != "" {
+		revisions += "^" + head + "\n"
+	}
+	out, err := h.offline("rev-list", "--stdin", "--not", "--branches", "--remotes", "--").WithStdin(strings.NewReader(revisions)).Text(ctx)
+	return append(strays, slices.DeleteFunc(present, func(commit string) bool { return !strings.Contains(out, commit) })...), err
+}

@@ -1,0 +1,217 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/gitnotes/git"
+)
+
+const (
+	// maxSketched is the size above which a file's lines are not read.
+	maxSketched = 2 << 20
+	// maxReach bounds how far back a sight looks for what became of old work.
+	maxReach = 3000
+	// linesDir keeps the lines of files that were uncommitted when an item was finished.
+	// Git has no object of those, and the next item's change begins from them.
+	linesDir     = "lines"
+	maxKeptLines = 400
+)
+
+// A Sight implements [task.Sight] with a fixed number of git processes. It lives for one
+// command, and so holds that command's context.
+type Sight struct {
+	*Content
+	ctx     context.Context
+	history *History
+	head    string
+	// scan is nil for the code of a commit.
+	scan    *Scan
+	isLocal func(id string) bool
+
+	lines   map[string]task.Lines // by blob
+	commits []task.Commit
+	limit   int // of commits
+	places  []task.Place
+	strays  map[string][]string
+	err     error
+}
+
+// SightOfWorkTree sees the work tree, which is on head. IsLocal tells the records that
+// were written in this clone.
+func (h *History) SightOfWorkTree(ctx context.Context, scan *Scan, head string, isLocal func(id string) bool) *Sight {
+	s := h.SightOfCommit(ctx, scan.Content, head)
+	s.scan = scan
+	s.isLocal = isLocal
+	return s
+}
+
+// SightOfCommit sees the content of a commit.
+func (h *History) SightOfCommit(ctx context.Context, content *Content, commit string) *Sight {
+	return &Sight{Content: content, ctx: ctx, history: h, head: commit, lines: make(map[string]task.Lines), strays: make(map[string][]string)}
+}
+
+// Err implements [task.Sight].
+func (s *Sight) Err() error { return s.err }
+
+func (s *Sight) note(err error) { s.err = cmp.Or(s.err, err) }
+
+// WroteHere implements [task.Sight].
+func (s *Sight) WroteHere(r *record.Record) bool { return s.isLocal != nil && s.isLocal(r.ID) }
+
+// Lines implements [task.Sight].
+func (s *Sight) Lines(file record.File) task.Lines {
+	lines, known := s.lines[file.Blob]
+	if !known && file.Blob != "" {
+		lines = s.readLines(file)
+		s.lines[file.Blob] = lines
+	}
+	return lines
+}
+
+func (s *Sight) readLines(file record.File) task.Lines {
+	if s.scan != nil && s.Blob(file.Path) == file.Blob {
+		if content, ok := s.history.ReadText(file.Path); ok {
+			return task.LinesOf(content)
+		}
+	}
+	if !git.IsObjectID(file.Blob) {
+		return task.Lines{Unreadable: true}
+	}
+	object, err := s.history.object(s.ctx, file.Blob)
+	s.note(err)
+	if object.content != nil {
+		return task.LinesOf(object.content)
+	}
+	kept, err := s.history.dir.Read(linesDir + "/" + file.Blob)
+	return task.Lines{Hashes: record.Hashes(kept).List(), Unreadable: err != nil}
+}
+
+// ReadText returns a regular file of the work tree, unless it is too large for a sketch.
+func (t *Tree) ReadText(path string) (content []byte, ok bool) {
+	if info, err := os.Lstat(t.path(path)); err != nil || !info.Mode().IsRegular() || info.Size() > maxSketched {
+		return nil, false
+	}
+	content, err := os.ReadFile(t.path(path))
+	return content, err == nil
+}
+
+// KeepLines saves the lines of uncommitted files, if it can. Without them, the next sketch
+// has fewer lines.
+func (s *Sight) KeepLines(dirty []record.File) {
+	dir := s.history.dir
+	kept := dir.List(linesDir)
+	wanted := make(map[string]bool)
+	for _, f := range record.Limited(dirty, maxKeptLines/2) {
+		wanted[f.Blob] = true
+		if !git.IsObjectID(f.Blob) || slices.Contains(kept, f.Blob) {
+			continue
+		}
+		if lines := s.Lines(f); !lines.Unreadable {
+			_ = dir.Write(linesDir+"/"+f.Blob, []byte(record.HashesOf(lines.Hashes)))
+		}
+	}
+	for _, blob := range kept {
+		if len(kept) > maxKeptLines && !wanted[blob] {
+			_ = dir.Remove(linesDir + "/" + blob)
+		}
+	}
+}
+
+// History implements [task.Sight].
+func (s *Sight) History(reach time.Time) []task.Commit {
+	if s.limit == 0 {
+		s.readHistory(MaxListed)
+	}
+	if last := len(s.commits) - 1; s.limit < maxReach && last >= s.limit && !reach.IsZero() && !s.commits[last].At.Before(reach) {
+		s.readHistory(maxReach)
+	}
+	return s.commits
+}
+
+func (s *Sight) readHistory(limit int) {
+	commits, err := s.history.withRenames(s.ctx, s.head, limit)
+	s.note(err)
+	s.limit = limit
+	s.commits = append([]task.Commit{s.Uncommitted()}, commits...)
+}
+
+// Uncommitted returns the edits of the work tree, as a commit with no id.
+func (s *Sight) Uncommitted() (c task.Commit) {
+	if s.scan == nil {
+		return c
+	}
+	created := make(map[string]string) // by blob
+	for _, f := range s.scan.Dirty() {
+		edit := task.Edit{Path: f.Path, Old: s.scan.headBlobs[f.Path], New: f.Blob}
+		c.Edits = append(c.Edits, edit)
+		if edit.Old == "" {
+			created[edit.New] = edit.Path
+		}
+	}
+	for i, edit := range c.Edits {
+		if edit.New == "" {
+			c.Edits[i].To = created[edit.Old]
+		}
+	}
+	return c
+}
+
+// InNoBranch implements [task.Sight].
+func (s *Sight) InNoBranch(commits []string) []string {
+	question := strings.Join(commits, " ")
+	strays, known := s.strays[question]
+	if !known {
+		var err error
+		strays, err = s.history.inNoBranch(s.ctx, s.head, commits)
+		s.note(err)
+		s.strays[question] = strays
+	}
+	return strays
+}
+
+// Places implements [task.Sight].
+func (s *Sight) Places(branch string) []task.Place {
+	if s.places == nil {
+		places, err := s.history.places(s.ctx)
+		s.note(err)
+		s.places = append([]task.Place{}, places...)
+	}
+	const others = 24
+	var likely, rest []task.Place
+	for _, p := range s.places {
+		switch {
+		case p.ID == s.head:
+		case p.Kind != task.OnBranch && p.Kind != task.OnRemote, p.Name == branch, strings.HasSuffix(p.Name, "/"+branch):
+			likely = append(likely, p)
+		default:
+			rest = append(rest, p)
+		}
+	}
+	return append(likely, record.Limited(rest, others)...)
+}
+
+// BlobAt implements [task.Sight].
+func (s *Sight) BlobAt(place task.Place, path string) string {
+	if place.Kind == task.InSnapshot {
+		return s.history.blobInSnapshot(place.ID, path, s.Blob(path))
+	}
+	revisions := []string{place.ID}
+	if place.Kind == task.InStash {
+		revisions = append(revisions, place.ID+"^3") // its untracked files
+	}
+	for _, revision := range revisions {
+		object, err := s.history.object(s.ctx, revision+":"+path)
+		s.note(err)
+		if object.id != "" {
+			return object.id
+		}
+	}
+	return ""
+}
