@@ -49,7 +49,9 @@ func (b *binder) expand(typed []string, mustExist bool) (paths []string, err err
 // bindToOwnWork binds to what the user changed since their last done, or else shares that one's.
 func (b *binder) bindToOwnWork(ctx context.Context, done *record.Record) error {
 	edits, err := b.recentEdits(ctx)
-	if last := b.lastDone(); len(edits) == 0 && last != nil {
+	last := b.lastDone()
+	// Once history has moved on from committed work, that work is not this item's.
+	if len(edits) == 0 && last != nil && (last.Commit == b.w.Position.Head || len(last.Dirty) > 0) {
 		done.Files = last.Files
 		done.Sketch = last.Sketch
 		return err
