@@ -12,23 +12,48 @@ import (
 func samples() map[string]string {
 	filler := func(n int) string { return strings.Repeat("aB3dE6gH9k", 6)[:n] }
 	return map[string]string{
-		"a private key":              "-----BEGIN RSA PRIVATE" + " KEY-----\n" + filler(60) + "\n-----END RSA PRIVATE KEY-----",
-		"a GitHub token":             "ghp_" + filler(36),
-		"a GitLab token":             "glpat-" + filler(20),
-		"an AWS access key":          "AKIA" + strings.ToUpper(filler(16)),
-		"an AWS secret key":          "aws_secret_access_key = " + filler(40),
-		"a Slack token":              "xoxb-" + "1234-" + filler(24),
-		"a Slack webhook":            "https://hooks.slack.com/services/T01/B02/" + filler(24),
-		"a Stripe key":               "sk_live_" + filler(24),
-		"an Anthropic or OpenAI key": "sk-ant-" + filler(40),
-		"a Google API key":           "AIza" + filler(35),
-		"an npm token":               "npm_" + filler(36),
-		"a PyPI token":               "pypi-AgE" + filler(55),
-		"a Hugging Face token":       "hf_" + filler(34),
-		"a SendGrid key":             "SG." + filler(22) + "." + filler(43),
-		"a JSON Web Token":           "eyJ" + filler(12) + ".eyJ" + filler(12) + "." + filler(20),
-		"an authorization header":    "Authorization: Bearer " + filler(24),
-		"a password in a URL":        "postgres://app:" + filler(10) + "@db.example.com/app",
+		"a private key":                "-----BEGIN RSA PRIVATE" + " KEY-----\n" + filler(60) + "\n-----END RSA PRIVATE KEY-----",
+		"a GitHub token":               "ghp_" + filler(36),
+		"a GitLab token":               "glpat-" + filler(20),
+		"an AWS access key":            "AKIA" + strings.ToUpper(filler(16)),
+		"an AWS secret key":            "aws_secret_access_key = " + filler(40),
+		"a Slack token":                "xoxb-" + "1234-" + filler(24),
+		"a Slack webhook":              "https://hooks.slack.com/services/T01/B02/" + filler(24),
+		"a Stripe key":                 "sk_live_" + filler(24),
+		"an Anthropic or OpenAI key":   "sk-ant-" + filler(40),
+		"a Google API key":             "AIza" + filler(35),
+		"an Amazon Bedrock key":        "ABSK" + filler(60) + filler(60),
+		"a webhook signing secret":     "whsec_" + filler(32),
+		"a Google OAuth token":         "ya29." + filler(60),
+		"a Google OAuth client secret": "GOCSPX-" + filler(28),
+		"an npm token":                 "npm_" + filler(36),
+		"a PyPI token":                 "pypi-AgE" + filler(55),
+		"a Hugging Face token":         "hf_" + filler(34),
+		"a SendGrid key":               "SG." + filler(22) + "." + filler(43),
+		"a JSON Web Token":             "eyJ" + filler(12) + ".eyJ" + filler(12) + "." + filler(20),
+		"an authorization header":      "Authorization: Bearer " + filler(24),
+		"a password in a URL":          "postgres://app:" + filler(10) + "@db.example.com/app",
+	}
+}
+
+func TestEveryFormatIsMaskedWhole(t *testing.T) {
+	// Each star stands for 50 random-looking characters.
+	for _, format := range []string{
+		"AQ.A*", "ya29.c.*", "ghs_123456_eyJ*.eyJ*.*", "github_pat_*", "gho_*", "ghu_*", "ghr_*",
+		"glpat-*.01.0a1b2c3d4", "gloas-*", "gldt-*", "glrt-t1_*", "glrtr-*", "glcbt-64_*", "glptt-*", "glft-*",
+		"glimt-*", "glagent-*", "glwt-*", "glsoat-*", "glffct-*", "GR1348941*",
+		"bedrock-api-key-YmVkcm9jay5h" + "bWF6b25hd3MuY29t*==", "xoxe.xoxp-1-*", "xoxe-1-*", "xapp-1-*",
+		"rk_live_*", "sk_prod_*", "sk_org_*", "sk-ant-oat01-*", "sk-proj-*", "api_org_*",
+	} {
+		token := strings.ReplaceAll(format, "*", strings.Repeat("aB3dE6gH9k", 5))
+		if got := (Scanner{}).Mask("use " + token + "."); got != "use "+Masked+"." {
+			t.Errorf("%s: masked as %q", format, got)
+		}
+	}
+	for _, path := range []string{"triggers/T01/123/", "workflows/T01/A02/123/"} {
+		if (Scanner{}).Find("https://hooks.slack.com/"+path+strings.Repeat("aB3d", 6)) == nil {
+			t.Errorf("a Slack webhook under %s is not found", path)
+		}
 	}
 }
 
