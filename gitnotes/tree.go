@@ -1,6 +1,7 @@
 package gitnotes
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -32,16 +33,34 @@ func (t *Tree) Lookup(ctx context.Context, target ID) (ID, error) {
 	return "", err
 }
 
-// Read returns the text of the note on target, or [ErrNotFound].
+// Read returns the text of the note on target, or [ErrNotFound]. Like git, it joins
+// notes on one target that lie at different depths of the tree.
 func (t *Tree) Read(ctx context.Context, target ID) ([]byte, error) {
-	blob, err := t.Lookup(ctx, target)
+	path, err := t.path(ctx, target)
 	if err != nil {
 		return nil, err
 	}
-	if blob == "" {
+	var blobs []ID
+	for _, n := range path {
+		if blob, ok := n.notes[target]; ok && !slices.Contains(blobs, blob) {
+			blobs = append(blobs, blob)
+		}
+	}
+	if len(blobs) == 0 {
 		return nil, fmt.Errorf("note on %s: %w", target, ErrNotFound)
 	}
-	return t.blob(ctx, blob)
+	var joined []byte
+	for _, blob := range blobs {
+		text, err := t.blob(ctx, blob)
+		if err != nil {
+			return nil, err
+		}
+		if len(joined) > 0 {
+			joined = append(bytes.TrimSuffix(joined, []byte("\n")), "\n\n"...)
+		}
+		joined = append(joined, text...)
+	}
+	return joined, nil
 }
 
 func (t *Tree) blob(ctx context.Context, id ID) ([]byte, error) {

@@ -30,11 +30,14 @@ type Runner struct {
 	Dir string
 	// Env is added to the environment. An entry with no "=" removes that variable.
 	Env []string
+
+	// hooks names those that the repository's settings define, as git 2.54 allows.
+	hooks []string
 }
 
 // Command prepares git with the given arguments.
 func (r Runner) Command(args ...string) *Command {
-	return &Command{dir: r.Dir, env: slices.Clip(r.Env), args: args}
+	return &Command{dir: r.Dir, env: slices.Clip(r.Env), hooks: r.hooks, args: args}
 }
 
 // A Command is one run of git. Its With methods change and return the receiver.
@@ -42,6 +45,7 @@ type Command struct {
 	dir        string
 	env        []string
 	settings   []string
+	hooks      []string
 	args       []string
 	stdin      io.Reader
 	stderr     io.Writer
@@ -64,6 +68,9 @@ func (c *Command) WithConfig(settings ...string) *Command {
 
 // WithoutHooks keeps git from running the repository's hooks.
 func (c *Command) WithoutHooks() *Command {
+	for _, name := range c.hooks {
+		c.WithConfig("hook." + name + ".enabled=false")
+	}
 	return c.WithConfig("core.hooksPath=" + os.DevNull)
 }
 
@@ -80,11 +87,12 @@ func (c *Command) WithStderr(w io.Writer) *Command {
 }
 
 // Unattended keeps git, ssh and credential helpers from asking anything, and
-// makes cancellation end them all.
+// makes cancellation end them all. A program that GIT_ASKPASS names still runs,
+// since it may need no person.
 func (c *Command) Unattended() *Command {
 	c.unattended = true
 	// An empty GIT_ASKPASS also outranks core.askPass and SSH_ASKPASS.
-	return c.WithEnv("GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never")
+	return c.WithEnv("GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS="+os.Getenv("GIT_ASKPASS"), "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never")
 }
 
 // Run runs the command and discards its output.

@@ -15,15 +15,33 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("git %s: %s", e.Args[0], e.Reason()) }
 
-// Reason returns the first thing that git said, on one line.
+// Reason returns the first thing that git said, other than a warning, on one line.
 func (e *Error) Reason() string {
 	for line := range strings.Lines(e.Stderr) {
 		line = strings.TrimSpace(line)
-		if line != "" {
+		if line != "" && !strings.HasPrefix(line, "warning: ") {
 			return strings.TrimPrefix(strings.TrimPrefix(line, "fatal: "), "error: ")
 		}
 	}
 	return fmt.Sprintf("exit status %d", e.ExitCode)
+}
+
+// WithRemoteWords adds to the reason for a refused push what the remote itself said in err.
+func WithRemoteWords(reason string, err error) string {
+	e, ok := errors.AsType[*Error](err)
+	if !ok {
+		return reason
+	}
+	var words []string
+	for line := range strings.Lines(e.Stderr) {
+		if said, ok := strings.CutPrefix(line, "remote:"); ok {
+			words = append(words, strings.Fields(said)...)
+		}
+	}
+	if len(words) == 0 {
+		return reason
+	}
+	return reason + " (" + strings.Join(words, " ") + ")"
 }
 
 // Exited reports whether err says that git ended with the given status. Many

@@ -48,6 +48,7 @@ func (r Runner) Open(ctx context.Context) (*Repository, error) {
 		return nil, err
 	}
 	repo.Settings = settings
+	repo.hooks = settings.Subsections("hook")
 	return repo, nil
 }
 

@@ -4,6 +4,7 @@ package config
 
 import (
 	"context"
+	"path"
 	"strings"
 	"time"
 
@@ -83,7 +84,20 @@ func Load(ctx context.Context, repo *git.Repository, workTree *local.Dir) *Confi
 		ReportEvery:   r.number("session.reportEvery", 5, 0),
 	}
 	c.Problems = r.problems
+	if foldsCase, _ := git.ParseBool(repo.Settings.Get("core.ignorecase")); foldsCase {
+		c.HandoffFile = spelledAsOnDisk(workTree, c.HandoffFile)
+	}
 	return c
+}
+
+// spelledAsOnDisk keeps us from committing HANDOFF.md beside a handoff.md that is the same file.
+func spelledAsOnDisk(workTree *local.Dir, file string) string {
+	for _, name := range workTree.List(path.Dir(file)) {
+		if strings.EqualFold(name, path.Base(file)) {
+			return path.Join(path.Dir(file), name)
+		}
+	}
+	return file
 }
 
 // HandoffPath returns a task's handoff file.

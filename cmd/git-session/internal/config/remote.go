@@ -14,7 +14,7 @@ import (
 type Remotes struct {
 	All   []string
 	Fetch string // the branch's upstream, else origin
-	Push  string // of the branch
+	Push  string // of the branch; it may be a URL
 	Notes string // where notes are pushed
 }
 
@@ -34,9 +34,63 @@ func RemotesFor(settings git.Config, branch string) Remotes {
 	if len(r.All) == 1 {
 		r.Fetch = r.All[0]
 	}
-	r.Push = first(settings.Get("branch."+branch+".pushremote"), settings.Get("remote.pushdefault"), r.Fetch)
-	r.Notes = cmp.Or(chosen, r.Push)
+	home := first("origin", chosen)
+	if len(r.All) == 1 {
+		home = r.All[0]
+	}
+	r.Push = cmp.Or(settings.Get("branch."+branch+".pushremote"), settings.Get("remote.pushdefault"), namesakeRemote(settings, branch), home)
+	// A bare URL is someone else's fork.
+	r.Notes = cmp.Or(chosen, first(r.Push, home))
 	return r
+}
+
+// namesakeRemote returns the upstream's remote, if git would push there and the branch
+// has the same name there.
+func namesakeRemote(settings git.Config, branch string) string {
+	remote := settings.Get("branch." + branch + ".remote")
+	if remote == "." || settings.Get("branch."+branch+".merge") != "refs/heads/"+branch || settings.Get("push.default") == "nothing" {
+		return ""
+	}
+	return remote
+}
+
+// IsNamed reports whether a place to push to is a remote of this clone, and not a URL.
+func (r Remotes) IsNamed(remote string) bool { return slices.Contains(r.All, remote) }
+
+// PushURLs returns where the pushes to a remote go, as git-config(1) has it.
+func PushURLs(settings git.Config, remote string) []string {
+	if urls := settings.All("remote." + remote + ".pushurl"); len(urls) > 0 {
+		return urls
+	}
+	urls := settings.All("remote." + remote + ".url")
+	for i, url := range urls {
+		longest := 0
+		for _, base := range settings.Subsections("url") {
+			for _, prefix := range settings.All("url." + base + ".pushinsteadof") {
+				if rest, ok := strings.CutPrefix(url, prefix); ok && len(prefix) > longest {
+					longest = len(prefix)
+					urls[i] = base + rest
+				}
+			}
+		}
+	}
+	return urls
+}
+
+// Diversion returns the refspec, if any, that sends a branch elsewhere than to its own
+// name, as Gerrit's does.
+func Diversion(settings git.Config, remote, branch string) string {
+	for _, refspec := range settings.All("remote." + remote + ".push") {
+		from, to, hasTarget := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+		from = strings.TrimPrefix(from, "refs/heads/")
+		prefix, isPattern := strings.CutSuffix(from, "*")
+		rest, matches := strings.CutPrefix(branch, prefix)
+		applies := from == "HEAD" || from == branch || isPattern && matches
+		if hasTarget && applies && strings.TrimPrefix(strings.Replace(to, "*", rest, 1), "refs/heads/") != branch {
+			return refspec
+		}
+	}
+	return ""
 }
 
 // NotesSources returns the remotes whose notes are read. A fork reads its

@@ -53,7 +53,7 @@ func TestNextIsFolded(t *testing.T) {
 	next := strings.TrimSpace(strings.Repeat("cover the empty query ", 12))
 	message := Trailers{Task: "t", Next: next}.AppendTo("Subject")
 	for line := range strings.Lines(message + Trailers{Next: "see https://example.com/" + strings.Repeat("x", 200)}.AppendTo("Subject")) {
-		if len(line) >= 100 {
+		if len(line) >= 100 && len(strings.Fields(line)) > 1 { // one word, such as a URL, is never broken
 			t.Errorf("long line: %q", line)
 		}
 	}

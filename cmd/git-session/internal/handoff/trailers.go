@@ -53,26 +53,40 @@ func isOurs(line string) bool {
 	return strings.EqualFold(key, taskKey) || strings.EqualFold(key, IDKey) || strings.EqualFold(key, verifyKey) || strings.EqualFold(key, nextKey)
 }
 
+// endsInTrailers follows git-interpret-trailers(1): the last paragraph is all trailers, or
+// a quarter of it is, with one that git itself writes.
 func endsInTrailers(message string) bool {
 	last := strings.LastIndex(message, "\n\n")
 	if last < 0 {
 		return false
 	}
+	var trailers, others int
+	var hasGitsOwn bool
 	for line := range strings.Lines(message[last+2:]) {
-		if key, _, ok := strings.Cut(line, ": "); !ok || key == "" || strings.Trim(strings.ToLower(key), "abcdefghijklmnopqrstuvwxyz-") != "" {
-			return false
+		key, _, hasColon := strings.Cut(line, ":")
+		key = strings.ToLower(strings.TrimRight(key, " \t"))
+		switch {
+		case strings.HasPrefix(line, "Signed-off-by: "), strings.HasPrefix(line, "(cherry picked from commit "):
+			hasGitsOwn = true
+			trailers++
+		case trailers > 0 && (line[0] == ' ' || line[0] == '\t'): // a folded value
+		case hasColon && key != "" && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789-") == "":
+			trailers++
+		default:
+			others++
 		}
 	}
-	return true
+	return trailers > 0 && others == 0 || hasGitsOwn && 3*trailers >= others
 }
 
+// fold breaks lines only at spaces, since git unfolds each break to one.
 func fold(key, value string) string {
 	var pieces []string
-	for _, piece := range text.Wrap(value, maxColumns-len(key)) {
-		if text.Width(piece) <= maxColumns-len(key) {
-			pieces = append(pieces, piece)
-		} else { // one long word, such as a URL
-			pieces = append(pieces, text.Split(piece, maxColumns-len(key))...)
+	for word := range strings.SplitSeq(value, " ") {
+		if last := len(pieces) - 1; last >= 0 && text.Width(key+pieces[last]+" "+word) <= maxColumns {
+			pieces[last] += " " + word
+		} else {
+			pieces = append(pieces, word)
 		}
 	}
 	for i := 1; i < len(pieces); i++ {

@@ -21,11 +21,16 @@ type Remote struct {
 	// PushURL is set where pushes go elsewhere than fetches. The notes there are
 	// then the ones that a push builds on.
 	PushURL string
+	// Nth counts from 1 if PushURL is one of several, and pushes then go to it alone.
+	Nth int
 	// Unattended forbids prompts for credentials.
 	Unattended bool
 }
 
 func (r Remote) sideRef() string {
+	if r.Nth > 1 {
+		return fmt.Sprintf("%s%s/url-%d/pushed", sideRefs, r.Name, r.Nth)
+	}
 	if r.PushURL != "" {
 		return sideRefs + r.Name + "/pushed"
 	}
@@ -37,22 +42,30 @@ type RemoteError struct {
 	Remote string
 	// Refused is true if the remote answered, and said no.
 	Refused bool
-	Reason  string
+	// Busy is true if other clones pushed first at every try.
+	Busy   bool
+	Reason string
 }
 
 func (e *RemoteError) Error() string {
+	if e.Busy {
+		return "other clones kept pushing their notes to " + e.Remote + " first"
+	}
 	if e.Refused {
 		return fmt.Sprintf("%s refused the notes: %s", e.Remote, e.Reason)
 	}
 	return fmt.Sprintf("cannot reach %s: %s", e.Remote, e.Reason)
 }
 
+// TimedOut returns the failure of a remote that took too long.
+func TimedOut(remote string) error { return &RemoteError{Remote: remote, Reason: "no answer in time"} }
+
 func (r Remote) unreachable(err error) error {
 	if failed, ok := errors.AsType[*git.Error](err); ok {
 		return &RemoteError{Remote: r.Name, Reason: failed.Reason()}
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return &RemoteError{Remote: r.Name, Reason: "no answer in time"}
+		return TimedOut(r.Name)
 	}
 	return err
 }
@@ -77,7 +90,8 @@ func (j *Journal) fetchCommand(remote Remote, refspec string, options ...string)
 		"--no-recurse-submodules", "--no-auto-maintenance", "--no-write-commit-graph",
 		"--negotiation-tip=" + sideRefs + "*", "--negotiation-tip=" + Ref + "*",
 	}, options...)
-	return j.command(remote, append(args, "--", source, refspec)...).WithoutHooks()
+	// In English, the warning about a tip that matches nothing can be told from a failure.
+	return j.command(remote, append(args, "--", source, refspec)...).WithoutHooks().WithEnv("LANGUAGE=en")
 }
 
 // download updates the side ref, and returns the remote's tip.
@@ -102,10 +116,14 @@ func (j *Journal) download(ctx context.Context, remote Remote) (gitnotes.ID, err
 func (j *Journal) push(ctx context.Context, remote Remote, refspec string, options ...string) error {
 	defer j.Doing("pushing the notes to " + remote.Name)()
 	args := append([]string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"}, options...)
-	out, err := j.command(remote, append(args, "--", remote.Name, refspec)...).
+	destination := remote.Name
+	if remote.Nth > 0 {
+		destination = remote.PushURL
+	}
+	out, err := j.command(remote, append(args, "--", destination, refspec)...).
 		WithConfig("remote." + remote.Name + ".mirror=false").Text(ctx)
 	if reason, refused := git.PushRefusal(out); err != nil && refused {
-		return &RemoteError{Remote: remote.Name, Refused: true, Reason: reason}
+		return &RemoteError{Remote: remote.Name, Refused: true, Reason: git.WithRemoteWords(reason, err)}
 	}
 	return remote.unreachable(err)
 }

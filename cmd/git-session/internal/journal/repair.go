@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,6 +24,8 @@ type Health struct {
 	IndexAgrees  bool
 	// OnlyInHistory counts records that left the notes without a tombstone.
 	OnlyInHistory int
+	// EmptyObjects counts the object files that a power cut left empty. They stop git gc.
+	EmptyObjects int
 }
 
 // Examine checks every record's hash, and compares the notes with the index and
@@ -45,6 +50,7 @@ func (j *Journal) Examine(ctx context.Context) (Health, error) {
 		return health, err
 	}
 	health.Records = len(actual)
+	health.EmptyObjects = len(j.emptyObjects())
 	health.IndexAgrees = indexErr == nil && (saved.Commit != fresh.tip || len(indexed) == len(actual))
 	if health.Unreadable, err = fresh.Read(ctx, Unreadable); err != nil {
 		return health, err
@@ -61,6 +67,17 @@ func (j *Journal) Examine(ctx context.Context) (Health, error) {
 	return health, err
 }
 
+func (j *Journal) emptyObjects() (files []string) {
+	loose, _ := fs.Glob(os.DirFS(j.repo.ObjectDir), "[0-9a-f][0-9a-f]/[0-9a-f]*") // the pattern is well formed
+	for _, name := range loose {
+		file := filepath.Join(j.repo.ObjectDir, name)
+		if info, err := os.Stat(file); err == nil && info.Size() == 0 {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
 func isDamagedLine(line []byte) bool {
 	_, err := record.Parse(line)
 	return len(line) > 1 && errors.Is(err, record.ErrDamaged)
@@ -69,6 +86,11 @@ func isDamagedLine(line []byte) bool {
 // Repair rebuilds the index, recovers records from the notes history, and renders
 // every view again.
 func (j *Journal) Repair(ctx context.Context) error {
+	for _, file := range j.emptyObjects() {
+		if err := os.Remove(file); err != nil {
+			return err
+		}
+	}
 	return j.asWriter(ctx, "Repair records and views", func(p *edit) error {
 		// What only the old index knew of is put back first.
 		if err := p.commit(ctx, "Restore records"); err != nil {

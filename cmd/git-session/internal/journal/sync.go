@@ -13,7 +13,7 @@ import (
 )
 
 // maxPushes bounds the retries against other clones that push at the same time.
-const maxPushes = 12
+const maxPushes = 40
 
 // Traffic counts the records that a sync moved.
 type Traffic struct {
@@ -45,8 +45,9 @@ func (j *Journal) Merge(ctx context.Context, remote Remote) (received int, err e
 // the remote's tip that holds the union. Local notes history is never published.
 func (j *Journal) Sync(ctx context.Context, remote Remote) (Traffic, error) {
 	var total Traffic
+	var tries race
 	theirs, err := j.download(ctx, remote)
-	for attempt := 1; err == nil; attempt++ {
+	for err == nil {
 		var union gitnotes.ID
 		var traffic Traffic
 		union, traffic, err = j.rebase(ctx, theirs)
@@ -60,23 +61,36 @@ func (j *Journal) Sync(ctx context.Context, remote Remote) (Traffic, error) {
 			total.Sent = traffic.Sent
 			break
 		}
-		theirs, err = j.afterFailedPush(ctx, remote, theirs, attempt, err)
+		theirs, err = j.afterFailedPush(ctx, remote, theirs, &tries, err)
 	}
 	return total, err
 }
 
+// A race counts refused pushes, and how many in a row left the remote's tip where it was.
+type race struct{ attempts, unmoved int }
+
 // afterFailedPush returns the remote's tip if another try is worthwhile. Whether
 // we lost a race shows in the tip; git's words for it depend on the locale.
-func (j *Journal) afterFailedPush(ctx context.Context, remote Remote, old gitnotes.ID, attempt int, pushErr error) (gitnotes.ID, error) {
-	if failure, ok := errors.AsType[*RemoteError](pushErr); !ok || !failure.Refused || attempt == maxPushes {
+func (j *Journal) afterFailedPush(ctx context.Context, remote Remote, old gitnotes.ID, r *race, pushErr error) (gitnotes.ID, error) {
+	if failure, ok := errors.AsType[*RemoteError](pushErr); !ok || !failure.Refused {
 		return "", pushErr
 	}
-	pause(ctx, rand.N(time.Duration(attempt)*40*time.Millisecond))
+	r.attempts++
+	pause(ctx, rand.N(40*time.Millisecond<<min(r.attempts-1, 6)))
 	tip, err := j.download(ctx, remote)
-	if err == nil && tip == old && attempt > 1 { // once, the winner may not have finished yet
-		err = pushErr
+	r.unmoved++
+	if tip != old {
+		r.unmoved = 0
 	}
-	return tip, err
+	switch {
+	case err != nil:
+		return "", err
+	case r.unmoved > 1: // once, the winner may not have finished yet
+		return "", pushErr
+	case r.attempts == maxPushes:
+		return "", &RemoteError{Remote: remote.Name, Busy: true}
+	}
+	return tip, nil
 }
 
 // rebase replaces the local notes history with the union of ours and theirs, as

@@ -104,6 +104,8 @@ func Open(ctx context.Context, env Env) (*Workspace, error) {
 	if w.Files, err = local.OpenWorkTree(repo); err != nil {
 		return nil, errors.Join(err, w.CloneDir.Close(), w.WorktreeDir.Close())
 	}
+	// How the user's own command reads paths, as under Magit, has no bearing on ours.
+	repo.Env = append(repo.Env, "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 	w.Tree = worktree.New(repo, w.WorktreeDir)
 	w.Trust = config.NewTrust(w.CloneDir)
 	w.Templates = newTemplates(w.Files, w.Trust, env.Warn)

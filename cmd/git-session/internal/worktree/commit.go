@@ -1,8 +1,11 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -16,28 +19,107 @@ type CommitPlan struct {
 	Changes []Change
 	// Only leaves out whatever else is staged.
 	Only bool
+	// Instead is committed in place of its file in the work tree. It needs Only.
+	Instead *Text
 	// Amend replaces HEAD. Hooks have had their say on it, and do not run again.
 	Amend bool
 	// HookOutput receives what git and its hooks print.
 	HookOutput io.Writer
 }
 
-// Commit stages the changes and runs "git commit", so that hooks and signing apply.
+// A Text is the content of a file.
+type Text struct{ Path, Content string }
+
+// Commit stages the changes and runs "git commit", so that hooks and signing apply. If it
+// is refused, the index is as it was.
 func (t *Tree) Commit(ctx context.Context, plan CommitPlan) error {
-	if err := stage(ctx, t.repo.Command, plan.Changes); err != nil {
+	if plan.Instead != nil {
+		return t.commitInstead(ctx, plan)
+	}
+	rollBack, err := t.saveIndex()
+	if err != nil {
 		return err
 	}
-	args := []string{"commit", "--quiet", "--cleanup=whitespace", "--file=-"}
-	if plan.Amend {
-		args = append(args, "--amend", "--no-verify", "--no-post-rewrite", "--allow-empty")
-	}
+	var only []string
 	if plan.Only {
-		args = append(args, "--only", "--")
+		only = []string{"--only", "--"}
 		for _, change := range plan.Changes {
-			args = append(args, ":(literal)"+change.Path)
+			only = append(only, ":(literal)"+change.Path)
 		}
 	}
-	return t.repo.Command(args...).WithStdin(strings.NewReader(plan.Message)).WithStderr(plan.HookOutput).Run(ctx)
+	err = stage(ctx, t.repo.Command, plan.Changes)
+	if err == nil {
+		err = plan.command(t.repo.Runner, only...).Run(ctx)
+	}
+	if _, refused := errors.AsType[*git.Error](err); refused {
+		return errors.Join(err, rollBack())
+	}
+	return err
+}
+
+// command declares the message as UTF-8, which it is. Git would only label it with
+// i18n.commitEncoding, and converts it to that when it shows it.
+func (p CommitPlan) command(runner git.Runner, more ...string) *git.Command {
+	args := []string{"commit", "--quiet", "--cleanup=whitespace", "--file=-"}
+	if p.Amend {
+		args = append(args, "--amend", "--no-verify", "--no-post-rewrite", "--allow-empty")
+	}
+	cmd := runner.Command(append(args, more...)...).WithConfig("i18n.commitEncoding=UTF-8")
+	if p.Amend {
+		cmd.WithoutHooks()
+	}
+	return cmd.WithStdin(strings.NewReader(p.Message)).WithStderr(p.HookOutput)
+}
+
+// commitInstead commits from a temporary index, as "git commit --only" does.
+func (t *Tree) commitInstead(ctx context.Context, plan CommitPlan) error {
+	scratch, err := t.newScratch()
+	if err != nil {
+		return err
+	}
+	defer scratch.remove()
+	file := plan.Instead
+	position, positionErr := t.Position(ctx)
+	blob, err := t.repo.Command("hash-object", "-w", "--stdin", "--path="+file.Path).WithStdin(strings.NewReader(file.Content)).Text(ctx)
+	if err := cmp.Or(positionErr, err); err != nil {
+		return err
+	}
+	others := slices.DeleteFunc(slices.Clone(plan.Changes), func(c Change) bool { return c.Path == file.Path })
+	stageAll := func(command func(...string) *git.Command) error {
+		return cmp.Or(stage(ctx, command, others), command("update-index", "--add", "--cacheinfo", "100644", blob, file.Path).Run(ctx))
+	}
+	if err := scratch.command("read-tree", t.orEmptyTree(position.Head)).Run(ctx); err != nil {
+		return err
+	}
+	if err := stageAll(scratch.command); err != nil {
+		return err
+	}
+	if err := plan.command(scratch.runner).Run(ctx); err != nil {
+		return err
+	}
+	return stageAll(t.repo.Command)
+}
+
+// saveIndex returns what puts the index back as it is now, under git's own lock.
+func (t *Tree) saveIndex() (rollBack func() error, err error) {
+	path := t.repo.IndexFile
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return func() error { return os.RemoveAll(path) }, nil
+	}
+	saved, err := os.ReadFile(path)
+	return func() error {
+		lock, err := os.OpenFile(path+".lock", os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode())
+		if err != nil {
+			return err
+		}
+		_, err = lock.Write(saved)
+		// Git compares the index's time with those of its files.
+		if err := errors.Join(err, lock.Close(), os.Chtimes(lock.Name(), info.ModTime(), info.ModTime())); err != nil {
+			return errors.Join(err, os.Remove(lock.Name()))
+		}
+		return os.Rename(lock.Name(), path)
+	}, err
 }
 
 // stage adds exactly these changes to an index, so that nothing is committed
@@ -90,9 +172,8 @@ func (t *Tree) blobAt(ctx context.Context, commit, file string) (string, error) 
 	return "", err
 }
 
-// literalPaths has git take each path as it is spelled, whatever the user's
-// environment says.
-var literalPaths = []string{"GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"}
+// literalPaths has git take each path as it is spelled.
+var literalPaths = []string{"GIT_LITERAL_PATHSPECS=1"}
 
 // Differing returns those of a few files that are not as they are in head, staged
 // or not. Unlike status, it also sees files outside a sparse checkout.

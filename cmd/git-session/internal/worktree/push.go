@@ -21,14 +21,16 @@ func (t *Tree) Push(ctx context.Context, p Push) (refusal string, err error) {
 	if p.SetUpstream {
 		args = append(args, "--set-upstream")
 	}
-	cmd := t.repo.Command(append(args, "--", p.Remote, "refs/heads/"+p.Branch+":refs/heads/"+p.RemoteBranch)...).
-		WithConfig("remote." + p.Remote + ".mirror=false")
+	cmd := t.repo.Command(append(args, "--", p.Remote, "refs/heads/"+p.Branch+":refs/heads/"+p.RemoteBranch)...)
+	if mirror := "remote." + p.Remote + ".mirror"; t.repo.Settings.Get(mirror) != "" {
+		cmd.WithConfig(mirror + "=false")
+	}
 	if p.Unattended {
 		cmd.Unattended()
 	}
 	out, err := cmd.Text(ctx)
 	if reason, refused := git.PushRefusal(out); refused {
-		return reason, nil
+		return git.WithRemoteWords(reason, err), nil
 	}
 	return "", err
 }

@@ -3,6 +3,7 @@ package worktree
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"git-session/gitnotes/git"
@@ -28,8 +29,18 @@ type Change struct {
 	Nested bool
 	// InsideOnly marks a submodule that is at the recorded commit, with changes of its own.
 	InsideOnly bool
+	// Unmerged marks a conflict that has not been resolved.
+	Unmerged bool
 
 	headBlob string
+}
+
+// IsCommittable is false for what only a commit inside another repository can hold.
+func (c Change) IsCommittable() bool { return !c.InsideOnly && (!c.Nested || !c.Untracked) }
+
+// Committable returns those of the changes that a commit here can hold.
+func Committable(changes []Change) []Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !c.IsCommittable() })
 }
 
 // Paths returns the paths of changes.
@@ -83,7 +94,7 @@ func parseStatus(out string) Status {
 			status.Changes = append(status.Changes, change)
 		case "u": // XY sub m1 m2 m3 mW h1 h2 h3 path
 			f := strings.SplitN(rest, " ", 10)
-			status.Changes = append(status.Changes, Change{Path: f[9], Unstaged: true, Deleted: f[5] == "000000", headBlob: f[7]})
+			status.Changes = append(status.Changes, Change{Path: f[9], Unstaged: true, Unmerged: true, Deleted: f[5] == "000000", headBlob: f[7]})
 		case "?":
 			path, nested := strings.CutSuffix(rest, "/")
 			if i, again := removed[path]; again {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/workspace"
@@ -58,10 +59,25 @@ func ForFetch(w *workspace.Workspace, name string) journal.Remote {
 // ForPush returns a remote as the journal pushes to it.
 func ForPush(w *workspace.Workspace, name string) journal.Remote {
 	remote := ForFetch(w, name)
-	if url := w.Repo.Settings.Get("remote." + name + ".pushurl"); url != w.Repo.Settings.Get("remote."+name+".url") {
-		remote.PushURL = url
+	if urls := config.PushURLs(w.Repo.Settings, name); len(urls) > 0 && !slices.Equal(urls, []string{w.Repo.Settings.Get("remote." + name + ".url")}) {
+		remote.PushURL = urls[0]
 	}
 	return remote
+}
+
+// forEachURL parts a remote with several push URLs, since each has notes of its own to build on.
+func forEachURL(w *workspace.Workspace, name string) []journal.Remote {
+	urls := config.PushURLs(w.Repo.Settings, name)
+	if len(urls) < 2 {
+		return []journal.Remote{ForPush(w, name)}
+	}
+	remotes := make([]journal.Remote, len(urls))
+	for i, url := range urls {
+		remotes[i] = ForFetch(w, name)
+		remotes[i].PushURL = url
+		remotes[i].Nth = i + 1
+	}
+	return remotes
 }
 
 // An upstream is the branch that the current one follows.

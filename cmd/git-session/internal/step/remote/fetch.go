@@ -16,8 +16,12 @@ import (
 	"git-session/gitnotes/git"
 )
 
-// fetchTimeout bounds the fetch of start. Sync has no bound.
-const fetchTimeout = 4 * time.Second
+// The fetch of start gives a remote answerTimeout to answer. One that has answered gets
+// transferTimeout, or else a large fetch would begin anew at every start. Sync has no bound.
+const (
+	answerTimeout   = 4 * time.Second
+	transferTimeout = 2 * time.Minute
+)
 
 // Fetched is what a command learnt from the network. The zero value is that of one
 // which did not ask.
@@ -40,19 +44,32 @@ func Fetch(ctx context.Context, w *workspace.Workspace) (Fetched, error) {
 	if err != nil {
 		return Fetched{}, err
 	}
-	network, cancel := context.WithTimeout(ctx, fetchTimeout)
+	network, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
+	transfer, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	deadline := time.AfterFunc(answerTimeout, giveUp)
+	defer deadline.Stop()
 	failures := make([]error, len(sources))
-	var answers []seen
 	var wg sync.WaitGroup
 	for i, name := range sources {
-		wg.Go(func() { failures[i] = w.Journal.Download(network, journal.Remote{Name: name, Unattended: true}) })
+		limit := network
+		if name == w.Remotes().Fetch {
+			limit = transfer
+		}
+		wg.Go(func() { failures[i] = w.Journal.Download(limit, journal.Remote{Name: name, Unattended: true}) })
 	}
-	wg.Go(func() { answers = askBranches(network, w.Tree, w.Remotes().Fetch, watched) })
+	answers := askBranches(network, w.Tree, w.Remotes().Fetch, watched)
+	if answers != nil {
+		deadline.Reset(transferTimeout)
+	}
 	wg.Wait()
 
 	fetched := Fetched{Notes: packet.Current, Branches: answers != nil}
 	failure := failures[0] // the others are only read besides
+	if errors.Is(failure, context.Canceled) {
+		failure = journal.TimedOut(sources[0])
+	}
 	for _, name := range sources {
 		count, err := w.Journal.Merge(ctx, journal.Remote{Name: name})
 		fetched.Received += count

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -21,7 +22,14 @@ func SyncNotes(ctx context.Context, w *workspace.Workspace, name string) (journa
 	if !slices.Contains(w.Remotes().All, name) {
 		return journal.Traffic{}, &journal.RemoteError{Remote: name, Reason: "session.remote names no remote of this clone"}
 	}
-	traffic, err := w.Journal.Sync(ctx, ForPush(w, name))
+	var traffic journal.Traffic
+	var err error
+	for _, remote := range forEachURL(w, name) {
+		moved, syncErr := w.Journal.Sync(ctx, remote)
+		traffic.Received += moved.Received
+		traffic.Sent = max(traffic.Sent, moved.Sent)
+		err = cmp.Or(err, syncErr)
+	}
 	if err == nil {
 		updateContact(w, func(c *contact) { c.fetchedNow(w) })
 	}
@@ -53,6 +61,8 @@ func Explain(err error) error {
 	switch {
 	case !ok:
 		return workspace.ExplainWrite(err)
+	case failure.Busy:
+		return fault.Environment("unreachable", "%w", err).Hint("nothing is lost; once more: git session sync")
 	case failure.Refused:
 		return fault.Refused("notes-refused", "%w", err).Hint(otherNotesRemote)
 	}

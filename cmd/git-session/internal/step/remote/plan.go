@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
@@ -21,6 +22,8 @@ type Target struct {
 	// RemoteBranch is the branch's name on the remote, and DefaultBranch that of the
 	// remote's main one.
 	RemoteBranch, DefaultBranch string
+	// Diversion is a refspec of the user's that sends the branch elsewhere.
+	Diversion string
 	// Setting is session.push.
 	Setting string
 }
@@ -33,12 +36,23 @@ func TargetOf(ctx context.Context, w *workspace.Workspace) (t Target, err error)
 	if u := upstreamOf(w); (mode == "upstream" || mode == "tracking") && u.tracking != "" && u.remote == t.Push {
 		t.RemoteBranch = strings.TrimPrefix(u.ref, "refs/heads/")
 	}
-	t.DefaultBranch, _, err = w.Tree.DefaultBranch(ctx, t.Push)
+	t.Diversion = config.Diversion(w.Repo.Settings, t.Push, t.Branch)
+	t.DefaultBranch, _, err = w.Tree.DefaultBranch(ctx, t.trackingName())
 	return t, err
 }
 
 // trackingRef is the ref that follows the place where the branch is pushed.
-func (t Target) trackingRef() string { return "refs/remotes/" + t.Push + "/" + t.RemoteBranch }
+func (t Target) trackingRef() string {
+	return "refs/remotes/" + t.trackingName() + "/" + t.RemoteBranch
+}
+
+// trackingName gives a URL a name that can stand in a ref, though none has it.
+func (t Target) trackingName() string {
+	if t.Push == "" || t.IsNamed(t.Push) {
+		return t.Push
+	}
+	return record.Digest(t.Push)
+}
 
 // Limits are what holds a push back, besides the settings.
 type Limits struct {
@@ -72,6 +86,8 @@ func (t Target) Plan(limits Limits) Plan {
 		return notesOnly(report.Skip(pushStep, "branch not pushed: session.push is notes"))
 	case t.Push == "" || t.Head == "":
 		return notesOnly(report.Skip(pushStep, "branch not pushed: it has no remote or no commit"))
+	case t.Diversion != "":
+		return notesOnly(report.Skip(pushStep, "branch not pushed: the refspec %s sends it elsewhere", t.Diversion).Hint("git push " + text.Quote(t.Push)))
 	case limits.Unverified && t.RemoteBranch == t.DefaultBranch:
 		return notesOnly(report.Skip(pushStep, "%s not pushed: unverified work never goes to the default branch", t.DefaultBranch))
 	}

@@ -36,7 +36,7 @@ func sendBranch(ctx context.Context, w *workspace.Workspace, t Target, again str
 		Remote:       t.Push,
 		Branch:       t.Branch,
 		RemoteBranch: t.RemoteBranch,
-		SetUpstream:  upstreamOf(w).tracking == "",
+		SetUpstream:  upstreamOf(w).ref == "" && t.IsNamed(t.Push),
 		Unattended:   w.Env.Terminal == nil,
 	})
 	if failed, ok := errors.AsType[*git.Error](err); ok {
@@ -57,7 +57,7 @@ func sendBranch(ctx context.Context, w *workspace.Workspace, t Target, again str
 		return report.Warn(pushStep, "%s not pushed: %s has commits that it lacks", t.Branch, t.Push).
 			Hint("git pull --rebase --autostash, then " + again)
 	case refusal != "":
-		return report.Warn(pushStep, "%s refused %s: %s", t.Push, t.Branch, refusal).
+		return report.Warn(pushStep, "%s refused %s: %s", t.Push, t.Branch, text.Shorten(refusal, 600)).
 			Hint("push it under another name: git push " + text.Quote(t.Push) + " HEAD:NEW-BRANCH")
 	}
 	updateContact(w, func(c *contact) {

@@ -32,12 +32,16 @@ func Take(ctx context.Context, w *workspace.Workspace, taskName string, work []w
 	return patch, left, err
 }
 
-// ReviewNewFiles lists the untracked files that are about to leave this work tree, and
-// stops at a new file that holds a credential. Fate says what is to become of them.
-func ReviewNewFiles(w *workspace.Workspace, work []worktree.Change, fate string) error {
+// Review lists the untracked files that are about to leave this work tree, and stops
+// at a conflict, or at a new file that holds a credential. Fate says what is to become of them.
+func Review(w *workspace.Workspace, work []worktree.Change, fate string) error {
 	var untracked []string
 	for _, change := range work {
-		if change.Untracked {
+		if change.Unmerged {
+			return fault.Refused("unmerged", "%s has a conflict that is not resolved, and nothing was %s", change.Path, fate).
+				Hint("resolve it, then git add %s", text.Quote(w.Paths.ToUser(change.Path)))
+		}
+		if change.Untracked && !change.Nested {
 			untracked = append(untracked, text.OneLine(change.Path))
 		}
 		if info, err := w.Files.Lstat(change.Path); !change.Added || err != nil || !info.Mode().IsRegular() {

@@ -156,6 +156,9 @@ func commitLines(ctx context.Context, w *workspace.Workspace, c *workspace.Curre
 		lines = append(lines, report.Skip(step, "%s left uncommitted, and carried for git session start --restore", count))
 	case isKept:
 		lines = append(lines, report.Skip(step, "%s left uncommitted, as you chose (--keep)", count))
+	case len(c.Work()) > 0 && len(worktree.Committable(c.Work())) == 0:
+		lines = append(lines, report.Warn(step, "uncommitted, in a repository of its own: %s", text.List(work)).
+			Hint("commit inside it if it is a submodule, and else list it in .gitignore; or git session end --keep"))
 	default:
 		lines = append(lines, report.Warn(step, "%s uncommitted: %s", count, text.List(work)).Hint("git session end --commit, --keep or --carry"))
 	}

@@ -56,7 +56,7 @@ func qualifierOf(gate task.Gate) string {
 func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
 	var work []worktree.Change
 	if e.plan.fate == committed {
-		work = slices.DeleteFunc(slices.Clone(e.plan.work), func(c worktree.Change) bool { return c.InsideOnly })
+		work = worktree.Committable(e.plan.work)
 	}
 	content, err := e.plan.contentToCommit(ctx, e.w, e.current)
 	if err != nil {
@@ -67,9 +67,10 @@ func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
 	if err != nil || len(work)+len(generated) == 0 {
 		return true, err
 	}
-	message, err := e.message(p, len(work) > 0)
-	if err != nil {
-		return false, err
+	message, messageErr := e.message(p, len(work) > 0)
+	instead, isNeeded, err := e.withoutKeptText(ctx, generated)
+	if err := cmp.Or(messageErr, err); err != nil || !isNeeded {
+		return err == nil, err
 	}
 	before := e.w.Position.Head
 	e.w.LendIdentity()
@@ -77,6 +78,7 @@ func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
 		Message:    e.trailers(p).AppendTo(message),
 		Changes:    slices.Concat(work, generated),
 		Only:       len(work) == 0,
+		Instead:    instead,
 		HookOutput: e.w.Env.Progress,
 	})
 	if failed, ok := errors.AsType[*git.Error](err); ok {
@@ -92,6 +94,24 @@ func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
 	changes, err := e.w.History().Changes(ctx, before, e.w.Position.Head)
 	e.filesCommitted = len(changes)
 	return true, err
+}
+
+// withoutKeptText returns the handoff file with HEAD's text around the new block, if the
+// user is keeping edits to that text. No commit is needed if that is all that differs.
+func (e *ending) withoutKeptText(ctx context.Context, generated []worktree.Change) (instead *worktree.Text, isNeeded bool, err error) {
+	path := e.w.Settings(ctx).HandoffPath(e.current.State.Name)
+	if fate := cmp.Or(e.plan.fate, e.request.fate()); fate != kept && fate != carried || !slices.Contains(worktree.Paths(generated), path) {
+		return nil, true, nil
+	}
+	inHead, _, headErr := e.w.Tree.FileAt(ctx, e.w.Position.Head, path)
+	onDisk, err := handofffile.Read(e.w, path)
+	before := handoff.Parse(inHead)
+	now := handoff.Parse(onDisk)
+	if err := cmp.Or(headErr, err); err != nil || before.Foreign() == now.Foreign() {
+		return nil, true, err
+	}
+	instead = &worktree.Text{Path: path, Content: before.With(now.Block)}
+	return instead, instead.Content != inHead || len(generated) > 1, nil
 }
 
 // writeGenerated writes the handoff file and the history, and returns those that
@@ -192,8 +212,9 @@ func (e *ending) correctCommit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	message, err := e.w.Tree.Message(ctx, e.w.Position.Head)
-	if err != nil {
+	message, messageErr := e.w.Tree.Message(ctx, e.w.Position.Head)
+	instead, _, err := e.withoutKeptText(ctx, generated)
+	if err := cmp.Or(messageErr, err); err != nil {
 		return err
 	}
 	amend := worktree.CommitPlan{
@@ -201,6 +222,7 @@ func (e *ending) correctCommit(ctx context.Context) error {
 		Changes:    generated,
 		Only:       true,
 		Amend:      true,
+		Instead:    instead,
 		HookOutput: e.w.Env.Progress,
 	}
 	if err := e.w.Tree.Commit(ctx, amend); err != nil {

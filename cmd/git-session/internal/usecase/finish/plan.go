@@ -88,6 +88,8 @@ type plan struct {
 	interrupted string
 	work        []worktree.Change
 	fate        fate
+	// isFateImplied says that no flag or answer chose the fate.
+	isFateImplied bool
 	// checks are those to run, and saved those that have passed already.
 	checks, saved []task.Check
 	target        remote.Target
@@ -112,6 +114,7 @@ func makePlan(s situation, request EndRequest) plan {
 	p.interrupted = s.target.Operation
 	if len(p.work) > 0 {
 		p.fate = cmp.Or(request.fate(), impliedFate(s, p.work))
+		p.isFateImplied = p.fate != request.fate()
 	}
 	if request.Unverified == "" {
 		p.checks = s.due
@@ -159,9 +162,12 @@ func (p plan) admitWork(w *workspace.Workspace) error {
 	case p.fate == carried && !p.push().SendsNotes:
 		return fault.Usage("no-remote", "--carry needs a remote that notes are pushed to").Hint("git session end --keep")
 	case p.fate == committed:
-		return snapshot.ReviewNewFiles(w, p.work, "committed")
+		if p.isFateImplied {
+			w.Env.Tell("Staged files to be committed: %s", text.List(worktree.Paths(p.work)))
+		}
+		return snapshot.Review(w, p.work, "committed")
 	case p.fate == carried:
-		return snapshot.ReviewNewFiles(w, p.work, "carried")
+		return snapshot.Review(w, p.work, "carried")
 	}
 	return nil
 }

@@ -19,11 +19,16 @@ func withdrawHandoffFile(ctx context.Context, w *workspace.Workspace, state *tas
 	if err := cmp.Or(forkErr, err); err != nil {
 		return false, err
 	}
-	doc := handoff.Parse(content)
-	if fork == "" || doc.Block == nil || doc.Block.Task != state.Name || w.Position.Operation != "" {
+	if fork == "" || w.Position.Operation != "" {
 		return false, nil
 	}
-	if err := putBack(ctx, w, path, doc, fork); err != nil {
+	isOurs := func(doc handoff.Document) bool { return doc.Block != nil && doc.Block.Task == state.Name }
+	if doc := handoff.Parse(content); isOurs(doc) {
+		if err := putBack(ctx, w, path, doc, fork); err != nil {
+			return false, err
+		}
+	} else if inHead, _, err := w.Tree.FileAt(ctx, w.Position.Head, path); err != nil || !isOurs(handoff.Parse(inHead)) {
+		// If only HEAD has the block, an earlier close got as far as the commit.
 		return false, err
 	}
 	if isCommitted, err := handofffile.IsCommitted(ctx, w, path); !isCommitted || err != nil {

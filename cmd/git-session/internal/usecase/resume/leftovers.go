@@ -57,8 +57,11 @@ func settleLeftovers(ctx context.Context, w *workspace.Workspace, choice string)
 }
 
 func commitWork(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (string, error) {
-	work := c.Work()
-	if err := snapshot.ReviewNewFiles(w, work, "committed"); err != nil {
+	work := worktree.Committable(c.Work())
+	if len(work) == 0 {
+		return "nothing was committed: the changes are inside " + text.List(worktree.Paths(c.Work())) + ", and need a commit there", nil
+	}
+	if err := snapshot.Review(w, work, "committed"); err != nil {
 		return "", err
 	}
 	plan := worktree.CommitPlan{Message: "chore(session): save unfinished work", Changes: work, HookOutput: w.Env.Progress}

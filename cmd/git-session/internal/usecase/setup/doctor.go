@@ -106,6 +106,9 @@ func healthLines(health journal.Health) []report.Line {
 		lines = append(lines, report.Skip("records", "%s of a newer git-session, kept but not understood", text.Count(newer, "record")).
 			Hint("upgrade git-session"))
 	}
+	if health.EmptyObjects > 0 {
+		lines = append(lines, report.Warn("objects", "%s, which git gc stops at", text.Count(health.EmptyObjects, "empty object file")).Hint(fix))
+	}
 	if health.DamagedLines > 0 {
 		lines = append(lines, report.Warn("own-file", "%s in this clone's own file", text.Count(health.DamagedLines, "damaged line")).Hint(fix))
 	}
