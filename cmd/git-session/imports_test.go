@@ -22,7 +22,7 @@ const internal = "cmd/git-session/internal/"
 var rows = [][]string{
 	{"cmd/git-session"}, {"cli"}, {"agent"}, {"usecase/"}, {"step/"}, {"workspace"}, {"report"},
 	{"packet", "journal", "worktree", "runner", "config", "importer", "handoff"},
-	{"task"},
+	{"task", "vault"},
 	{"record", "schema", "secret", "local"}, {"text"}, {"fault"},
 	{"cmd/git-session/docs", "gitnotes"}, {"gitnotes/git", "templates"},
 }

@@ -8,6 +8,7 @@ import (
 	"git-session/cmd/git-session/internal/usecase/ops"
 	"git-session/cmd/git-session/internal/usecase/query"
 	"git-session/cmd/git-session/internal/usecase/redact"
+	"git-session/cmd/git-session/internal/usecase/resume"
 	"git-session/cmd/git-session/internal/usecase/setup"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -31,6 +32,7 @@ func commands() []command {
 		{"status", "Day", "Show the same, with no network and nothing recorded", "status", inWorkspace(status), false},
 		{"pause", "Day", "Save your place at once, offline", "pause --reason rate-limit --until 45m", records(finish.Pause), false},
 		{"end", "Day", "Verify, write HANDOFF.md, commit and push", `end --commit -m "Tag search works" --next "Cover the empty query"`, reports(finish.End), false},
+		{"restore", "Day", "Bring back uncommitted work that was carried, discarded or saved", "restore --list", reports(resume.Restore), false},
 		{"check", "Day", "Show the closing check; exit 1 on any warning", "check", reports(finish.Check), false},
 		{"brief", "Task", "Show or revise the task's contract", `brief --goal "Find tickets by keyword" --accept "Tags match"`, inWorkspace(brief), false},
 		{"import", "Task", "Read a hand-written handoff, checklist or brief", "import NOTES.md --dry-run", records(ops.Import), false},

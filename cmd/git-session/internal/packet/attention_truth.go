@@ -115,7 +115,9 @@ func (r *review) wayTo(place task.Place) string {
 		return "git merge " + text.Quote(place.Name)
 	case task.InStash:
 		return "git stash pop " + text.Quote(place.Name)
-	case task.InSnapshot, task.Carried:
+	case task.InSnapshot:
+		return "git session restore " + place.Name
+	case task.Carried:
 		return restoreCommand
 	}
 	return "git pull"

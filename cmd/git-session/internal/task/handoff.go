@@ -41,6 +41,7 @@ func (s *State) applyHandoff(r *record.Record) {
 			s.Kept = append(s.Kept, r)
 		}
 	case record.KindRestore:
+		s.Carried = slices.DeleteFunc(s.Carried, func(c *record.Record) bool { return slices.Contains(r.Supersedes, c.ID) })
 		s.appendText(r)
 	}
 }

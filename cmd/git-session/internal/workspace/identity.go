@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"crypto/rand"
 	"os"
 	"strings"
 	"time"
@@ -72,5 +73,20 @@ func (i Identity) signature(when time.Time) gitnotes.Signature {
 	return gitnotes.Signature{Name: i.Name, Email: i.Email, When: when}
 }
 
-// WorktreeID tells worktrees apart without publishing their paths.
-func (w *Workspace) WorktreeID() string { return record.Digest(w.Env.Machine, w.Repo.GitDir)[:12] }
+// WorktreeID tells worktrees apart. It is random, since a new clone may take an old one's
+// path. A worktree that the first release has used keeps the id that it had then.
+func (w *Workspace) WorktreeID() string {
+	const file = "worktree-id"
+	if w.worktreeID == "" {
+		saved, _ := w.WorktreeDir.Read(file)
+		w.worktreeID = string(saved)
+	}
+	if w.worktreeID == "" {
+		w.worktreeID = record.Digest(rand.Text())[:12]
+		if w.WorktreeDir.Exists(sessionFile) {
+			w.worktreeID = record.Digest(w.Env.Machine, w.Repo.GitDir)[:12]
+		}
+		_ = w.WorktreeDir.Write(file, []byte(w.worktreeID)) // where that fails, so does every record
+	}
+	return w.worktreeID
+}

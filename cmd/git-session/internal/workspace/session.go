@@ -52,6 +52,7 @@ func (w *Workspace) LoadSession() Session {
 
 // SaveSession keeps s if it can. If not, the next command opens a new one.
 func (w *Workspace) SaveSession(s Session) {
+	w.WorktreeID() // a session with no id beside it would pass for the first release's
 	saved := w.LoadSession()
 	// A minute more or less does not matter to eight idle hours, and saves a write.
 	if s.Active.Sub(saved.Active).Abs() < time.Minute {

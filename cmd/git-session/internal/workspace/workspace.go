@@ -18,6 +18,7 @@ import (
 	"git-session/cmd/git-session/internal/secret"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/vault"
 	"git-session/cmd/git-session/internal/worktree"
 	"git-session/gitnotes"
 	"git-session/gitnotes/git"
@@ -75,13 +76,14 @@ type Workspace struct {
 	Templates *Templates
 
 	// These are worked out when first needed.
-	settings *config.Config
-	named    *naming
-	author   *Identity
-	scanner  *secret.Scanner
-	history  *worktree.History
-	sight    *worktree.Sight
-	survey   func() (*worktree.Survey, error)
+	settings   *config.Config
+	worktreeID string
+	named      *naming
+	author     *Identity
+	scanner    *secret.Scanner
+	history    *worktree.History
+	sight      *worktree.Sight
+	survey     func() (*worktree.Survey, error)
 }
 
 // Open finds the repository around env.Dir.
@@ -106,7 +108,7 @@ func Open(ctx context.Context, env Env) (*Workspace, error) {
 	}
 	// How the user's own command reads paths, as under Magit, has no bearing on ours.
 	repo.Env = append(repo.Env, "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
-	w.Tree = worktree.New(repo, w.WorktreeDir)
+	w.Tree = worktree.New(repo, w.WorktreeDir, vault.Open(w.CloneDir, repo.ObjectFormat))
 	w.Trust = config.NewTrust(w.CloneDir)
 	w.Templates = newTemplates(w.Files, w.Trust, env.Warn)
 	w.Journal = journal.Open(repo, w.CloneDir, journal.Options{

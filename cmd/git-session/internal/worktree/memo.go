@@ -8,6 +8,7 @@ import (
 
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/vault"
 	"git-session/gitnotes/git"
 )
 
@@ -23,9 +24,10 @@ const (
 // since its handoff, that takes 1.9 ms off the 40 of start.
 type History struct {
 	*Tree
-	answers []answer
-	learned bool
-	catFile *git.Process // started when first needed
+	answers   []answer
+	learned   bool
+	snapshots []*vault.Manifest // as places found them
+	catFile   *git.Process      // started when first needed
 }
 
 type answer struct {

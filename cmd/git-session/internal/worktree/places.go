@@ -1,7 +1,6 @@
 package worktree
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/vault"
 	"git-session/gitnotes/git"
 )
 
@@ -37,19 +37,18 @@ func (h *History) places(ctx context.Context) ([]task.Place, error) {
 			places = append(places, task.Place{Kind: task.InStash, Name: fmt.Sprintf("stash@{%d}", i), ID: id})
 		}
 	}
-	for _, name := range slices.Backward(h.dir.List(snapshotDir)) {
-		places = append(places, task.Place{Kind: task.InSnapshot, ID: name})
+	h.snapshots, _ = h.Vault.List() // one that cannot be read holds nothing
+	for _, m := range h.snapshots {
+		places = append(places, task.Place{Kind: task.InSnapshot, Name: m.ID, ID: m.ID})
 	}
 	return places, err
 }
 
-// blobInSnapshot reads a patch's own word on a file. One that it leaves alone is as here.
-func (h *History) blobInSnapshot(name, path, here string) string {
-	patch, _ := h.dir.Read(snapshotDir + "/" + name) // one that cannot be read holds nothing
-	_, rest, found := bytes.Cut(patch, []byte(" b/"+path+"\n"))
-	_, rest, _ = bytes.Cut(rest, []byte(".."))
-	if ids := strings.Fields(string(rest[:min(len(rest), 65)])); found && len(ids) > 0 {
-		return presentBlob(ids[0])
+// blobInSnapshot gives a file that the snapshot leaves alone as it is here.
+func (h *History) blobInSnapshot(id, path, here string) string {
+	m := h.snapshots[slices.IndexFunc(h.snapshots, func(m *vault.Manifest) bool { return m.ID == id })]
+	if i := slices.IndexFunc(m.Entries, func(e vault.Entry) bool { return e.Path == path }); i >= 0 {
+		return m.Entries[i].Working.ID
 	}
 	return here
 }

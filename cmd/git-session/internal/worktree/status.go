@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/vault"
 	"git-session/gitnotes/git"
 )
 
@@ -31,6 +32,9 @@ type Change struct {
 	InsideOnly bool
 	// Unmerged marks a conflict that has not been resolved.
 	Unmerged bool
+
+	// Head and Index are its versions there. For a conflict, both are our side.
+	Head, Index vault.Version
 
 	headBlob string
 }
@@ -62,6 +66,13 @@ func readStatus(ctx context.Context, runner git.Runner) (Status, error) {
 	return parseStatus(out), nil
 }
 
+func version(mode, blob string) vault.Version {
+	if mode == "000000" {
+		return vault.Version{}
+	}
+	return vault.Version{Mode: mode, ID: blob}
+}
+
 func parseStatus(out string) Status {
 	var status Status
 	var upstream string
@@ -85,6 +96,8 @@ func parseStatus(out string) Status {
 				Nested:     f[1][0] == 'S',
 				InsideOnly: f[0] == ".M" && strings.HasPrefix(f[1], "S."),
 			}
+			change.Head = version(f[2], f[5])
+			change.Index = version(f[3], f[6])
 			if !change.Added {
 				change.headBlob = f[5]
 			}
@@ -94,7 +107,15 @@ func parseStatus(out string) Status {
 			status.Changes = append(status.Changes, change)
 		case "u": // XY sub m1 m2 m3 mW h1 h2 h3 path
 			f := strings.SplitN(rest, " ", 10)
-			status.Changes = append(status.Changes, Change{Path: f[9], Unstaged: true, Unmerged: true, Deleted: f[5] == "000000", headBlob: f[7]})
+			status.Changes = append(status.Changes, Change{
+				Path:     f[9],
+				Unstaged: true,
+				Unmerged: true,
+				Deleted:  f[5] == "000000",
+				headBlob: f[7],
+				Head:     version(f[3], f[7]),
+				Index:    version(f[3], f[7]),
+			})
 		case "?":
 			path, nested := strings.CutSuffix(rest, "/")
 			if i, again := removed[path]; again {

@@ -1,6 +1,6 @@
 // Package worktree looks at a work tree and its history: what is uncommitted,
 // what the files contain, and what happened since a commit. It also makes
-// commits and snapshots.
+// commits.
 //
 // Looking writes no object and leaves the index alone.
 package worktree
@@ -13,18 +13,23 @@ import (
 
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/vault"
 	"git-session/gitnotes/git"
 )
 
 // A Tree is one worktree of a repository.
 type Tree struct {
 	repo *git.Repository
-	// dir holds this worktree's caches and snapshots.
+	// dir holds this worktree's caches.
 	dir *local.Dir
+	// Vault holds the clone's snapshots.
+	Vault *vault.Vault
 }
 
 // New returns the work tree of repo, which keeps its own files in dir.
-func New(repo *git.Repository, dir *local.Dir) *Tree { return &Tree{repo, dir} }
+func New(repo *git.Repository, dir *local.Dir, snapshots *vault.Vault) *Tree {
+	return &Tree{repo, dir, snapshots}
+}
 
 func (t *Tree) path(file string) string {
 	return filepath.Join(t.repo.WorkTree, filepath.FromSlash(file))

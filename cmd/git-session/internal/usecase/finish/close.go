@@ -9,7 +9,7 @@ import (
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
-	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/step/snapshot"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -57,7 +57,9 @@ func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*
 		result.Add(tidyBranch(ctx, w, c)...)
 	}
 	if w.Remotes().Notes != "" {
-		releaseCarried(ctx, w, c.State)
+		if err := releaseCarried(ctx, w, c.State); err != nil {
+			return nil, err
+		}
 		w.Env.Hint("to push the branch and the notes: git session end")
 	}
 	return result, nil
@@ -153,11 +155,18 @@ func tidyBranch(ctx context.Context, w *workspace.Workspace, c *workspace.Curren
 	return lines
 }
 
-// releaseCarried deletes the carried snapshots whose work this worktree has had.
-func releaseCarried(ctx context.Context, w *workspace.Workspace, state *task.State) {
-	for _, end := range state.Carried {
-		if state.HoldsCarried(end, w.WorktreeID()) {
-			remote.DropCarried(ctx, w, end.End.Carried)
-		}
+// releaseCarried withdraws the carried snapshots whose work this worktree has had.
+func releaseCarried(ctx context.Context, w *workspace.Workspace, state *task.State) error {
+	if len(state.Carried) == 0 {
+		return nil
 	}
+	keeper, err := snapshot.Open(ctx, w)
+	if err != nil {
+		return err
+	}
+	defer keeper.Close()
+	for _, end := range keeper.Served(ctx, state, nil, true) {
+		err = cmp.Or(err, snapshot.Release(ctx, w, end))
+	}
+	return err
 }

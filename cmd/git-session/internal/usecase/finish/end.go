@@ -11,6 +11,7 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/step/verify"
@@ -100,6 +101,8 @@ type ending struct {
 	verified verification
 	// carriedAs is the commit that holds the carried work.
 	carriedAs string
+	// served are the ends whose carried work can leave the remote.
+	served []*record.Record
 }
 
 func (e *ending) execute(ctx context.Context) error {

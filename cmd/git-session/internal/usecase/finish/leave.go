@@ -9,40 +9,61 @@ import (
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/step/snapshot"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/vault"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
 )
 
-// leaveWork takes a snapshot of the work that stays uncommitted, and pushes it if it
-// is to be carried.
+// leaveWork takes a snapshot of the work that stays uncommitted, pushes it if it is to be
+// carried, and finds the earlier carries that have served.
 func (e *ending) leaveWork(ctx context.Context) (problems []report.Line, err error) {
 	state := e.current.State
-	switch e.plan.fate {
-	case undecided:
-		return nil, nil
-	case committed:
-		if e.filesCommitted > 0 {
-			e.w.Tree.ClearSnapshots(snapshot.Owner(state.Name))
-		}
+	if e.plan.fate == undecided && len(state.Carried) == 0 {
 		return nil, nil
 	}
-	patch, left, err := snapshot.Take(ctx, e.w, state.Name, e.plan.work)
-	if err != nil || e.plan.fate == kept {
+	keeper, err := snapshot.Open(ctx, e.w)
+	if err != nil {
 		return nil, err
 	}
+	defer keeper.Close()
+	var inHead task.Code
+	switch e.plan.fate {
+	case kept:
+		_, _, err = keeper.Take(ctx, state.Name, e.plan.work)
+	case carried:
+		problems, err = e.carry(ctx, keeper)
+	case committed:
+		savePoints := slices.DeleteFunc(keeper.Of(state.Name), func(m *vault.Manifest) bool { return m.Why != vault.Saved })
+		err = keeper.Settle(savePoints...)
+		inHead = e.current.Code
+	case undecided:
+		inHead = e.current.Code
+	}
+	if e.plan.push().SendsNotes {
+		e.served = keeper.Served(ctx, state, inHead, e.carriedAs != "")
+	}
+	return problems, err
+}
+
+func (e *ending) carry(ctx context.Context, keeper *snapshot.Keeper) (problems []report.Line, err error) {
+	saved, left, err := keeper.Take(ctx, e.current.State.Name, e.plan.work)
 	if len(left) > 0 {
-		problems = append(problems, report.Warn("carry", "not carried, as nested repositories or over %d MiB: %s", worktree.MaxSnapshotFile>>20, text.List(left)).
+		problems = append(problems, report.Warn("carry", "not carried, as nested repositories or over %d MiB: %s", snapshot.MaxFile>>20, text.List(left)).
 			Hint("commit or ignore them"))
 	}
-	if end := state.End; end != nil && end.End.Carried != "" && end.Commit == e.w.Position.Head && end.End.Fingerprint == e.current.Code.Fingerprint(nil, nil) {
+	if err != nil || saved == nil {
+		return problems, err
+	}
+	to := remote.ForPush(e.w, e.plan.target.Notes)
+	end := e.current.State.End
+	isSame := slices.Contains(e.current.State.Carried, end) && end.Commit == e.w.Position.Head && end.End.Fingerprint == e.current.Code.Fingerprint(nil, nil)
+	if isSame && e.w.Journal.StillCarries(ctx, to, end.End.Carried) {
 		e.carriedAs = end.End.Carried
-	} else if len(patch) > 0 {
-		commit, err := e.w.Journal.Carry(ctx, remote.ForPush(e.w, e.plan.target.Notes), patch)
-		if err != nil {
-			return append(problems, report.Warn("carry", "the work was not carried: %v", err).Hint(e.again())), nil
-		}
-		e.carriedAs = commit
+	} else if e.carriedAs, err = keeper.Carry(ctx, to, saved); err != nil {
+		e.carriedAs = ""
+		problems = append(problems, report.Warn("carry", "the work was not carried: %v", err).Hint(e.again()))
 	}
 	return problems, nil
 }
@@ -58,12 +79,9 @@ func (e *ending) recordEnd(ctx context.Context) (served []string, err error) {
 			return nil, nil
 		}
 	}
-	// A snapshot has served once a worktree that has its work hands off again.
-	for _, earlier := range state.Carried {
-		if state.HoldsCarried(earlier, end.End.Worktree) && e.plan.push().SendsNotes && (e.carriedAs != "" || len(end.Dirty) == 0) {
-			end.Supersedes = append(end.Supersedes, earlier.ID)
-			served = append(served, earlier.End.Carried)
-		}
+	for _, earlier := range e.served {
+		end.Supersedes = append(end.Supersedes, earlier.ID)
+		served = append(served, earlier.End.Carried)
 	}
 	err = e.report.Include(e.w.Update(ctx, e.current, func(tx *workspace.Tx) error {
 		tx.Session.Closed = true

@@ -70,9 +70,15 @@ func Pause(ctx context.Context, w *workspace.Workspace, request PauseRequest) (*
 
 func takeSnapshot(ctx context.Context, w *workspace.Workspace, taskName string) (left []string, err error) {
 	code, err := w.ScanUnread(ctx)
-	if err == nil {
-		_, left, err = snapshot.Take(ctx, w, taskName, code.Work)
+	if err != nil || len(code.Work) == 0 {
+		return nil, err
 	}
+	keeper, err := snapshot.Open(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	defer keeper.Close()
+	_, left, err = keeper.Take(ctx, taskName, code.Work)
 	return left, err
 }
 

@@ -74,7 +74,25 @@ func stashWork(ctx context.Context, w *workspace.Workspace, c *workspace.Current
 }
 
 func discardWork(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (string, error) {
-	work := c.Work()
-	path, err := w.Tree.Discard(ctx, snapshot.Owner(c.State.Name), w.Position.Head, w.Env.Now(), work)
-	return fmt.Sprintf("discarded the changes to %s; to get them back: git session start --restore, which applies %s", text.Count(len(work), "file"), path), err
+	var work []worktree.Change
+	for _, change := range c.Work() {
+		if change.Nested {
+			w.Env.Tell("%s is a repository of its own, and is left as it is", text.OneLine(change.Path))
+		} else {
+			work = append(work, change)
+		}
+	}
+	if len(work) == 0 {
+		return "nothing was discarded", nil
+	}
+	keeper, err := snapshot.Open(ctx, w)
+	if err != nil {
+		return "", err
+	}
+	defer keeper.Close()
+	saved, err := keeper.Discard(ctx, c.State.Name, work)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("discarded the changes to %s; to get them back: git session restore %s", text.Count(len(work), "file"), saved.ID), nil
 }

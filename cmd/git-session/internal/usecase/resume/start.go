@@ -113,7 +113,7 @@ func prepare(ctx context.Context, w *workspace.Workspace, request StartRequest) 
 		return nil, err
 	}
 	if request.Restore {
-		if err := restore(ctx, w); err != nil {
+		if err := restoreFirst(ctx, w, request.Discard); err != nil {
 			return nil, err
 		}
 	}

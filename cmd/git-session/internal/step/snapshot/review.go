@@ -1,36 +1,13 @@
-// Package snapshot keeps uncommitted work, and brings it back.
 package snapshot
 
 import (
-	"context"
-	"slices"
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
 )
-
-// Owner names a task in its snapshots' files.
-func Owner(taskName string) string { return record.Digest(taskName)[:8] }
-
-// Take saves uncommitted work as a patch in the git directory, and returns the patch
-// and the files that it cannot hold.
-func Take(ctx context.Context, w *workspace.Workspace, taskName string, work []worktree.Change) (patch []byte, left []string, err error) {
-	held, left := w.Tree.Snappable(work)
-	if len(held) == 0 {
-		return nil, left, nil
-	}
-	if patch, err = w.Tree.Patch(ctx, w.Position.Head, held); err != nil {
-		return nil, nil, err
-	}
-	if latest, _ := w.Tree.LatestSnapshot(Owner(taskName)); !slices.Equal(latest, patch) {
-		_, err = w.Tree.SaveSnapshot(Owner(taskName), worktree.SnapshotSaved, w.Env.Now(), patch)
-	}
-	return patch, left, err
-}
 
 // Review lists the untracked files that are about to leave this work tree, and stops
 // at a conflict, or at a new file that holds a credential. Fate says what is to become of them.
