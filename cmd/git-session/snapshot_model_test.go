@@ -96,9 +96,11 @@ func (m *workModel) save(dir, line string) {
 	}
 }
 
-// recoverAll returns what a clone's commits hold, and what each snapshot gives on its own commit.
+// recoverAll returns what a clone's commits hold, and what each snapshot gives on its own
+// commit, which only the other clone may have.
 func (m *workModel) recoverAll(clone string) string {
 	return m.sh(clone, `git log -p --all --reflog --format= | grep -o 'edit-[0-9]*-'
+		export GIT_ALTERNATE_OBJECT_DIRECTORIES=$PWD/../a/.git/objects:$PWD/../b/.git/objects
 		for id in $(git session restore --list | awk '/^OK/ {print $2}'); do
 			head=$(sed -n 's/.*"head":"\([0-9a-f]*\)".*/\1/p' .git/session/vault/manifests/$id.json) || continue
 			git reset -q --hard "$head" && git clean -qfd && git session restore "$id" >&2 && `+contents+` || exit 1

@@ -112,12 +112,14 @@ func (r *restoring) wanted(ctx context.Context, e vault.Entry, head vault.Versio
 	if err != nil || head == e.Base || head == e.Working {
 		return saved, err
 	}
-	if r.manifest.Why == vault.Carried {
-		isKnown, knownErr := r.w.Tree.HasCommit(ctx, cmp.Or(r.manifest.Head, r.w.Position.Head))
-		isBehind, err := r.w.History().Contains(ctx, r.manifest.Head, r.w.Position.Head)
-		if !isKnown || isBehind && r.manifest.Head != "" {
-			refusal := fault.Refused("does-not-apply", "nothing was restored, since the work builds on commits that this branch lacks")
-			return saved, errors.Join(refusal.Hint("git pull, then git session start --restore"), knownErr, err)
+	// Merging now would only make the pull fail.
+	if r.manifest.Why == vault.Carried && r.manifest.Head != "" {
+		switch isBehind, err := r.w.History().Contains(ctx, r.manifest.Head, r.w.Position.Head); {
+		case err != nil:
+			return saved, err
+		case isBehind:
+			return saved, fault.Refused("does-not-apply", "nothing was restored, since the work builds on commits that this branch lacks").
+				Hint("git pull, then git session start --restore")
 		}
 	}
 	return r.merge(ctx, e, head, saved)
