@@ -24,7 +24,7 @@ func RemotesFor(settings git.Config, branch string) Remotes {
 		return settings.Get("remote."+name+".url") == "" || strings.HasPrefix(name, "-")
 	})}
 	first := func(names ...string) string {
-		if i := slices.IndexFunc(names, func(name string) bool { return slices.Contains(r.All, name) }); i >= 0 {
+		if i := slices.IndexFunc(names, r.IsNamed); i >= 0 {
 			return names[i]
 		}
 		return ""
@@ -99,7 +99,7 @@ func (r Remotes) NotesSources(settings git.Config) []string {
 	sources := []string{r.Notes}
 	if settings.Get("session.remote") == "" {
 		sources = append(sources, r.Fetch)
-		if slices.Contains(r.All, "upstream") && r.Fetch != "upstream" {
+		if r.IsNamed("upstream") && r.Fetch != "upstream" {
 			sources = append(sources, "upstream")
 		}
 	}

@@ -60,7 +60,7 @@ func (s *Survey) Unread(isGenerated func(path string) bool) *Scan {
 	for _, change := range s.Changes {
 		if !isGenerated(change.Path) {
 			scan.Work = append(scan.Work, change)
-			scan.headBlobs[change.Path] = change.headBlob
+			scan.headBlobs[change.Path] = change.Head.ID
 		}
 	}
 	return scan

@@ -35,16 +35,11 @@ type Change struct {
 
 	// Head and Index are its versions there. For a conflict, both are our side.
 	Head, Index vault.Version
-
-	headBlob string
 }
 
-// IsCommittable is false for what only a commit inside another repository can hold.
-func (c Change) IsCommittable() bool { return !c.InsideOnly && (!c.Nested || !c.Untracked) }
-
-// Committable returns those of the changes that a commit here can hold.
+// Committable leaves out the changes that only a commit inside another repository can hold.
 func Committable(changes []Change) []Change {
-	return slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !c.IsCommittable() })
+	return slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return c.InsideOnly || c.Nested && c.Untracked })
 }
 
 // Paths returns the paths of changes.
@@ -98,9 +93,6 @@ func parseStatus(out string) Status {
 			}
 			change.Head = version(f[2], f[5])
 			change.Index = version(f[3], f[6])
-			if !change.Added {
-				change.headBlob = f[5]
-			}
 			if f[0][0] == 'D' {
 				removed[change.Path] = len(status.Changes)
 			}
@@ -112,7 +104,6 @@ func parseStatus(out string) Status {
 				Unstaged: true,
 				Unmerged: true,
 				Deleted:  f[5] == "000000",
-				headBlob: f[7],
 				Head:     version(f[3], f[7]),
 				Index:    version(f[3], f[7]),
 			})

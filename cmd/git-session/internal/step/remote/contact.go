@@ -90,7 +90,7 @@ type upstream struct {
 func upstreamOf(w *workspace.Workspace) upstream {
 	key := "branch." + w.Position.Branch
 	u := upstream{remote: w.Repo.Settings.Get(key + ".remote"), ref: w.Repo.Settings.Get(key + ".merge")}
-	if name, ok := strings.CutPrefix(u.ref, "refs/heads/"); ok && slices.Contains(w.Remotes().All, u.remote) {
+	if name, ok := strings.CutPrefix(u.ref, "refs/heads/"); ok && w.Remotes().IsNamed(u.remote) {
 		u.tracking = "refs/remotes/" + u.remote + "/" + name
 	}
 	return u

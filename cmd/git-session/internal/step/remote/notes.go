@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/journal"
@@ -19,7 +18,7 @@ const (
 
 // SyncNotes merges a remote's notes, and pushes the union.
 func SyncNotes(ctx context.Context, w *workspace.Workspace, name string) (journal.Traffic, error) {
-	if !slices.Contains(w.Remotes().All, name) {
+	if !w.Remotes().IsNamed(name) {
 		return journal.Traffic{}, &journal.RemoteError{Remote: name, Reason: "session.remote names no remote of this clone"}
 	}
 	var traffic journal.Traffic

@@ -2,7 +2,6 @@ package finish
 
 import (
 	"context"
-	"slices"
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/journal"
@@ -39,7 +38,7 @@ func Sync(ctx context.Context, w *workspace.Workspace, request SyncRequest) (*Sy
 		return result, rewrite.Follow(ctx, w)
 	}
 	name := sources[0]
-	if !slices.Contains(remotes.All, name) {
+	if !remotes.IsNamed(name) {
 		return nil, fault.Usage(fault.NotFound, "no remote is named %q", name).Hint("git remote -v")
 	}
 	for _, other := range sources[1:] {

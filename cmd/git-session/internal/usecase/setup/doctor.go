@@ -84,7 +84,7 @@ func setUpLines(ctx context.Context, w *workspace.Workspace) []report.Line {
 	if remotes.Notes == "" {
 		return append(lines, report.Skip("remote", "no remote; the notes stay in this clone"))
 	}
-	either(slices.Contains(remotes.All, remotes.Notes), report.OK("remote", "notes go to %s", remotes.Notes),
+	either(remotes.IsNamed(remotes.Notes), report.OK("remote", "notes go to %s", remotes.Notes),
 		report.Warn("remote", "session.remote is %q, which is no remote of this clone", remotes.Notes).
 			Hint("git config --unset session.remote"))
 	return lines
