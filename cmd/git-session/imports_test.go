@@ -20,9 +20,9 @@ const internal = "cmd/git-session/internal/"
 // rows lists our packages from the top. Each may import only those in lower rows, but a
 // step may import another. A name that ends in a slash stands for the packages in it.
 var rows = [][]string{
-	{"cmd/git-session"}, {"cli"}, {"agent"}, {"usecase/"}, {"step/"}, {"workspace"}, {"report"},
+	{"cmd/git-session"}, {"cli"}, {"agent/server"}, {"agent"}, {"usecase/"}, {"step/"}, {"workspace"}, {"report"},
 	{"packet", "journal", "worktree", "runner", "config", "importer", "handoff"},
-	{"task", "vault"},
+	{"task", "vault", "shell"},
 	{"record", "schema", "secret", "local"}, {"text"}, {"fault"},
 	{"cmd/git-session/docs", "gitnotes"}, {"gitnotes/git", "templates"},
 }

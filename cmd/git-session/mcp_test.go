@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -32,13 +33,21 @@ func TestMCP(t *testing.T) {
 		}
 	}
 	var names []string
+	size := 0
 	for tool, err := range client.Tools(t.Context(), nil) {
 		w.check(err)
 		names = append(names, tool.Name)
+		encoded, err := json.Marshal(tool)
+		w.check(err)
+		size += len(encoded)
 	}
 	slices.Sort(names)
-	if !slices.Equal(names, []string{"end", "record", "resume", "search", "verify"}) {
+	if !slices.Equal(names, []string{"end", "pause", "record", "resume", "search", "verify"}) {
 		t.Errorf("the tools are %v", names)
+	}
+
+	if size > 4500 {
+		t.Errorf("the tools take %d bytes of every request", size)
 	}
 
 	expect("resume", `{}`, false, "Nothing is saved")
@@ -52,6 +61,8 @@ func TestMCP(t *testing.T) {
 		expect("record", `{"ops":[{"op":"note","goal":true,"text":"`+goal+`"}]}`, false, "  "+goal+"\n")
 	}
 	expect("resume", `{}`, false, "\nGoal: A\n")
+
+	expect("pause", `{"task":"side","next":"Go on"}`, false, "Task: side\npause ")
 
 	var wg sync.WaitGroup
 	for n := range 12 {
@@ -77,4 +88,27 @@ func TestMCP(t *testing.T) {
 	w.write("a/.gitsession", "[session \"check.team\"]\ncommand = touch ran\n")
 	expect("verify", `{}`, true, "untrusted")
 	w.sh("a", "test ! -e ran")
+}
+
+func TestMCPStartedElsewhereFindsTheRootAndReportsProgress(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, t.TempDir(), "a", "other")
+	w.sh("a", `git session init --check 'until test -f .git/heard; do sleep 0.1; done'`)
+	client := mcp.NewClient(&mcp.Implementation{Name: "cursor"}, &mcp.ClientOptions{
+		ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { w.write("a/.git/heard", "") },
+	})
+	client.AddRoots(&mcp.Root{URI: "file://" + filepath.Join(w.root, "a")}) //nolint:staticcheck // clients still offer roots
+	transport := &mcp.CommandTransport{Command: w.command(".", "git", "session", "mcp")}
+	session, err := client.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: "2025-06-18"})
+	w.check(err)
+	defer session.Close()
+
+	for arguments, want := range map[string]string{`{}`: "verify passed", fmt.Sprintf(`{"worktree":%q}`, filepath.Join(w.root, "other")): "other-clone"} {
+		call := &mcp.CallToolParams{Name: "verify", Arguments: json.RawMessage(arguments), Meta: mcp.Meta{"progressToken": "p"}}
+		result, err := session.CallTool(t.Context(), call)
+		w.check(err)
+		if got := result.Content[0].(*mcp.TextContent).Text; !strings.Contains(got, want) {
+			t.Errorf("%s gave %q", arguments, got)
+		}
+	}
 }

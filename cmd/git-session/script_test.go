@@ -92,7 +92,7 @@ func TestScripts(t *testing.T) {
 		Condition: condition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exit": exitCmd, "json": jsonCmd, "valid": validCmd, "size": sizeCmd, "clock": clockCmd,
-			"project": projectCmd, "clone": cloneCmd, "put": putCmd, "commit": commitCmd, "capture": captureCmd,
+			"project": projectCmd, "clone": cloneCmd, "put": putCmd, "commit": commitCmd, "capture": captureCmd, "hook": hookCmd,
 		},
 	})
 }
@@ -269,4 +269,13 @@ func commitCmd(ts *testscript.TestScript, neg bool, args []string) {
 	putCmd(ts, neg, args)
 	gitIn(ts, ".", "add", "-A")
 	gitIn(ts, ".", "commit", "-q", "-m", "Change "+args[0])
+}
+
+// hook AGENT EVENT MEMBERS calls a hook with a JSON object of those members.
+func hookCmd(ts *testscript.TestScript, neg bool, args []string) {
+	need(ts, !neg && len(args) == 3, "hook AGENT EVENT MEMBERS")
+	ts.Check(ts.Exec("sh", "-c", `printf '{%s}' "$3" | git-session hook "$1" "$2"`, "sh", args[0], args[1], args[2]))
+	if problem := ts.ReadFile("stderr"); problem != "" {
+		ts.Fatalf("the hook says: %s", problem)
+	}
 }

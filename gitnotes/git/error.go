@@ -64,3 +64,13 @@ func PushRefusal(porcelain string) (reason string, refused bool) {
 	}
 	return "", false
 }
+
+// Forbidden returns what git said if an HTTP server turned it away with status 403. Such a
+// push names no refused ref. Git does not translate that part of its message.
+func Forbidden(err error) (reason string, forbidden bool) {
+	e, ok := errors.AsType[*Error](err)
+	if !ok || !strings.Contains(e.Stderr, "error: 403") && !strings.Contains(e.Stderr, "HTTP 403") {
+		return "", false
+	}
+	return WithRemoteWords("HTTP 403", err), true
+}

@@ -2,11 +2,9 @@ package agent
 
 import (
 	"context"
-	"path"
 	"slices"
 	"time"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
@@ -20,12 +18,10 @@ type moment struct {
 	Dirty       []record.File `json:"dirty,omitempty"`
 }
 
-// An activity is what has happened to the files since a moment.
+// An activity is what was done to the files in this worktree since a moment.
 type activity struct {
 	Now     moment
 	Changed []string
-	// Unreported says that a file changed after progress was last recorded.
-	Unreported bool
 }
 
 // activitySince compares the work tree with a moment. The zero moment stands for HEAD.
@@ -47,26 +43,31 @@ func activitySince(ctx context.Context, w *workspace.Workspace, then moment) (ac
 	if !known {
 		changed = record.Paths(a.Now.Dirty)
 	}
-	var reported time.Time
-	if marker, err := w.WorktreeDir.Stat(workspace.ReportedFile); err == nil {
-		reported = marker.ModTime()
+	touched := slices.Concat(record.Paths(then.Dirty), record.Paths(a.Now.Dirty))
+	if then.Commit != w.Position.Head && w.Position.Head != "" && err == nil {
+		var committed []string
+		committed, err = w.Tree.CommittedHere(ctx, then.Commit)
+		touched = append(touched, committed...)
 	}
 	for _, file := range c.Code.Files(changed) {
-		if !slices.Contains(outputs, file) {
+		if slices.Contains(touched, file.Path) && !slices.Contains(outputs, file) {
 			a.Changed = append(a.Changed, file.Path)
-			a.Unreported = a.Unreported || modified(w.Files, file.Path).After(reported)
 		}
 	}
 	return a, err
 }
 
-// modified returns when a file changed. For a deleted one, its folder knows.
-func modified(files *local.Dir, file string) time.Time {
-	for ; ; file = path.Dir(file) {
-		if info, err := files.Lstat(file); err == nil {
-			return info.ModTime()
-		} else if file == "." {
-			return time.Time{}
-		}
+// lastReport returns when progress was last recorded in the worktree, by the files' clock.
+func (h *hook) lastReport() time.Time {
+	marker, err := h.own.Stat(workspace.ReportedFile)
+	if err != nil {
+		return time.Time{}
 	}
+	return marker.ModTime()
+}
+
+// isUnreported reports whether any of the files changed after that.
+func (h *hook) isUnreported(files []string) bool {
+	reported := h.lastReport()
+	return slices.ContainsFunc(files, func(file string) bool { return h.modified(file).After(reported) })
 }

@@ -1,5 +1,5 @@
-// Package agent connects coding agents: their hooks, an MCP server, and the
-// set-up of both.
+// Package agent connects coding agents: their hooks, and the set-up of those and of the
+// MCP server.
 package agent
 
 import (
@@ -12,15 +12,18 @@ type Event string
 
 // The events.
 const (
-	Start   Event = "start"
-	Tool    Event = "tool"
-	Compact Event = "compact"
-	Stop    Event = "stop"
-	End     Event = "end"
+	Start    Event = "start"
+	Prompt   Event = "prompt"
+	Tool     Event = "tool"
+	Reply    Event = "reply"
+	Subagent Event = "subagent"
+	Compact  Event = "compact"
+	Stop     Event = "stop"
+	End      Event = "end"
 )
 
-// Events lists them in the order in which they are installed.
-var Events = []Event{Start, Tool, Compact, Stop, End}
+// Events lists them.
+var Events = []Event{Start, Prompt, Tool, Reply, Subagent, Compact, Stop, End}
 
 // A dialect is a family of hook files and output shapes. A client may refuse
 // output that has another dialect's keys.
@@ -30,14 +33,16 @@ const (
 	nested  dialect = iota // Claude Code, Codex and Gemini CLI
 	copilot                // GitHub Copilot CLI
 	cursor
+	vsCode // it runs Copilot's and Claude's hooks, and has no file of its own
 )
 
 // A client is one coding agent's conventions.
 type client struct {
 	name    string
 	dialect dialect
-	// eventNames are the client's own, in the order of Events.
-	eventNames []string
+	events  []clientEvent
+	// tellsOfFailure says that a turn which fails has a stop event too.
+	tellsOfFailure bool
 	// timeoutUnit is that of the time-outs in its hook file.
 	timeoutUnit time.Duration
 	// saveEvery spaces out save points, where the compact event fires on every request.
@@ -46,6 +51,14 @@ type client struct {
 	hookFile, mcpFile, mcpType, skillDir, instructions string
 	// approval is what the user still has to do in the client.
 	approval string
+	// allows names the ways in which set-up lets the agent record unasked.
+	allows string
+}
+
+// A clientEvent is one of a client's own, with the hook that answers it.
+type clientEvent struct {
+	name string
+	Event
 }
 
 const (
@@ -53,22 +66,28 @@ const (
 	sharedInstructions = "AGENTS.md"
 )
 
-var claudeEvents = []string{"SessionStart", "PostToolUse", "PreCompact", "Stop", "SessionEnd"}
+var codexEvents = []clientEvent{
+	{"SessionStart", Start}, {"PostToolUse", Tool}, {"PreCompact", Compact}, {"Stop", Stop}, {"SessionEnd", End},
+	{"UserPromptSubmit", Prompt}, {"SubagentStart", Subagent},
+}
 
 var clients = []client{
 	{
-		name:         "claude",
-		eventNames:   claudeEvents,
-		timeoutUnit:  time.Second,
-		hookFile:     ".claude/settings.json",
-		mcpFile:      ".mcp.json",
-		skillDir:     ".claude/skills",
-		instructions: "CLAUDE.md",
-		approval:     "start it at the top of the work tree, accept the folder, and approve the MCP server",
+		name:           "claude",
+		events:         append(slices.Clip(codexEvents), clientEvent{"PostToolUseFailure", Tool}, clientEvent{"StopFailure", Stop}),
+		tellsOfFailure: true,
+		allows:         "its shell and the MCP tools",
+		timeoutUnit:    time.Second,
+		hookFile:       ".claude/settings.json",
+		mcpFile:        ".mcp.json",
+		skillDir:       ".claude/skills",
+		instructions:   "CLAUDE.md",
+		approval:       "start it at the top of the work tree, accept the folder (the permissions wait for that), and approve the MCP server",
 	},
 	{
 		name:         "codex",
-		eventNames:   claudeEvents,
+		events:       codexEvents,
+		allows:       "the MCP tools",
 		timeoutUnit:  time.Second,
 		hookFile:     ".codex/hooks.json",
 		mcpFile:      ".codex/config.toml",
@@ -77,8 +96,11 @@ var clients = []client{
 		approval:     "trust the project, then approve each hook in /hooks",
 	},
 	{
-		name:         "gemini",
-		eventNames:   []string{"SessionStart", "AfterTool", "PreCompress", "AfterAgent", "SessionEnd"},
+		name: "gemini",
+		events: []clientEvent{
+			{"SessionStart", Start}, {"AfterTool", Tool}, {"PreCompress", Compact}, {"AfterAgent", Stop}, {"SessionEnd", End}, {"BeforeAgent", Prompt},
+		},
+		allows:       "the MCP tools",
 		timeoutUnit:  time.Millisecond,
 		saveEvery:    10 * time.Minute,
 		hookFile:     ".gemini/settings.json",
@@ -88,28 +110,36 @@ var clients = []client{
 		approval:     "start it at the top of the work tree, and trust the folder",
 	},
 	{
-		name:         "copilot",
-		dialect:      copilot,
-		eventNames:   []string{"sessionStart", "postToolUse", "preCompact", "agentStop", "sessionEnd"},
-		timeoutUnit:  time.Second,
-		hookFile:     ".github/hooks/git-session.json",
-		mcpFile:      ".github/mcp.json",
-		mcpType:      "local",
-		skillDir:     sharedSkills,
-		instructions: sharedInstructions,
-		approval:     "trust the folder",
+		name:    "copilot",
+		dialect: copilot,
+		events: []clientEvent{
+			{"sessionStart", Start}, {"postToolUse", Tool}, {"preCompact", Compact}, {"agentStop", Stop}, {"sessionEnd", End},
+			{"userPromptSubmitted", Prompt}, {"postToolUseFailure", Tool}, {"errorOccurred", Stop}, {"subagentStart", Subagent},
+		},
+		tellsOfFailure: true,
+		timeoutUnit:    time.Second,
+		hookFile:       ".github/hooks/git-session.json",
+		mcpFile:        ".github/mcp.json",
+		mcpType:        "local",
+		skillDir:       sharedSkills,
+		instructions:   sharedInstructions,
+		approval:       "trust the folder",
 	},
 	{
-		name:         "cursor",
-		dialect:      cursor,
-		eventNames:   []string{"sessionStart", "postToolUse", "preCompact", "stop", "sessionEnd"},
-		timeoutUnit:  time.Second,
-		hookFile:     ".cursor/hooks.json",
-		mcpFile:      ".cursor/mcp.json",
-		mcpType:      "stdio",
-		skillDir:     sharedSkills,
-		instructions: sharedInstructions,
-		approval:     "trust the workspace, and enable the MCP server",
+		name:    "cursor",
+		dialect: cursor,
+		events: []clientEvent{
+			{"sessionStart", Start}, {"postToolUse", Tool}, {"preCompact", Compact}, {"stop", Stop}, {"sessionEnd", End},
+			{"beforeSubmitPrompt", Prompt}, {"postToolUseFailure", Tool}, {"afterAgentResponse", Reply},
+		},
+		tellsOfFailure: true,
+		timeoutUnit:    time.Second,
+		hookFile:       ".cursor/hooks.json",
+		mcpFile:        ".cursor/mcp.json",
+		mcpType:        "stdio",
+		skillDir:       sharedSkills,
+		instructions:   sharedInstructions,
+		approval:       "trust the workspace, and enable the MCP server",
 	},
 }
 
@@ -136,17 +166,31 @@ func clientNamed(name string) client {
 	}
 }
 
-func (c client) eventName(event Event) string { return c.eventNames[slices.Index(Events, event)] }
+// eventName returns what a client that takes nested output calls an event.
+func (c client) eventName(event Event) string {
+	events := c.events
+	if c.dialect == vsCode {
+		events = codexEvents
+	}
+	if i := slices.IndexFunc(events, func(e clientEvent) bool { return e.Event == event }); i >= 0 {
+		return events[i].name
+	}
+	return string(event)
+}
 
-// Detect names the agent whose shell this is, or returns "".
-func Detect(getenv func(string) string) string {
+// Detect names the agent whose shell this is, and its conversation. Either may be empty.
+func Detect(getenv func(string) string) (name, conversation string) {
 	// Cursor and Copilot come first, since they may pass on Claude's marker.
-	for _, marker := range [][2]string{
-		{"CURSOR_AGENT", "cursor"}, {"COPILOT_CLI", "copilot"}, {"CODEX_THREAD_ID", "codex"}, {"GEMINI_CLI", "gemini"}, {"CLAUDECODE", "claude"},
+	for _, known := range []struct{ marker, name, conversation string }{
+		{"CURSOR_AGENT", "cursor", ""},
+		{"COPILOT_CLI", "copilot", "COPILOT_AGENT_SESSION_ID"},
+		{"CODEX_THREAD_ID", "codex", "CODEX_THREAD_ID"},
+		{"GEMINI_CLI", "gemini", ""},
+		{"CLAUDECODE", "claude", "CLAUDE_CODE_SESSION_ID"},
 	} {
-		if getenv(marker[0]) != "" {
-			return marker[1]
+		if getenv(known.marker) != "" {
+			return known.name, getenv(known.conversation)
 		}
 	}
-	return ""
+	return "", ""
 }

@@ -170,3 +170,46 @@ func (f *jsonFile) isBare() bool {
 	top := f.root.Value.(*hujson.Object)
 	return len(top.Members) == 0 || len(top.Members) == 1 && memberIndex(top, "version") == 0
 }
+
+// replace puts new JSON in place of a value, if that is still exactly the old.
+func (f *jsonFile) replace(value *hujson.Value, depth int, old, replacement string) {
+	minimal := value.Clone()
+	minimal.Minimize()
+	if old != replacement && string(minimal.Pack()) == old {
+		value.Value = f.format(replacement, depth).Value
+	}
+}
+
+// replaceElement is replace for the elements of the array at path.
+func (f *jsonFile) replaceElement(path []string, old, replacement string) {
+	if array := f.arrayAt(path); array != nil {
+		for i := range array.Elements {
+			f.replace(&array.Elements[i], len(path)+1, old, replacement)
+		}
+	}
+}
+
+// arrayAt returns nil if there is none.
+func (f *jsonFile) arrayAt(path []string) *hujson.Array {
+	value := f.root.Find("/" + strings.Join(path, "/"))
+	if value == nil {
+		return nil
+	}
+	array, _ := value.Value.(*hujson.Array)
+	return array
+}
+
+// removeStrings takes some out of the array at a path of two names, and removes what that leaves empty.
+func (f *jsonFile) removeStrings(path, unwanted []string) {
+	array := f.arrayAt(path)
+	if array == nil || len(array.Elements) == 0 {
+		return
+	}
+	array.Elements = slices.DeleteFunc(array.Elements, func(e hujson.Value) bool {
+		literal, _ := e.Value.(hujson.Literal)
+		return slices.Contains(unwanted, literal.String())
+	})
+	if len(array.Elements) == 0 {
+		f.removeMember(path[0], path[1])
+	}
+}

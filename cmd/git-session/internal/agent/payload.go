@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/packet"
 )
 
 // maxPayload bounds what a hook reads. A tool's whole output may be in there.
@@ -15,22 +15,35 @@ const maxPayload = 16 << 20
 
 // A payload is what a client sends a hook, in any client's spelling.
 type payload struct {
-	SessionID      string          `json:"session_id"`
-	CamelSessionID string          `json:"sessionId"`
-	ConversationID string          `json:"conversation_id"`
-	Dir            string          `json:"cwd"`
-	Roots          []string        `json:"workspace_roots"`
-	Source         string          `json:"source"`
-	ToolName       string          `json:"tool_name"`
-	CamelToolName  string          `json:"toolName"`
-	ToolInput      json.RawMessage `json:"tool_input"`
-	ToolArgs       json.RawMessage `json:"toolArgs"`
-	ToolUseID      string          `json:"tool_use_id"`
-	StopHookActive bool            `json:"stop_hook_active"`
-	LoopCount      int             `json:"loop_count"`
-	Status         string          `json:"status"`
-	CursorVersion  string          `json:"cursor_version"`
-	Timestamp      json.RawMessage `json:"timestamp"`
+	SessionID      string   `json:"session_id"`
+	CamelSessionID string   `json:"sessionId"`
+	ConversationID string   `json:"conversation_id"`
+	Dir            string   `json:"cwd"`
+	Roots          []string `json:"workspace_roots"`
+	EventName      string   `json:"hook_event_name"`
+	SubagentID     string   `json:"agent_id"`
+	PermissionMode string   `json:"permission_mode"`
+	ComposerMode   string   `json:"composer_mode"`
+	Transcript     string   `json:"transcript_path"`
+	// CursorVersion and Timestamp tell the clients that run Claude's hooks from Claude.
+	CursorVersion string          `json:"cursor_version"`
+	Timestamp     json.RawMessage `json:"timestamp"`
+
+	Source string `json:"source"` // of a start
+	Reason string `json:"reason"` // for an end
+	Prompt string `json:"prompt"`
+
+	toolPayload
+
+	LastMessage    string `json:"last_assistant_message"`
+	PromptResponse string `json:"prompt_response"`
+	Text           string `json:"text"`
+	StopHookActive bool   `json:"stop_hook_active"`
+	LoopCount      int    `json:"loop_count"`
+	Status         string `json:"status"`
+	// Error is a failed tool's or a failed turn's: a text, or an object.
+	Error       json.RawMessage `json:"error"`
+	Recoverable bool            `json:"recoverable"`
 }
 
 // parsePayload takes what it can: a field of an unexpected type is left empty.
@@ -50,74 +63,44 @@ func (p payload) dir() string {
 	return p.Dir
 }
 
-// mayBlock is false for a turn that a hook prolonged, or that the user broke off.
-func (p payload) mayBlock() bool {
-	return !p.StopHookActive && p.LoopCount == 0 && (p.Status == "" || p.Status == "completed")
+// asked returns the user's own words. Gemini puts what hooks have said before them.
+func (p payload) asked() string {
+	prompt := strings.TrimSpace(p.Prompt)
+	for strings.HasPrefix(prompt, "<hook_context>") {
+		_, prompt, _ = strings.Cut(prompt, "</hook_context>")
+		prompt = strings.TrimSpace(prompt)
+	}
+	return prompt
 }
 
-// changesFiles guesses from the tool call alone, since asking git would cost more
-// than the whole hook may. The stop hook looks at the files themselves.
-func (p payload) changesFiles() bool {
-	name := strings.ToLower(strings.ReplaceAll(cmp.Or(p.ToolName, p.CamelToolName), "_", ""))
-	if slices.Contains([]string{
-		"edit", "multiedit", "write", "notebookedit", "applypatch", "writefile", "replace", "create", "strreplace", "strreplaceeditor", "editfile", "delete",
-	}, name) {
-		return true
+// said returns the agent's last message. That of a failed turn is only the client's error.
+func (p payload) said() string {
+	said := strings.TrimSpace(cmp.Or(p.LastMessage, p.PromptResponse, p.Text))
+	if p.outcome() != packet.Stopped || said == "[no response text]" { // Gemini's word for none
+		return ""
 	}
-	input := p.ToolInput
-	if input == nil {
-		input = p.ToolArgs
-	}
-	var encoded string
-	if json.Unmarshal(input, &encoded) == nil { // Copilot may send its arguments as a string of JSON
-		input = json.RawMessage(encoded)
-	}
-	var call struct {
-		Command string `json:"command"`
-	}
-	return json.Unmarshal(input, &call) == nil && writesFiles(call.Command)
+	return said
 }
 
-func writesFiles(command string) bool {
-	command = strings.NewReplacer("> /dev/null", "", ">/dev/null", "", ">&", "", "->", "", "=>", "", "&&", ";", "|", ";", "\n", ";").Replace(command)
-	for part := range strings.SplitSeq(command, ";") {
-		words := strings.Fields(part)
-		if len(words) == 0 || strings.HasPrefix(strings.Join(words, " "), "git session") {
-			continue
-		}
-		if words[0] == "git" && len(words) > 1 {
-			words = words[1:]
-		}
-		inPlace := slices.ContainsFunc(words, func(w string) bool {
-			return strings.HasPrefix(w, "-i") && (words[0] == "sed" || words[0] == "perl") || w == "--write" || w == "--fix"
-		})
-		if inPlace || strings.Contains(part, ">") || slices.Contains([]string{"apply_patch", "apply", "patch", "tee", "mv", "cp", "rm", "touch"}, words[0]) {
-			return true
-		}
+// outcome says how the turn of a stop event ended.
+func (p payload) outcome() packet.TrailState {
+	hasError := len(p.Error) > 0 && string(p.Error) != "null"
+	switch {
+	case hasError && namesRateLimit(string(p.Error)):
+		return packet.RateLimited
+	case hasError || p.Status == "error":
+		return packet.Failed
 	}
-	return false
+	return packet.Stopped
 }
 
-// context returns the output that puts a text before the model.
-func (c client) context(event Event, message string) string {
-	switch c.dialect {
-	case copilot:
-		return `{"additionalContext":` + quote(message) + "}\n"
-	case cursor:
-		return `{"additional_context":` + quote(message) + "}\n"
-	}
-	return `{"hookSpecificOutput":{"hookEventName":` + quote(c.eventName(event)) + `,"additionalContext":` + quote(message) + "}}\n"
+func namesRateLimit(message string) bool {
+	message = strings.NewReplacer("_", "", " ", "").Replace(strings.ToLower(message))
+	return slices.ContainsFunc([]string{"ratelimit", "usagelimit", "toomanyrequests", "resourceexhausted"}, func(sign string) bool {
+		return strings.Contains(message, sign)
+	})
 }
 
-// block returns the output that makes the agent go on instead of stopping.
-func (c client) block(reason string) string {
-	if c.dialect == cursor {
-		return `{"followup_message":` + quote(reason) + "}\n"
-	}
-	return `{"decision":"block","reason":` + quote(reason) + "}\n"
-}
-
-func quote(s string) string {
-	encoded, _ := report.JSON(s) // a string always encodes
-	return strings.TrimSuffix(encoded, "\n")
+func (p payload) isPlanning() bool {
+	return p.PermissionMode == "plan" || p.ComposerMode == "plan" || p.ComposerMode == "ask"
 }

@@ -15,7 +15,7 @@ func TestChangesFiles(t *testing.T) {
 		`{"tool_name":"Bash","tool_input":{"command":"git session note \"a > b\""}}`:   false,
 		`{"toolName":"bash","toolArgs":"{\"command\":\"git mv a b\"}","sessionId":12}`: true,
 	} {
-		if got := parsePayload([]byte(input)).changesFiles(); got != want {
+		if got := parsePayload([]byte(input)).toolCall().changesFiles(); got != want {
 			t.Errorf("%s: %t", input, got)
 		}
 	}
@@ -26,11 +26,13 @@ func FuzzAnyPayloadGivesStrictJSON(f *testing.F) {
 	f.Add("\ufeff" + `{"toolArgs":"null","loop_count":"x"}`)
 	f.Fuzz(func(t *testing.T, input string) {
 		p := parsePayload([]byte(input))
-		_ = p.changesFiles()
+		_ = p.toolCall().changesFiles()
 		_ = p.dir()
-		_ = p.mayBlock()
+		_ = p.toolCall().exitCode()
+		_ = p.asked() + p.said()
 		for _, c := range clients {
-			for _, out := range []string{c.context(Start, input+p.conversation()), c.block(input)} {
+			h := &hook{client: c, payload: p}
+			for _, out := range []string{h.context(Start, "text"+input), h.block(input)} {
 				var keys map[string]json.RawMessage
 				if err := json.Unmarshal([]byte(out), &keys); err != nil || len(keys) > 2 {
 					t.Fatalf("%s gets %q", c.name, out)

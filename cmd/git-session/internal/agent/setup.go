@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"path"
@@ -11,6 +12,7 @@ import (
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -30,15 +32,20 @@ type original struct {
 type setup struct {
 	workspace *workspace.Workspace
 	files     *local.Dir
-	paths     []string // in the order first touched
-	before    map[string]original
-	after     map[string]string
+	// checks are the approved ones.
+	checks []task.Check
+	paths  []string // in the order first touched
+	before map[string]original
+	after  map[string]string
 }
 
 // Install adds hooks, the MCP server, skills and instructions for the named
-// agents. It commits nothing, and a second time changes nothing.
-func Install(w *workspace.Workspace, names []string) ([]report.Line, error) {
-	return withSetup(w, names, func(u *setup, c client) (report.Line, error) {
+// agents. It upgrades what an older release set up, commits nothing, and a second
+// time changes nothing. NewCheck is a command that is about to be configured, if any.
+func Install(ctx context.Context, w *workspace.Workspace, names []string, newCheck string) ([]report.Line, error) {
+	checks := slices.DeleteFunc(slices.Clone(w.Settings(ctx).Checks), func(c task.Check) bool { return c.Origin != "" && !w.Trust.Allows(c.Command) })
+	lines, err := withSetup(w, names, func(u *setup, c client) (report.Line, error) {
+		u.checks = append(checks, task.Check{Command: newCheck})
 		changes, err := u.changesFor(c)
 		var places []string
 		for _, change := range changes {
@@ -52,6 +59,10 @@ func Install(w *workspace.Workspace, names []string) ([]report.Line, error) {
 		line := report.OK("agent", "%s: %s, %s/", c.name, strings.Join(slices.Compact(places), ", "), c.skillDir)
 		return line.Hint("in " + c.name + ": " + c.approval), err
 	}, false)
+	for _, name := range canonical(names) {
+		lines = append(lines, clientNamed(name).permissionLine())
+	}
+	return lines, err
 }
 
 // Remove undoes Install for the named agents, or for all if none is named. What
@@ -106,10 +117,10 @@ func canonical(typed []string) []string {
 func (u *setup) changesFor(c client) ([]change, error) {
 	var changes []change
 	if c.hookFile != "" {
-		changes = append(changes, c.hooksChange())
+		changes = append(changes, c.hooksChange(), c.permissionsChange())
 	}
 	instructions, err := u.workspace.Templates.Render("instructions", struct{}{})
-	changes = append(changes, c.mcpChange(),
+	changes = append(changes, c.mcpChange(u.checks),
 		blockChange(u.instructionFile(c), "<!-- git-session:agents:begin -->", "<!-- git-session:agents:end -->", instructions))
 	for _, skill := range []string{"start", "end", "council"} {
 		body, renderErr := u.workspace.Templates.Render("skill-"+skill, struct{}{})
@@ -134,7 +145,7 @@ func (u *setup) instructionFile(c client) string {
 
 func (u *setup) sharedWithOthers(leaving []string) (paths []string) {
 	for _, c := range clients {
-		hooks, _ := u.files.ReadStart(c.hookFile, 1<<20)
+		hooks, _ := u.files.ReadStart(c.hookFile, maxSettingsFile)
 		if !slices.Contains(leaving, c.name) && strings.Contains(string(hooks), c.hookCommandPrefix()) {
 			changes, _ := u.changesFor(c)
 			for _, change := range changes {

@@ -2,82 +2,90 @@ package agent
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/step/trail"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
+// The endings of a conversation's two state files.
 const (
-	stateFile = "hooks.json"
-	stepsFile = "steps.json"
+	momentsFile = "moments.json"
+	turnFile    = "turn.json"
 )
 
-// hookState is what the hooks of one worktree remember between calls.
-type hookState struct {
+// settingsFile keeps what git last said of the settings, for the hooks that cannot ask it.
+const settingsFile = "hook-settings.json"
+
+// moments is what the hooks that look at the work tree remember of a conversation.
+type moments struct {
 	// Started and StartedAt identify the last packet given, to notice a repeat.
 	Started   string    `json:"started"`
 	StartedAt time.Time `json:"started_at"`
+	// Began is the fingerprint of the work tree when the conversation began.
+	Began string `json:"began"`
 	// Turn is the work tree when the present turn began.
 	Turn moment `json:"turn"`
-	// Blocked lists the latest fingerprints that a stop was blocked for.
+	// Blocked lists the latest fingerprints that a stop was blocked for, and Warned is what
+	// the user was last told.
 	Blocked []string `json:"blocked"`
+	Warned  string   `json:"warned"`
+	// Loops is Cursor's count of the turns that hooks have added to the conversation.
+	Loops int `json:"loops"`
 	// Saved is the work tree at the last save point.
 	Saved   moment    `json:"saved"`
 	SavedAt time.Time `json:"saved_at"`
 }
 
-// stepState is the tool hook's own, kept small since that hook runs so often.
-type stepState struct {
-	Steps    int    `json:"steps"`
-	LastCall string `json:"last_call"`
-	// Reported is the time of the report that Steps counts from.
-	Reported time.Time `json:"reported"`
-	// Every is session.reportEvery, as of the settings files' times in Settings.
-	Every    int    `json:"every"`
-	Settings string `json:"settings"`
+// A turn is what the other hooks remember. It is kept small, since they run so often.
+type turn struct {
+	IsUnderWay bool   `json:"under_way"`
+	IsPlanning bool   `json:"planning"`
+	HasReplied bool   `json:"replied"`
+	Branch     string `json:"branch"`
+	LastCall   string `json:"last_call"`
+
+	reminders
+	claims
+	inbox
 }
 
-// update changes a state file under a lock, since a client may run hooks side by
-// side. A damaged file counts as empty.
-func update[T any](ctx context.Context, dir *local.Dir, file string, change func(*T) error) error {
-	unlock, err := dir.Lock(ctx, file+".lock")
+// update changes one of a conversation's files under a lock, since a client may run hooks
+// side by side. A damaged file counts as empty.
+func update[T moments | turn](ctx context.Context, h *hook, ending string, change func(*T) error) error {
+	file := workspace.ConversationFile(h.conversation(), ending)
+	unlock, err := h.own.Lock(ctx, file+".lock")
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	state, _ := local.Load[T](dir, file)
+	state, _ := local.Load[T](h.own, file)
 	if err := change(&state); err != nil {
 		return err
 	}
-	return local.Save(dir, file, state)
+	return local.Save(h.own, file, state)
 }
 
-// findWorktree looks for a work tree and its git directory without starting git.
-// Both are empty outside one.
-func findWorktree(dir string) (top, gitDir string) {
-	dir, err := filepath.Abs(dir)
-	for ; err == nil; dir = filepath.Dir(dir) {
-		gitDir = filepath.Join(dir, ".git")
-		if info, err := os.Stat(gitDir); err == nil && info.IsDir() {
-			return dir, gitDir
-		}
-		if link, err := os.ReadFile(gitDir); err == nil {
-			gitDir = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
-			if !filepath.IsAbs(gitDir) {
-				gitDir = filepath.Join(dir, gitDir)
-			}
-			// A linked worktree's or a submodule's, and not wherever a file may point.
-			if _, err := os.Stat(filepath.Join(gitDir, "HEAD")); err == nil {
-				return dir, gitDir
-			}
-			break
-		}
-		if dir == filepath.Dir(dir) {
-			break
+// otherTurns returns the state of the worktree's other conversations.
+func (h *hook) otherTurns() (others []turn) {
+	for _, name := range h.own.List(workspace.ConversationsDir) {
+		file := workspace.ConversationsDir + "/" + name
+		if strings.HasSuffix(name, turnFile) && file != workspace.ConversationFile(h.conversation(), turnFile) {
+			other, _ := local.Load[turn](h.own, file)
+			others = append(others, other)
 		}
 	}
-	return "", ""
+	return others
+}
+
+// forgetOldConversations removes the files that have not been written for as long as a trail is kept.
+func (h *hook) forgetOldConversations() {
+	for _, name := range h.own.List(workspace.ConversationsDir) {
+		file := workspace.ConversationsDir + "/" + name
+		if info, err := h.own.Stat(file); err == nil && time.Since(info.ModTime()) > trail.Lifetime {
+			_ = h.own.Remove(file) // the next start tries again
+		}
+	}
 }

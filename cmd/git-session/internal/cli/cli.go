@@ -129,7 +129,7 @@ func (a *app) env() workspace.Env {
 		env.Terminal = a.Terminal
 	case !isTerminal(a.Stdin) || !isTerminal(a.Stderr):
 		// Editors' terminals set these variables too, but there a person is typing.
-		env.Agent = agent.Detect(os.Getenv)
+		env.Agent, env.Conversation = agent.Detect(os.Getenv)
 	case !a.JSON:
 		env.Terminal = &terminal{a}
 	}

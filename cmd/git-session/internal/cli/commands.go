@@ -9,7 +9,6 @@ import (
 	"git-session/cmd/git-session/internal/usecase/query"
 	"git-session/cmd/git-session/internal/usecase/redact"
 	"git-session/cmd/git-session/internal/usecase/resume"
-	"git-session/cmd/git-session/internal/usecase/setup"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -51,7 +50,7 @@ func commands() []command {
 		{"mcp", "Agents", "Serve MCP on standard input and output", "mcp", anywhere(serveMCP), false},
 		{"init", "Set-up", "Set the check, the merge driver and agents", `init --check "make test" --agent claude`, inWorkspace(initClone), false},
 		{"trust", "Set-up", "Approve commands and templates that came with the clone", "trust", inWorkspace(trust), false},
-		{"doctor", "Set-up", "Check the set-up and every record", "doctor --fix", reports(setup.Doctor), false},
+		{"doctor", "Set-up", "Check the set-up and every record", "doctor --fix", reports(doctor), false},
 		{"help", "Set-up", "Explain a command or a topic", "help daily", anywhere(help), false},
 		{"completion", "Set-up", "Print the completion script for a shell", "completion bash", anywhere(completion), false},
 		{"version", "Set-up", "Print the version", "version", anywhere(version), false},

@@ -10,7 +10,7 @@ import (
 
 type hookFlags struct {
 	Agent string `arg:"" help:"claude, codex, gemini, copilot or cursor."`
-	Event string `arg:"" help:"start, tool, compact, stop or end."`
+	Event string `arg:"" help:"start, prompt, tool, reply, subagent, compact, stop or end."`
 }
 
 // runHook exits 0 whatever happens: to a client, status 2 means "block", and that

@@ -20,7 +20,7 @@ func initClone(a *app, w *workspace.Workspace, flags initFlags) error {
 	case flags.Remove:
 		agents, err = agent.Remove(w, flags.Agent)
 	case len(flags.Agent) > 0:
-		agents, err = agent.Install(w, flags.Agent)
+		agents, err = agent.Install(a.ctx, w, flags.Agent, flags.Check)
 	}
 	result := report.New()
 	if err == nil && (!flags.Remove || len(flags.Agent) == 0) {

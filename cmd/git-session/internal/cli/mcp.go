@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"git-session/cmd/git-session/internal/agent"
+	"git-session/cmd/git-session/internal/agent/server"
 )
 
 func serveMCP(a *app, _ struct{}) error {
@@ -9,5 +9,5 @@ func serveMCP(a *app, _ struct{}) error {
 	a.catchSignals()
 	env := a.env()
 	env.Stdin = interruptible{a}
-	return agent.Serve(a.ctx, env, a.Version, a.Stdout)
+	return server.Serve(a.ctx, env, a.Version, a.Stdout)
 }

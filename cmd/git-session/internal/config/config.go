@@ -25,6 +25,12 @@ const (
 	PushNone  = "none"
 )
 
+// The values of session.stop.
+const (
+	StopWarns  = "warn"
+	StopBlocks = "block"
+)
+
 const (
 	// MinBudget leaves room for the summary of the packet.
 	MinBudget = 300
@@ -46,7 +52,9 @@ type Config struct {
 	CommitHandoff bool
 	HistoryFile   string
 	Budget        int
-	ReportEvery   int
+	Hooks
+	// Stop is session.stop.
+	Stop string
 	// Problems are settings that could not be used. Their defaults are in force.
 	Problems []*fault.Error
 }
@@ -81,7 +89,8 @@ func Load(ctx context.Context, repo *git.Repository, workTree *local.Dir) *Confi
 		CommitHandoff: r.boolean("session.commitHandoff", true),
 		HistoryFile:   r.generatedFile("session.historyFile", ""),
 		Budget:        r.number("session.budget", 8000, MinBudget),
-		ReportEvery:   r.number("session.reportEvery", 5, 0),
+		Hooks:         r.hooks(DefaultHooks),
+		Stop:          r.oneOf("session.stop", StopWarns, StopBlocks),
 	}
 	c.Problems = r.problems
 	if foldsCase, _ := git.ParseBool(repo.Settings.Get("core.ignorecase")); foldsCase {

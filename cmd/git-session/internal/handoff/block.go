@@ -37,8 +37,8 @@ func NewBlock(id, task, branch, body string) *Block {
 	return &Block{ID: id[:min(len(id), IDLength)], Task: task, Branch: branch, Body: body, Labels: usualLabels, sum: sumOf(body)}
 }
 
-// words keeps letters and digits, so that a Markdown formatter makes no edit.
-func words(s string) string {
+// Words keeps letters and digits, so that a Markdown formatter makes no edit.
+func Words(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return r
@@ -47,7 +47,7 @@ func words(s string) string {
 	}, s)
 }
 
-func sumOf(body string) string { return record.Digest(words(body))[:8] }
+func sumOf(body string) string { return record.Digest(Words(body))[:8] }
 
 // IsEdited reports whether someone has changed the block's words.
 func (b *Block) IsEdited() bool { return b.sum != sumOf(b.Body) }
@@ -64,12 +64,12 @@ func (b *Block) Edits(generated ...*Block) string {
 	for _, block := range generated {
 		if block != nil && !block.IsEdited() {
 			for line := range strings.Lines(block.Body) {
-				known[words(line)] = true
+				known[Words(line)] = true
 			}
 		}
 	}
 	return strings.Join(slices.DeleteFunc(strings.Split(b.Body, "\n"), func(line string) bool {
-		return known[words(line)] || strings.HasPrefix(line, "<!-- git-session:")
+		return known[Words(line)] || strings.HasPrefix(line, "<!-- git-session:")
 	}), "\n")
 }
 

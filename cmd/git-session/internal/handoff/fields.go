@@ -35,7 +35,7 @@ func LabelsIn(body string) Fields {
 			return ""
 		}
 		start := strings.LastIndexByte(before, '\n')
-		if start > 0 && words(before[start:]) == "" {
+		if start > 0 && Words(before[start:]) == "" {
 			start = strings.LastIndexByte(before[:start], '\n')
 		}
 		return strings.TrimSpace(before[start:])

@@ -125,6 +125,9 @@ func (j *Journal) push(ctx context.Context, remote Remote, refspec string, optio
 	if reason, refused := git.PushRefusal(out); err != nil && refused {
 		return &RemoteError{Remote: remote.Name, Refused: true, Reason: git.WithRemoteWords(reason, err)}
 	}
+	if reason, forbidden := git.Forbidden(err); forbidden {
+		return &RemoteError{Remote: remote.Name, Refused: true, Reason: reason}
+	}
 	return remote.unreachable(err)
 }
 

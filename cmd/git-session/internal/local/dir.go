@@ -124,20 +124,34 @@ func (d *Dir) mkdirAll(name string) error {
 
 // Write replaces a file in one step. After a power cut the file may be empty: use
 // it for what can be rebuilt.
-func (d *Dir) Write(file string, data []byte) error { return d.replace(file, data, false) }
+func (d *Dir) Write(file string, data []byte) error { return d.replace(file, data, plainly) }
+
+// WritePrivately is Write for a file that only the user may read.
+func (d *Dir) WritePrivately(file string, data []byte) error { return d.replace(file, data, privately) }
 
 // WriteDurably is Write for data that must outlast a power cut. It keeps the
 // permissions of the file that it replaces.
-func (d *Dir) WriteDurably(file string, data []byte) error { return d.replace(file, data, true) }
+func (d *Dir) WriteDurably(file string, data []byte) error { return d.replace(file, data, durably) }
 
-func (d *Dir) replace(file string, data []byte, durably bool) error {
+type manner int
+
+const (
+	plainly manner = iota
+	privately
+	durably
+)
+
+func (d *Dir) replace(file string, data []byte, how manner) error {
 	temp := file + ".tmp" + rand.Text()[:8]
 	f, err := d.Create(temp, os.O_WRONLY|os.O_EXCL)
 	if err != nil {
 		return err
 	}
+	if how == privately {
+		_ = f.Chmod(0o600) // a file system with no modes has no other users either
+	}
 	_, err = f.Write(data)
-	if durably {
+	if how == durably {
 		if old, statErr := d.Stat(file); statErr == nil {
 			err = errors.Join(err, f.Chmod(old.Mode().Perm()))
 		}
@@ -149,7 +163,7 @@ func (d *Dir) replace(file string, data []byte, durably bool) error {
 	}
 	if err != nil {
 		_ = d.Remove(temp)
-	} else if durably {
+	} else if how == durably {
 		d.SyncParent(file)
 	}
 	return err

@@ -71,7 +71,7 @@ func (p *Packet) HideUserOnlyHints() {
 	}
 	p.Headline.Closing = "Progress is recorded with: git session note, todo, done, decide, ask, tried."
 	if p.Empty {
-		p.Headline.Closing = "Nothing is saved for this task yet. " + p.Headline.Closing
+		p.Headline.Closing = p.emptiness + " " + p.Headline.Closing
 	}
 }
 
@@ -88,7 +88,7 @@ func (f *Facts) attention(p *Packet) []Attention {
 	r := &review{Facts: f, packet: p}
 	for _, look := range []func(){
 		r.operation, r.closed, r.place, r.behind, r.callers, r.untrusted, r.failure, r.pause, r.notEnded, r.workElsewhere,
-		r.uncommitted, r.concurrentHandoffs, r.questions, r.missingWork, r.drift, r.outdated, r.rechecks, r.evidence,
+		r.uncommitted, r.concurrentHandoffs, r.questions, r.missingWork, r.savedWork, r.drift, r.outdated, r.rechecks, r.evidence,
 		r.gonePaths, r.brief, r.steps, r.stack, r.storage,
 	} {
 		look()

@@ -35,7 +35,7 @@ func FinishOperation(operation string) string {
 
 func (r *review) place() {
 	if r.Committed != nil {
-		const words = "this clone lacks the notes of the latest handoff, so its summary and Next are only what %s says"
+		const words = "this clone lacks the notes of the latest handoff, so what it shows of that is only what %s says"
 		if r.SyncMayHelp {
 			r.add(ToFix("notes-missing", "git session sync", words, r.Committed.From).ForUser())
 		} else {

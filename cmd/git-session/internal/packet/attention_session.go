@@ -35,6 +35,9 @@ func (r *review) pause() {
 		line += " (" + paused.Pause.Reason + ")"
 	}
 	hint := "the next record ends the pause"
+	if paused.Pause.ByHook {
+		hint = "the next record, or the next finished turn, ends the pause"
+	}
 	if item := r.State.Item(paused.Key); item != nil {
 		line += fmt.Sprintf(" at %q (%s)", text.Shorten(item.First.Text, 120), record.Short(item.Key))
 	}
@@ -131,10 +134,30 @@ func (r *review) uncommitted() {
 	switch {
 	case r.holdsSpentCopy():
 		r.add(ToKnow(code, "git session start --discard", "the uncommitted work was carried from here, and has gone on elsewhere: %s", text.List(r.Uncommitted)).ForUser())
-	case r.packet.Empty || slices.ContainsFunc(r.State.SinceHandoff, func(w *record.Record) bool { return w.Session == r.Session }):
+	case r.packet.Empty || r.isAgentsOwnWork() || slices.ContainsFunc(r.State.SinceHandoff, func(w *record.Record) bool { return w.Session == r.Session }):
 		r.add(ToKnow(code, "git diff", "%s", words))
 	default:
 		r.add(ToKnow(code, "go on with it, or choose: git session start --commit, --stash or --discard", "%s", words).ForUser())
+	}
+}
+
+// savedWork names what was put away since the handoff. An older stash has been told of.
+func (r *review) savedWork() {
+	const shown = 3
+	for _, saved := range record.Limited(r.Saved, shown) {
+		if h := r.State.Handoffs.Latest(); r.State.Closed != nil || h != nil && saved.At.Before(h.At) {
+			continue
+		}
+		where := saved.Place.Name
+		if saved.Place.Kind == task.InSnapshot {
+			where = "a snapshot"
+		}
+		words := strings.TrimSuffix(fmt.Sprintf("work was put away in %s %s: %s", where, text.Ago(saved.At, r.Now), saved.About), ": ")
+		a := ToKnow("work-saved", r.wayTo(saved.Place), "%s", words)
+		if slices.ContainsFunc(r.found, func(told Attention) bool { return told.Fix == a.Fix }) {
+			a.Line = ""
+		}
+		r.add(a)
 	}
 }
 

@@ -55,6 +55,7 @@ func (p *Packet) hideWhatTextLacks() {
 	})
 	p.Git.Uncommitted = nil
 	p.Git.RecentCommits = nil
+	p.abridgeTrail()
 	p.Progress.ChangedFiles = nil
 	p.Progress.ResumeSteps = slices.DeleteFunc(p.Progress.ResumeSteps, func(e Entry) bool { return e.Kind == KindDefaultStep })
 	for _, entries := range []*[]Entry{&p.Progress.Completed, &p.Progress.Recheck, &p.Progress.Notes, &p.Progress.Decided} {

@@ -13,13 +13,21 @@ func Build(f *Facts) *Packet {
 	s := f.State
 	checklist := ChecklistOf(f.Judge)
 	p := &Packet{
-		Format:    Format,
-		Task:      s.Name,
-		Parent:    s.Parent,
-		Branch:    f.Branch,
-		Status:    f.Status(),
-		Sync:      f.Sync,
-		Git:       Git{Head: f.Head, Base: f.Base.Name, Uncommitted: orEmpty(f.Uncommitted), RecentCommits: orEmpty(f.Recent)},
+		Format: Format,
+		Task:   s.Name,
+		Parent: s.Parent,
+		Branch: f.Branch,
+		Status: f.Status(),
+		Sync:   f.Sync,
+		Git: Git{
+			Head:          f.Head,
+			Base:          f.Base.Name,
+			Uncommitted:   orEmpty(f.Uncommitted),
+			RecentCommits: orEmpty(f.Recent),
+			OwnCommits:    orEmpty(f.OwnCommits),
+			AddedTodos:    orEmpty(f.AddedTodos),
+		},
+		Trail:     f.trail(),
 		Brief:     BriefOf(f.Judge, f.Now),
 		Checklist: checklist,
 		Verify:    Verify{State: f.Verdicts.Gate().State, Claims: f.entries(s.List(record.KindClaim)), Checks: Checks(f.Verdicts, f.ChangedSince, f.Now)},
@@ -53,6 +61,7 @@ func Build(f *Facts) *Packet {
 	if len(p.Progress.ResumeSteps) == 0 {
 		p.Progress.ResumeSteps = defaultSteps(p.Files, f.Now)
 	}
+	p.emptiness = f.emptiness()
 	p.Attention = f.attention(p)
 	p.Headline = f.headline(p)
 	return p
@@ -93,26 +102,6 @@ func BriefOf(j *task.Judge, now time.Time) Brief {
 // lists is in the order of record.Brief.Lists.
 func (b *Brief) lists() []*[]Entry {
 	return []*[]Entry{&b.Source, &b.Scope, &b.Inputs, &b.Deliverables, &b.Constraints, &b.Acceptance, &b.Verification, &b.OpenQuestions, &b.OutOfScope}
-}
-
-// applyCommitted puts a handoff that the notes lack in place of an older one. Its
-// verify line is only a claim.
-func (p *Packet) applyCommitted(r *CommittedHandoff, now time.Time) {
-	entry := func(kind record.Kind, line string) Entry {
-		return Entry{Kind: string(kind), Text: line, At: now.UTC().Truncate(time.Second), Detail: "from " + r.From}
-	}
-	p.Progress.Summary = r.Summary
-	p.Progress.Next = []Entry{}
-	p.Handoff = Handoff{}
-	if r.Next != "" {
-		p.Progress.Next = []Entry{entry(record.KindNext, r.Next)}
-	}
-	if r.Verify != "" {
-		p.Verify.Claims = append(p.Verify.Claims, entry(record.KindClaim, r.Verify))
-	}
-	if p.Status == task.StatusNew {
-		p.Status = task.StatusInProgress
-	}
 }
 
 // markAs gives a criterion the standing of the item that marks it.

@@ -38,6 +38,8 @@ type Entry struct {
 	Ruling bool `json:"ruling,omitempty"`
 	// Earlier marks one that the text of a long task only counts.
 	Earlier bool `json:"earlier,omitempty"`
+	// Copied marks one that was taken from a handoff's block, whose text holds its detail.
+	Copied bool `json:"copied,omitempty"`
 	*Stored
 
 	// importedFrom is the file that the text came from, if any.
@@ -63,6 +65,7 @@ func briefly(r *record.Record, now time.Time) Entry {
 	}
 	if r.Source != nil {
 		e.importedFrom = r.Source.Path
+		e.Copied = r.Source.Handoff != ""
 	}
 	return e
 }

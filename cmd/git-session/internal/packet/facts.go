@@ -54,11 +54,27 @@ type Facts struct {
 	Newer   int
 	// Committed is what HANDOFF.md and trailers say of a handoff that the notes lack.
 	Committed *CommittedHandoff
+	// OwnCommits, AddedTodos, Saved and Trail are what work has left behind unasked.
+	OwnCommits []task.Commit
+	AddedTodos []task.CodeTodo
+	Saved      []SavedWork
+	Trail      []Trail
+	// IsContinuing says that the reader made the uncommitted work, and has only lost its context.
+	IsContinuing bool
+
 	// Other is attention that the caller has worded.
 	Other []Attention
 
 	// fates are those of the paths that the packet's texts name, once it is built.
 	fates []task.Fate
+}
+
+// SavedWork is uncommitted work that was put away in a stash or a snapshot.
+type SavedWork struct {
+	Place task.Place
+	At    time.Time
+	// About is its message, or its files.
+	About string
 }
 
 // An Ancestor is a task further down the stack.
@@ -98,4 +114,6 @@ type Base struct {
 type CommittedHandoff struct {
 	From                  string
 	Summary, Next, Verify string
+	// Copies are the records that would say what its block does, less those that the task has.
+	Copies []record.Record
 }

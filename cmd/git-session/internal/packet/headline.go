@@ -42,16 +42,27 @@ func (f *Facts) closing(p *Packet, next string) string {
 	switch {
 	case f.wait() != "":
 		return "Paused. First: " + f.wait()
-	case p.Empty:
-		return `Nothing is saved for this task yet. Begin with: git session note --goal "what you are after"`
+	case p.Empty && len(f.Trail)+len(f.AddedTodos) == 0:
+		return p.emptiness + ` Begin with: git session note --goal "what you are after"`
 	case len(fixes) > 0:
 		return fmt.Sprintf("%s %s attention. First: %s", text.Count(len(fixes), "thing"), text.Agree(len(fixes), "needs", "need"), fixes[0])
 	case f.State.Closed != nil:
 		return "Nothing is left to do here. Begin another task with: git session start TASK"
+	case first == "" && len(f.Trail) > 0:
+		return "Ready to resume. First: go on from where " + f.Trail[0].Agent + " stopped, as captured above"
+	case first == "" && len(f.AddedTodos) > 0:
+		return fmt.Sprintf("Ready to resume. First: the TODO at %s:%d", f.ToUser(f.AddedTodos[0].Path), f.AddedTodos[0].Line)
 	case first != "":
 		return "Ready to resume. First: " + text.Shorten(first, 160)
 	}
 	return `Ready to resume, but no next step is recorded. Add one with: git session note --next "the next step"`
+}
+
+func (f *Facts) emptiness() string {
+	if f.hasTraces() {
+		return "Work is under way, as above, but nobody has recorded any."
+	}
+	return "Nothing is saved for this task yet."
 }
 
 func isOpenFeedback(i Item) bool { return i.Feedback && i.Open }

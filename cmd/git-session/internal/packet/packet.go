@@ -33,13 +33,18 @@ type Packet struct {
 	Files     []File      `json:"files"`
 	Memory    []Entry     `json:"memory"`
 	Inherited []Entry     `json:"inherited"`
-	Handoff   Handoff     `json:"handoff"`
+	// Trail is empty in a packet for any other use than resuming.
+	Trail   []Trail `json:"trail"`
+	Handoff Handoff `json:"handoff"`
 	// Empty says that nothing is saved for the task.
 	Empty bool `json:"empty"`
 	// Verified says that the checks were run for this packet.
 	Verified bool `json:"verified"`
 	// Omitted counts what the budget left out of each list.
 	Omitted map[string]int `json:"omitted"`
+
+	// emptiness says, of a task with no records, what there is instead.
+	emptiness string
 }
 
 // Headline holds the lines that open and close the text, each short and on one line.
@@ -84,6 +89,10 @@ type Git struct {
 	Base          string        `json:"base"`
 	Uncommitted   []string      `json:"uncommitted"`
 	RecentCommits []task.Commit `json:"recent_commits"`
+	// OwnCommits are the reader's, since the handoff or since the branch forked.
+	OwnCommits []task.Commit `json:"own_commits"`
+	// AddedTodos are the TODO and FIXME lines that the uncommitted work adds.
+	AddedTodos []task.CodeTodo `json:"added_todos"`
 }
 
 // Brief is the task's contract.
@@ -173,6 +182,8 @@ type Handoff struct {
 	Commit  string    `json:"commit"`
 	// Verify says, with no relative time, what is known of the handoff's commit.
 	Verify string `json:"verify"`
+	// Full says that the block also holds what the notes do, since the remote refuses those.
+	Full bool `json:"full"`
 	// Subject and Body are those of the commit being made.
 	Subject string `json:"subject"`
 	Body    string `json:"body"`

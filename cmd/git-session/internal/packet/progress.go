@@ -32,7 +32,7 @@ func (f *Facts) progress(checklist Checklist) Progress {
 		Tried:         f.lessons(s.List(record.KindTried)),
 		Cautions:      f.lessons(s.List(record.KindCaution)),
 		Notes:         f.foldable(s.List(record.KindNote)),
-		ChangedFiles:  orEmpty(ChangedFiles(f.Uncommitted, f.Drift.Commits, s.Handoffs.Latest())),
+		ChangedFiles:  orEmpty(ChangedFiles(f.Uncommitted, slices.Concat(f.Drift.Commits, f.OwnCommits), s.Handoffs.Latest())),
 		ResumeSteps:   mapped(s.ResumeSteps(), func(line task.Line) Entry { return f.lineEntry(record.KindStep, line) }),
 		Next:          mapped(f.RecordedNext(), f.nextEntry),
 		Unfinished:    f.entries(f.Unfinished),

@@ -78,6 +78,9 @@ func (p *Packet) ranks() []rank {
 			newList("checks", &p.Verify.Checks, checkTexts).lastFirst(5),
 			newList("attention", &p.Attention, attentionTexts).except(isFix).lastFirst(5),
 			entries("next", &progress.Next).lastFirst(3),
+			newList("own_commits", &p.Git.OwnCommits, commitTexts).lastFirst(5),
+			newList("added_todos", &p.Git.AddedTodos, todoTexts).lastFirst(5),
+			newList("trail", &p.Trail, trailTexts).lastFirst(1),
 		}},
 		{whole: true, lists: []list{
 			entries("inherited", &p.Inherited).only(isRuling).oldestFirst(0),
@@ -96,6 +99,7 @@ func (p *Packet) ranks() []rank {
 }
 
 func commitTexts(c *task.Commit) []*string  { return []*string{&c.Subject} }
+func todoTexts(t *task.CodeTodo) []*string  { return []*string{&t.Text} }
 func pathTexts(path *string) []*string      { return []*string{path} }
 func itemTexts(i *Item) []*string           { return []*string{&i.Text, &i.Why} }
 func fileTexts(f *File) []*string           { return []*string{&f.Path} }

@@ -61,6 +61,9 @@ type Source struct {
 	Digest string `json:"digest,omitempty"`
 	// Context is what stood around the text there: its heading, or the rest of its row.
 	Context string `json:"context,omitempty"`
+	// Handoff begins the id of the handoff whose block the text was taken from, for want of
+	// its notes. The copy gives way if those arrive.
+	Handoff string `json:"handoff,omitempty"`
 }
 
 // The kinds of evidence.
@@ -155,6 +158,8 @@ type Pause struct {
 	Next      string    `json:"next,omitempty"`
 	ForItem   bool      `json:"for_item,omitempty"`  // the user named the item, so Next is about it
 	Automatic bool      `json:"automatic,omitempty"` // written by an agent's hook
+	// ByHook marks a pause for a turn that was cut off. It ends when another turn does.
+	ByHook bool `json:"by_hook,omitempty"`
 }
 
 // A Handoff says how to go on. The record's Text is the summary.

@@ -5,6 +5,7 @@ package task
 
 import (
 	"slices"
+	"strings"
 
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
@@ -83,7 +84,25 @@ func droppedIDs(sorted []*record.Record) map[string]bool {
 			dropped[r.Target] = true
 		}
 	}
+	dropSpentCopies(sorted, dropped)
 	return dropped
+}
+
+// dropSpentCopies drops what was taken from a handoff's block once that handoff's own notes
+// are here, unless a later record is about the copy.
+func dropSpentCopies(records []*record.Record, dropped map[string]bool) {
+	for _, copied := range records {
+		if copied.Source == nil || copied.Source.Handoff == "" {
+			continue
+		}
+		isOriginal := func(r *record.Record) bool {
+			return r.Kind == record.KindHandoff && strings.HasPrefix(r.ID, copied.Source.Handoff)
+		}
+		isAboutCopy := func(r *record.Record) bool { return r.Target == copied.ID || slices.Contains(r.Supersedes, copied.ID) }
+		if slices.ContainsFunc(records, isOriginal) && !slices.ContainsFunc(records, isAboutCopy) {
+			dropped[copied.ID] = true
+		}
+	}
 }
 
 // Add folds in a record that is newer than all the others.

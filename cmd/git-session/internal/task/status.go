@@ -42,3 +42,8 @@ func (j *Judge) Status() Status {
 
 // Reopened returns the record that makes a closed task go on.
 func Reopened() record.Record { return record.Record{Kind: record.KindResume, Text: "reopened"} }
+
+// GoingOn returns the record that ends a pause.
+func GoingOn() record.Record {
+	return record.Record{Kind: record.KindResume, Text: "going on after the pause"}
+}

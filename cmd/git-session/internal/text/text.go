@@ -211,3 +211,16 @@ func FileSafe(name string) string {
 	}
 	return safe
 }
+
+// Abridge cuts the middle out of s, so that it has at most limit bytes. The end of a
+// message often says the most.
+func Abridge(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	end := len(s) - limit/2
+	for end < len(s) && !utf8.RuneStart(s[end]) {
+		end++
+	}
+	return Shorten(s, limit-limit/2) + s[end:]
+}

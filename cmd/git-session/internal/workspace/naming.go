@@ -54,6 +54,11 @@ func (w *Workspace) findTask(ctx context.Context) (naming, error) {
 		return naming{task: name}, err
 	}
 	branch := w.Position.Branch
+	if w.Env.Conversation != "" {
+		if s := w.LoadSession(); s.IsOf(w.Env) && s.View.Task != "" && s.View.Branch == branch {
+			return naming{task: s.View.Task}, nil
+		}
+	}
 	if branch == "" {
 		name, err := w.taskOfDetachedHead(ctx)
 		return naming{task: cmp.Or(name, "detached")}, err

@@ -12,9 +12,16 @@ import (
 const (
 	sessionFile = "session.json"
 	maxIdle     = 8 * time.Hour
+	// ConversationsDir holds the files of agents' conversations, in the worktree's directory.
+	ConversationsDir = "conversations"
 )
 
-// A Session is one stretch of work in one worktree.
+// ConversationFile names one of a conversation's files.
+func ConversationFile(conversation, ending string) string {
+	return ConversationsDir + "/" + record.Digest(conversation)[:16] + "." + ending
+}
+
+// A Session is one stretch of work in one worktree. Each agent conversation has its own.
 type Session struct {
 	ID     string    `json:"id"`
 	Closed bool      `json:"closed,omitempty"`
@@ -23,10 +30,20 @@ type Session struct {
 	Task string `json:"task"`
 	// Head is where the session began.
 	Head string `json:"head,omitempty"`
-	// Conversation is the agent conversation that it belongs to, if any.
-	Conversation string `json:"conversation,omitempty"`
 	// Followed is the HEAD up to which rewritten commits were given their notes.
 	Followed string `json:"followed,omitempty"`
+	// Conversation is the agent conversation that it belongs to, if any.
+	Conversation string `json:"conversation,omitempty"`
+	View         View   `json:"view,omitzero"`
+}
+
+// A View is what a conversation knows, from the packet that it was last given.
+type View struct {
+	// Task stays the conversation's while Branch is checked out, whatever another binds it to.
+	Task   string `json:"task"`
+	Branch string `json:"branch"`
+	// Handoff is the clock of the latest handoff that it has read or written.
+	Handoff int64 `json:"handoff"`
 }
 
 // OpenID returns the session's id, or "" if it is no longer open.
@@ -40,9 +57,24 @@ func (s Session) OpenID(now time.Time) string {
 // IsIdle reports whether nothing has happened for so long that the session is over.
 func (s Session) IsIdle(now time.Time) bool { return now.Sub(s.Active) >= maxIdle }
 
-// LoadSession returns the worktree's latest session, which may be over.
+// SessionIn returns a conversation's latest session, or else the worktree's. It may be over.
+func SessionIn(dir *local.Dir, conversation string) (Session, error) {
+	if conversation != "" {
+		if own, _ := local.Load[Session](dir, ConversationFile(conversation, sessionFile)); own.ID != "" {
+			return own, nil
+		}
+	}
+	return local.Load[Session](dir, sessionFile)
+}
+
+// ForgetSession makes a conversation's commands follow the worktree's session from now on.
+func ForgetSession(dir *local.Dir, conversation string) error {
+	return dir.Remove(ConversationFile(conversation, sessionFile))
+}
+
+// LoadSession is [SessionIn] for whoever is acting.
 func (w *Workspace) LoadSession() Session {
-	saved, err := local.Load[Session](w.WorktreeDir, sessionFile)
+	saved, err := SessionIn(w.WorktreeDir, w.Env.Conversation)
 	if err != nil {
 		w.Env.Warn(w.WorktreeDir.Path(sessionFile) + " is damaged; going on from the notes")
 		_ = w.WorktreeDir.Remove(sessionFile)
@@ -58,8 +90,12 @@ func (w *Workspace) SaveSession(s Session) {
 	if s.Active.Sub(saved.Active).Abs() < time.Minute {
 		saved.Active = s.Active
 	}
-	if saved != s {
-		_ = local.Save(w.WorktreeDir, sessionFile, s)
+	if saved == s {
+		return
+	}
+	_ = local.Save(w.WorktreeDir, sessionFile, s)
+	if s.Conversation != "" {
+		_ = local.Save(w.WorktreeDir, ConversationFile(s.Conversation, sessionFile), s)
 	}
 }
 
@@ -71,12 +107,22 @@ func (w *Workspace) OpenSession(conversation string) (s Session, isNew bool) {
 	otherConversation := conversation != "" && s.Conversation != "" && conversation != s.Conversation
 	isNew = s.OpenID(now) == "" || otherConversation
 	if isNew {
-		id := record.Digest(now.Format(time.RFC3339Nano), w.Identity().String(), w.Env.Machine, filepath.Base(w.Repo.WorkTree), s.ID)
-		s = Session{ID: id[:12], Task: s.Task, Head: w.Position.Head, Followed: s.Followed}
+		last := s
+		id := record.Digest(now.Format(time.RFC3339Nano), w.Identity().String(), w.Env.Machine, filepath.Base(w.Repo.WorkTree), last.ID+conversation)
+		s = Session{ID: id[:12], Task: last.Task, Head: w.Position.Head, Followed: last.Followed}
+		if last.Conversation == w.Env.Conversation {
+			s.Conversation = last.Conversation
+			s.View = last.View
+		}
 	}
 	s.Active = now
 	s.Conversation = cmp.Or(conversation, s.Conversation)
 	return s, isNew
+}
+
+// IsOf reports whether the session belongs to the conversation that is acting.
+func (s Session) IsOf(env Env) bool {
+	return s.Conversation != "" && s.Conversation == env.Conversation
 }
 
 // SessionID returns the id of the open session, or "".

@@ -26,11 +26,13 @@ import (
 
 // Env is the world that a command works in.
 type Env struct {
-	Dir     string // where the user is; empty for the current directory
-	Task    string // overrides the branch's task
-	Agent   string // the coding agent that is acting, if any
-	Machine string
-	Now     func() time.Time
+	Dir   string // where the user is; empty for the current directory
+	Task  string // overrides the branch's task
+	Agent string // the coding agent that is acting, if any
+	// Conversation is the id of the agent's conversation, where its client tells.
+	Conversation string
+	Machine      string
+	Now          func() time.Time
 	// Stdin is read for a file named "-".
 	Stdin io.Reader
 	// Progress receives the output of checks and hooks.

@@ -117,7 +117,7 @@ func isReport(r *record.Record) bool {
 	case record.KindHandoff, record.KindEnd, record.KindClose:
 		return true
 	case record.KindPause:
-		return !r.Pause.Automatic
+		return !r.Pause.Automatic && !r.Pause.ByHook
 	}
 	return r.Kind.IsWork()
 }

@@ -32,6 +32,9 @@ func (t *Tree) Push(ctx context.Context, p Push) (refusal string, err error) {
 	if reason, refused := git.PushRefusal(out); refused {
 		return git.WithRemoteWords(reason, err), nil
 	}
+	if reason, forbidden := git.Forbidden(err); forbidden {
+		return reason, nil
+	}
 	return "", err
 }
 

@@ -3,7 +3,9 @@ package worktree
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -37,9 +39,21 @@ func (t *Tree) Survey(ctx context.Context) (*Survey, error) {
 		return err
 	})
 	status, err := readStatus(ctx, t.repo.Runner) // the slower of the two, so it starts first
-	status.Changes = slices.DeleteFunc(status.Changes, func(c Change) bool { return c.Nested && c.Untracked && t.isLinkedWorktree(c.Path) })
+	status.Changes = slices.DeleteFunc(status.Changes, func(c Change) bool {
+		return c.Untracked && (c.Nested && t.isLinkedWorktree(c.Path) || t.isPlaceholder(c.Path))
+	})
 	s.Status = status
 	return s, cmp.Or(err, reading.Wait())
+}
+
+// isPlaceholder knows what a sandbox puts over the dotfiles that it guards, for as long as
+// a command runs: an empty file that nobody may write, or the null device.
+func (t *Tree) isPlaceholder(file string) bool {
+	if !strings.Contains("/"+file, "/.") {
+		return false
+	}
+	info, err := os.Lstat(t.path(file))
+	return err == nil && (info.Mode()&fs.ModeCharDevice != 0 || info.Mode().IsRegular() && info.Size() == 0 && info.Mode()&0o222 == 0)
 }
 
 // A Scan is the work tree at one moment: tracked files, and untracked ones that

@@ -10,19 +10,23 @@ import (
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
-// committedHandoff returns what committed text says of a handoff of this task that
+// CommittedHandoff returns what committed text says of a handoff of this task that
 // the notes lack, or nil.
-func committedHandoff(ctx context.Context, w *workspace.Workspace, state *task.State) (*packet.CommittedHandoff, error) {
+func CommittedHandoff(ctx context.Context, w *workspace.Workspace, state *task.State) (*packet.CommittedHandoff, error) {
 	if block := w.ReadHandoffFile(ctx, state.Name).Block; block != nil && block.Task == state.Name {
 		if isKnown(block, state, w.Journal.IsLocal) {
 			return nil, nil
 		}
+		block.Body = w.Secrets().Mask(text.Clean(block.Body))
 		fields := block.Fields()
+		path := w.Settings(ctx).HandoffPath(state.Name)
 		return &packet.CommittedHandoff{
-			From:    w.Settings(ctx).HandoffPath(state.Name),
+			From:    path,
+			Copies:  copiesOf(block, path, state),
 			Summary: fields.Summary,
 			Next:    fields.Next,
 			Verify:  fields.Verify,

@@ -44,6 +44,15 @@ func Build(f *packet.Facts) (*packet.Packet, error) {
 	return p, f.Err()
 }
 
+// Packet returns the current task's packet, with no trail and without the network.
+func Packet(ctx context.Context, w *workspace.Workspace) (*packet.Packet, error) {
+	f, _, err := Gather(ctx, w, remote.Fetched{})
+	if err != nil {
+		return nil, err
+	}
+	return Build(f)
+}
+
 // Gather collects the facts for the current task's packet. What the notes and the
 // history say is read while git looks at the work tree.
 func Gather(ctx context.Context, w *workspace.Workspace, fetched remote.Fetched) (*packet.Facts, *worktree.Scan, error) {
@@ -70,6 +79,9 @@ func Gather(ctx context.Context, w *workspace.Workspace, fetched remote.Fetched)
 		return nil, nil, err
 	}
 	if err := addCode(ctx, w, f, code); err != nil {
+		return nil, nil, err
+	}
+	if err := addTraces(ctx, w, f, code); err != nil {
 		return nil, nil, err
 	}
 	return f, code, remote.AddState(ctx, w, f, code.Status, fetched)

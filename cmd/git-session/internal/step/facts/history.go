@@ -30,7 +30,7 @@ func addHistory(ctx context.Context, w *workspace.Workspace, f *packet.Facts) (e
 	if f.GoneBranch, err = goneBranch(ctx, w, f.State); err != nil {
 		return err
 	}
-	f.Committed, err = committedHandoff(ctx, w, f.State)
+	f.Committed, err = CommittedHandoff(ctx, w, f.State)
 	return err
 }
 

@@ -49,6 +49,13 @@ func Render(w *workspace.Workspace, p *packet.Packet, state *task.State) (*hando
 	if err != nil {
 		return nil, err
 	}
+	if p.Handoff.Full {
+		rest, err := w.Templates.Render("handoff-full", p)
+		if err != nil {
+			return nil, err
+		}
+		body = strings.TrimSpace(body) + "\n\n" + rest
+	}
 	probed := *p
 	probed.Progress.Summary = handoff.Probes.Summary
 	probed.Handoff.Verify = handoff.Probes.Verify

@@ -24,6 +24,8 @@ type contact struct {
 	// Pushed is the ref and commit of end's last push. A single-branch clone has no
 	// tracking ref to show it.
 	Pushed string `json:"pushed,omitempty"`
+	// OnlyBranches is the remote that last took a branch and refused the notes.
+	OnlyBranches string `json:"only_branches,omitempty"`
 }
 
 // seen says that the remote had Ref at Tip, or not at all, while Tracking was at Tracked.
@@ -49,6 +51,12 @@ func updateContact(w *workspace.Workspace, change func(*contact)) {
 	known := lastContact(w)
 	change(&known)
 	_ = local.Save(w.CloneDir, contactFile, known) // it only informs the packet
+}
+
+// TakesOnlyBranches reports whether a remote took a branch and refused the notes, and has
+// taken none since.
+func TakesOnlyBranches(w *workspace.Workspace, name string) bool {
+	return lastContact(w).OnlyBranches == name
 }
 
 // ForFetch returns a remote as the journal fetches from it.

@@ -13,7 +13,7 @@ import (
 
 const (
 	notesStep        = "notes"
-	otherNotesRemote = "the records are safe in this clone; to keep them elsewhere: git config session.remote OTHER"
+	otherNotesRemote = "the records are in this clone alone; to keep them elsewhere: git config session.remote OTHER"
 )
 
 // SyncNotes merges a remote's notes, and pushes the union.
@@ -30,14 +30,22 @@ func SyncNotes(ctx context.Context, w *workspace.Workspace, name string) (journa
 		err = cmp.Or(err, syncErr)
 	}
 	if err == nil {
-		updateContact(w, func(c *contact) { c.fetchedNow(w) })
+		updateContact(w, func(c *contact) {
+			c.fetchedNow(w)
+			if c.OnlyBranches == name {
+				c.OnlyBranches = ""
+			}
+		})
 	}
 	return traffic, err
 }
 
-func sendNotes(ctx context.Context, w *workspace.Workspace, name string) report.Line {
+func sendNotes(ctx context.Context, w *workspace.Workspace, name string, tookBranch bool) report.Line {
 	_, err := SyncNotes(ctx, w, name)
 	if failure, ok := errors.AsType[*journal.RemoteError](err); ok && failure.Refused {
+		if tookBranch {
+			updateContact(w, func(c *contact) { c.OnlyBranches = name })
+		}
 		return report.Warn(notesStep, "%v", err).Hint(otherNotesRemote)
 	} else if err != nil {
 		return report.Warn(notesStep, "notes not pushed: %v", err).Hint("nothing is lost; later: git session sync")

@@ -97,6 +97,9 @@ func (t Target) Plan(limits Limits) Plan {
 // NotesOnly returns the plan for a run that has no commit to push.
 func (p Plan) NotesOnly() Plan { return Plan{Target: p.Target, SendsNotes: p.SendsNotes} }
 
+// BranchOnly returns the plan for a further commit, after the notes were refused.
+func (p Plan) BranchOnly() Plan { return Plan{Target: p.Target, SendsBranch: p.SendsBranch} }
+
 // Preview says what Send would do.
 func (p Plan) Preview() []report.Line {
 	lines := slices.Clone(p.Skipped)
@@ -120,7 +123,7 @@ func (p Plan) Question() string {
 // joined makes one line of the usual case.
 func (p Plan) joined(lines []report.Line) []report.Line {
 	allWent := !slices.ContainsFunc(lines, func(l report.Line) bool { return l.Status != report.StatusOK })
-	if p.SendsBranch && allWent && p.Push == p.Notes && p.Branch != "" {
+	if p.SendsBranch && p.SendsNotes && allWent && p.Push == p.Notes && p.Branch != "" {
 		return []report.Line{report.OK(pushStep, "%s and notes pushed to %s", p.Branch, p.Push)}
 	}
 	return lines

@@ -17,11 +17,14 @@ import (
 // says that neither failed. Again is the command that tries once more.
 func Send(ctx context.Context, w *workspace.Workspace, plan Plan, again string) (lines []report.Line, complete bool) {
 	lines = slices.Clone(plan.Skipped)
+	tookBranch := false
 	if plan.SendsBranch {
-		lines = append(lines, sendBranch(ctx, w, plan.Target, again))
+		line := sendBranch(ctx, w, plan.Target, again)
+		lines = append(lines, line)
+		tookBranch = line.Status == report.StatusOK && plan.Push == plan.Notes
 	}
 	if plan.SendsNotes {
-		lines = append(lines, sendNotes(ctx, w, plan.Notes))
+		lines = append(lines, sendNotes(ctx, w, plan.Notes, tookBranch))
 	}
 	return plan.joined(lines), plan.SendsNotes && report.New(lines...).Error == nil
 }

@@ -10,6 +10,7 @@ import (
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/snapshot"
+	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -50,6 +51,7 @@ func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*
 			return nil, err
 		}
 	}
+	trail.Cover(ctx, w)
 	result.Add(report.OK("close", "%s is closed: %s", c.State.Name, c.State.AsRecorded().Status()))
 	if commit != "" {
 		result.Add(report.OK("digest", "its digest is on %s", record.Short(commit)))

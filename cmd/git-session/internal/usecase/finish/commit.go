@@ -92,7 +92,7 @@ func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
 		return false, err
 	}
 	changes, err := e.w.History().Changes(ctx, before, e.w.Position.Head)
-	e.filesCommitted = len(changes)
+	e.filesCommitted = max(e.filesCommitted, len(changes))
 	return true, err
 }
 
@@ -125,6 +125,10 @@ func (e *ending) writeGenerated(ctx context.Context) (*packet.Packet, []worktree
 	if err != nil {
 		return nil, nil, err
 	}
+	if e.isFuller, err = needsFullerBlock(ctx, e.w, e.plan.push()); err != nil {
+		return nil, nil, err
+	}
+	p.Handoff.Full = e.isFuller
 	paths, err := writeDocuments(ctx, e.w, p, e.current.State)
 	if _, explained := errors.AsType[*fault.Error](err); explained {
 		return nil, nil, err

@@ -2,6 +2,7 @@ package finish
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -48,7 +49,7 @@ func (d drafter) draft(request EndRequest) (handoff record.Record, isNew bool) {
 		Next:    request.Next.Strings(),
 		Steps:   request.Step.Strings(),
 		Files:   request.File.Strings(),
-		Changed: packet.ChangedFiles(worktree.Paths(d.work), d.ownCommits(), nil),
+		Changed: packet.ChangedFiles(worktree.Paths(d.work), d.commits, nil),
 		Noted:   d.judge.Noted(),
 	}
 	handoff = record.Record{Kind: record.KindHandoff, Text: string(request.Summary), Body: record.Body{Handoff: detail}}
@@ -116,17 +117,13 @@ func (d drafter) repeatWords(handoff *record.Record) {
 		}
 	}
 	d.keepDirections(handoff.Handoff, previous)
-	ownCommit := slices.ContainsFunc(d.ownCommits(), func(c task.Commit) bool {
-		return len(c.Edits) > 0 && c.At.After(previous.At) && !strings.HasPrefix(previous.Text, c.Subject)
+	ownCommit := slices.ContainsFunc(d.commits, func(c task.Commit) bool {
+		return c.At.After(previous.At) && !strings.Contains(previous.Text, c.Subject)
 	})
 	ownEdit := slices.ContainsFunc(d.work, func(c worktree.Change) bool { return !slices.Contains(previous.Handoff.Changed, c.Path) })
 	if !ownCommit && !ownEdit || d.target.Operation != "" {
 		keepSummary(handoff, previous)
 	}
-}
-
-func (d drafter) ownCommits() []task.Commit {
-	return slices.DeleteFunc(slices.Clone(d.commits), func(c task.Commit) bool { return !c.IsBy(d.email) })
 }
 
 func orElse(list, fallback []string) []string {
@@ -165,17 +162,43 @@ func inOneLine(summary string) string { return text.Shorten(text.OneLine(summary
 
 func (d drafter) summary(changed []string) string {
 	goal := d.state.Goal
-	switch own := d.ownCommits(); {
+	switch {
 	case d.progress() != "":
 		return d.progress()
-	case len(own) > 0:
-		return inOneLine(d.mask(text.Clean(own[0].Subject)))
+	case len(d.commits) > 0:
+		return inOneLine(d.committedWork())
 	case len(changed) > 0:
 		return inOneLine("Work on " + text.List(changed))
+	case d.copied(record.KindNote) != nil:
+		return d.copied(record.KindNote)[0]
 	case slices.Contains(d.state.SinceHandoff, goal):
 		return inOneLine("Work on: " + goal.Text)
 	}
 	return "No progress was recorded"
+}
+
+// committedWork gives the subjects of the latest commits, in the order in which they were made.
+func (d drafter) committedWork() string {
+	const shown = 4
+	var subjects []string
+	for _, c := range slices.Backward(record.Limited(d.commits, shown)) {
+		subjects = append(subjects, c.Subject)
+	}
+	summary := strings.Join(subjects, "; ")
+	if earlier := len(d.commits) - shown; earlier > 0 {
+		summary += " (after " + text.Count(earlier, "other commit") + ")"
+	}
+	return summary
+}
+
+// copied returns the texts of one kind that are being taken from a handoff's block.
+func (d drafter) copied(kind record.Kind) (texts []string) {
+	for _, r := range d.edits {
+		if r.Kind == kind && r.Source.Handoff != "" {
+			texts = append(texts, r.Text)
+		}
+	}
+	return texts
 }
 
 // next does not repeat the previous handoff's Next, which new work may have done. It does
@@ -186,8 +209,14 @@ func (d drafter) next() []string {
 			return []string{next.Text}
 		}
 	}
+	if reported := d.copied(record.KindNext); reported != nil {
+		return reported
+	}
 	if first := d.judge.FirstWork(); first != "" {
 		return []string{first}
+	}
+	if len(d.todos) > 0 {
+		return []string{fmt.Sprintf("%s (%s:%d)", d.todos[0].Text, d.todos[0].Path, d.todos[0].Line)}
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -15,24 +16,36 @@ import (
 const nextLabel = "Next:"
 
 // editDraft lets the user change the handoff's words in git's editor.
-func editDraft(ctx context.Context, w *workspace.Workspace, handoff *record.Record, previous []task.Line) error {
+func editDraft(ctx context.Context, w *workspace.Workspace, handoff *record.Record, state *task.State) error {
 	form := handoff.Text + "\n\n"
 	for _, next := range orElse(handoff.Handoff.Next, []string{""}) {
 		form += nextLabel + " " + text.OneLine(next) + "\n"
 	}
 	form += "\n# Say where the work stands, and after \"Next:\" what to do first.\n# Lines that begin with # are left out. An empty summary stops here.\n"
-	if len(previous) > 0 && len(handoff.Handoff.Next) == 0 {
+	if previous := state.AsRecorded().RecordedNext(); len(previous) > 0 && len(handoff.Handoff.Next) == 0 {
 		form += "# The previous Next was: " + text.OneLine(previous[0].Text) + "\n"
 	}
-	edited, err := w.Edit(ctx, workspace.HandoffForm, form)
+	edited, err := w.Edit(ctx, workspace.HandoffForm, form+offerLastMessage(ctx, w, state))
 	if err != nil {
 		return err
 	}
+	_ = w.WorktreeDir.Remove(workspace.HandoffForm) // it may quote the trail, and has served
 	handoff.Text, handoff.Handoff.Next = readForm(edited)
 	if handoff.Text == "" {
 		return fault.Refused("aborted", "the summary is empty, so nothing was recorded").Hint(endHint)
 	}
 	return nil
+}
+
+// offerLastMessage gives an agent's last words as a comment, so that they are published
+// only if the user takes them.
+func offerLastMessage(ctx context.Context, w *workspace.Workspace, state *task.State) string {
+	for _, t := range trail.Shown(ctx, w, state) {
+		if t.Said != "" {
+			return "#\n# " + t.Agent + " said last, unchecked; to use it, remove the # before it:\n# " + text.OneLine(t.Said) + "\n"
+		}
+	}
+	return ""
 }
 
 func readForm(form string) (summary string, next []string) {

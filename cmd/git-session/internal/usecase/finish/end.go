@@ -14,6 +14,7 @@ import (
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/step/verify"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -99,6 +100,8 @@ type ending struct {
 	filesCommitted int
 	// verified is what is known of the handoff's commit.
 	verified verification
+	// isFuller says that the block holds what the notes do.
+	isFuller bool
 	// carriedAs is the commit that holds the carried work.
 	carriedAs string
 	// served are the ends whose carried work can leave the remote.
@@ -127,7 +130,7 @@ func (e *ending) execute(ctx context.Context) error {
 // recordHandoff saves the summary and Next before anything can fail.
 func (e *ending) recordHandoff(ctx context.Context) error {
 	if e.plan.isDraft && e.w.Env.Terminal != nil {
-		if err := editDraft(ctx, e.w, e.plan.handoff, e.current.State.AsRecorded().RecordedNext()); err != nil {
+		if err := editDraft(ctx, e.w, e.plan.handoff, e.current.State); err != nil {
 			return err
 		}
 	}
@@ -179,6 +182,7 @@ func (e *ending) handOff(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	trail.Cover(ctx, e.w)
 	return e.publish(ctx, problems, served)
 }
 
@@ -252,9 +256,10 @@ func (e *ending) publish(ctx context.Context, problems []report.Line, served []s
 	if complete {
 		remote.DropCarried(ctx, e.w, served...)
 	}
+	pushed, sendErr := e.sendFullerBlock(ctx, pushed)
 	closing, err := closingLines(ctx, e.w, e.current, e.plan.saved...)
 	e.report.Add(slices.Concat(closing, problems, pushed)...)
-	return cmp.Or(ctx.Err(), err)
+	return cmp.Or(ctx.Err(), sendErr, err)
 }
 
 // again is the command that continues this run. The summary needs no retyping.

@@ -85,6 +85,9 @@ func (e *ending) recordEnd(ctx context.Context) (served []string, err error) {
 	}
 	err = e.report.Include(e.w.Update(ctx, e.current, func(tx *workspace.Tx) error {
 		tx.Session.Closed = true
+		if tx.Session.IsOf(e.w.Env) {
+			tx.Session.View.Handoff = state.Handoffs.Latest().Clock
+		}
 		return tx.Add(end)
 	}))
 	return slices.DeleteFunc(served, func(commit string) bool { return commit == e.carriedAs }), err

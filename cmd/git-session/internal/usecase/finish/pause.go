@@ -22,6 +22,8 @@ type PauseRequest struct {
 	Next   workspace.Text `json:"next,omitempty" placeholder:"TEXT" help:"What to do next."`
 	// Automatic marks a save point made by an agent's hook.
 	Automatic bool `kong:"-" json:"-"`
+	// ByHook marks the pause that a hook makes of a turn that was cut off.
+	ByHook bool `kong:"-" json:"-"`
 }
 
 // Pause records the save point first, and then takes a snapshot of uncommitted work.
@@ -40,6 +42,7 @@ func Pause(ctx context.Context, w *workspace.Workspace, request PauseRequest) (*
 		Phase:     string(request.Phase),
 		Next:      string(request.Next),
 		Automatic: request.Automatic,
+		ByHook:    request.ByHook,
 	}}}
 	pause.Pause.ForItem = request.Item != ""
 	pause.Files = w.NamedFiles(nil, string(request.Next))

@@ -35,17 +35,20 @@ type situation struct {
 	// due are the checks that have no pass to save them a run.
 	due    []task.Check
 	target remote.Target
-	// commits are those since the last handoff, and edits what was typed in its block.
+	// commits are the user's since the last handoff. Edits are what was typed in its block,
+	// or what that reports of a handoff which the notes lack.
 	commits []task.Commit
 	edits   []record.Record
 
-	email, worktree string
-	isLocal         func(id string) bool
-	mask            func(string) string
+	todos []task.CodeTodo
+	// unseen are the handoffs that another conversation has made behind this one's back.
+	unseen   []string
+	worktree string
+	isLocal  func(id string) bool
 }
 
 func assess(ctx context.Context, w *workspace.Workspace) (s situation, err error) {
-	s = situation{email: w.Identity().Email, worktree: w.WorktreeID(), isLocal: w.Journal.IsLocal, mask: w.Secrets().Mask}
+	s = situation{worktree: w.WorktreeID(), isLocal: w.Journal.IsLocal}
 	if s.current, err = w.Current(ctx); err != nil {
 		return s, err
 	}
@@ -61,9 +64,42 @@ func assess(ctx context.Context, w *workspace.Workspace) (s situation, err error
 	if edits, err := handofffile.Edits(ctx, w, w.Settings(ctx).HandoffPath(state.Name), w.ReadHandoffFile(ctx, state.Name).Block); err == nil {
 		s.edits = handofffile.Unrecorded(state, edits)
 	}
+	s.unseen = unseenHandoffs(w, state)
+	return s, s.addTraces(ctx, w)
+}
+
+// addTraces adds what the repository tells of work that nobody has recorded here.
+func (s *situation) addTraces(ctx context.Context, w *workspace.Workspace) error {
+	state := s.current.State
+	committed, err := facts.CommittedHandoff(ctx, w, state)
+	if err != nil {
+		return err
+	}
+	if committed != nil {
+		s.edits = append(s.edits, committed.Copies...)
+	}
 	drift, err := facts.Drift(ctx, w, state)
-	s.commits = drift.Commits
-	return s, err
+	if err != nil {
+		return err
+	}
+	if s.commits, err = facts.OwnCommits(ctx, w, state, drift, s.current.Code.Status); err != nil {
+		return err
+	}
+	s.todos, err = facts.AddedTodos(ctx, w, s.current.Work())
+	return err
+}
+
+// unseenHandoffs is empty once there are several, since this end is then the one to settle them.
+func unseenHandoffs(w *workspace.Workspace, state *task.State) []string {
+	session := w.LoadSession()
+	latest := state.Handoffs.Latest()
+	if len(state.Handoffs) != 1 || !session.IsOf(w.Env) || latest.Clock <= session.View.Handoff {
+		return nil
+	}
+	if latest.Agent == "" || latest.Session == session.ID || !w.Journal.IsLocal(latest.ID) {
+		return nil
+	}
+	return []string{latest.ID}
 }
 
 // sessionToEnd returns the open session, or the one that an end has just closed: repeating
@@ -82,6 +118,8 @@ type plan struct {
 	// edits are recorded before the handoff, which is nil if the latest one stands.
 	edits   []record.Record
 	handoff *record.Record
+	// unseen are the handoffs that it does not supersede.
+	unseen []string
 	// isDraft says that the user has not seen all of the handoff's words.
 	isDraft bool
 	// interrupted is the git operation that stops end once the handoff is recorded.
@@ -111,6 +149,7 @@ func makePlan(s situation, request EndRequest) plan {
 		p.isDraft = d.continued() == nil && (request.Summary == "" || len(request.Next) == 0)
 	}
 	p.edits = s.edits
+	p.unseen = s.unseen
 	p.interrupted = s.target.Operation
 	if len(p.work) > 0 {
 		p.fate = cmp.Or(request.fate(), impliedFate(s, p.work))
@@ -182,7 +221,7 @@ func (p plan) records(state *task.State) []record.Record {
 		records = append(records, task.Reopened())
 	}
 	handoff := *p.handoff
-	handoff.Supersedes = state.Handoffs.IDs()
+	handoff.Supersedes = slices.DeleteFunc(state.Handoffs.IDs(), func(id string) bool { return slices.Contains(p.unseen, id) })
 	return append(records, handoff)
 }
 

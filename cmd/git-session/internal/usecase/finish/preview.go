@@ -72,5 +72,12 @@ func previewBlock(ctx context.Context, w *workspace.Workspace, c *workspace.Curr
 		verified.isOpen = verified.isOpen || content.Fingerprint(nil, nil) == c.Code.Fingerprint(nil, nil) || content.Fingerprint(nil, nil) == c.Code.Fingerprint(nil, c.State.Outputs())
 	}
 	p.limits.Unverified = p.limits.Unverified || !verified.isOpen
-	return handofffile.Block(ctx, w, judge, verified.text)
+	data, err := handofffile.Packet(ctx, w, judge, verified.text)
+	if err == nil {
+		data.Handoff.Full, err = needsFullerBlock(ctx, w, p.push())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return handofffile.Render(w, data, c.State)
 }

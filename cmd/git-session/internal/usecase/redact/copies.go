@@ -37,10 +37,12 @@ func echoesOf(target *record.Record, records []*record.Record) []string {
 	return ids
 }
 
+// leastTelling is the length under which a text may be somewhere by chance.
+const leastTelling = 12
+
 // holds reports whether a record repeats a text. A short one counts only as a
 // whole line or what follows a label, since it may well be there by chance.
 func holds(r *record.Record, wanted string) bool {
-	const leastTelling = 12
 	wanted = text.OneLine(wanted)
 	if wanted == "" {
 		return false

@@ -15,13 +15,14 @@ import (
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/handofffile"
 	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
 // Request removes a record for good.
 type Request struct {
-	ID    string `arg:"" help:"The record's id, or a piece of its text."`
+	ID    string `arg:"" help:"The record's id, or a piece of its text or of an agent's trail."`
 	Purge bool   `help:"Also cut it from the notes history, here and on the remote, and remove our local copies."`
 }
 
@@ -33,7 +34,18 @@ func Redact(ctx context.Context, w *workspace.Workspace, request Request) (*repo
 		return nil, err
 	}
 	if len(gone) == 0 {
-		if gone, err = writeTombstones(ctx, w, request.ID, result); err != nil {
+		target, _, findErr := w.FindRecord(ctx, request.ID)
+		if findErr != nil && !fault.Is(findErr, fault.NotFound) {
+			return nil, findErr
+		}
+		trails, err := redactTrail(ctx, w, request.ID, target)
+		if target == nil && trails != nil { // only a trail holds the text
+			return result.Add(trails...), nil
+		}
+		if err := cmp.Or(findErr, err); err != nil {
+			return nil, err
+		}
+		if gone, err = writeTombstones(ctx, w, target, result.Add(trails...)); err != nil {
 			return nil, err
 		}
 	}
@@ -75,11 +87,7 @@ func redacted(ctx context.Context, w *workspace.Workspace, wanted string) ([]str
 	return ids, nil
 }
 
-func writeTombstones(ctx context.Context, w *workspace.Workspace, wanted string, result *report.Report) (ids []string, err error) {
-	target, _, err := w.FindRecord(ctx, wanted)
-	if err != nil {
-		return nil, err
-	}
+func writeTombstones(ctx context.Context, w *workspace.Workspace, target *record.Record, result *report.Report) (ids []string, err error) {
 	if target.Kind == record.KindTombstone {
 		return nil, fault.Usage("not-droppable", "a tombstone holds nothing, and has to stay").Hint("git session log")
 	}
@@ -139,7 +147,8 @@ func purge(ctx context.Context, w *workspace.Workspace, ids []string) []report.L
 	for _, file := range []string{handofffile.LastBlockFile, workspace.HandoffForm, workspace.BriefForm} {
 		_ = w.WorktreeDir.Remove(file) // they are only copies, and most do not exist
 	}
-	if err := w.Journal.EraseLoose(ctx, ids); err != nil {
+	_, trailErr := trail.Redact(ctx, w, []string{""})
+	if err := cmp.Or(w.Journal.EraseLoose(ctx, ids), trailErr); err != nil {
 		return []report.Line{report.Warn(step, "cut from the notes history %s, but local copies remain: %v", where, err).Hint(again)}
 	}
 	return []report.Line{

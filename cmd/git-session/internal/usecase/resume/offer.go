@@ -6,6 +6,7 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -25,7 +26,7 @@ func Offer(ctx context.Context, w *workspace.Workspace, attention []packet.Atten
 			return fault.Refused("paused", "still paused").Hint("to go on: git session start --yes")
 		}
 		if err == nil {
-			_, err = w.WriteOne(ctx, goingOn)
+			_, err = w.WriteOne(ctx, task.GoingOn())
 		}
 		return err
 	}

@@ -29,7 +29,11 @@ func open(ctx context.Context, w *workspace.Workspace, request StartRequest) err
 			return err
 		}
 	}
-	session, isNew := w.OpenSession(request.Conversation)
+	conversation := request.Conversation
+	if request.Name != "" {
+		conversation = w.Env.Conversation
+	}
+	session, isNew := w.OpenSession(conversation)
 	session.Task = name
 	w.SaveSession(session)
 	if isNew {
@@ -61,12 +65,10 @@ func openingRecords(state *task.State, request StartRequest, parent *task.State)
 		records = append(records, record.Record{Kind: record.KindStack, Key: parent.Name, Text: "on top of " + parent.Name})
 	}
 	if request.Yes && state.Pause != nil {
-		records = append(records, goingOn)
+		records = append(records, task.GoingOn())
 	}
 	return records
 }
-
-var goingOn = record.Record{Kind: record.KindResume, Text: "going on after the pause"}
 
 // bind ties the task to the branch, unless the user's own binding says so already, or
 // nobody has one and the task has the branch's name.
@@ -86,4 +88,22 @@ func bind(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
 			branch, tx.State.Name, home, text.Quote(branch)))
 	}
 	return tx.Add(record.Record{Kind: record.KindBind, Text: branch})
+}
+
+// rememberView keeps what a conversation is being shown. A task with no records is not
+// kept, since the user may be about to name one.
+func rememberView(w *workspace.Workspace, state *task.State) {
+	session := w.LoadSession()
+	isItsShell := w.Env.Agent != "" && w.Env.Conversation == "" // not every client tells its shell the id
+	if session.Conversation == "" || !session.IsOf(w.Env) && !isItsShell {
+		return
+	}
+	session.View = workspace.View{Branch: w.Position.Branch}
+	if len(state.Records) > 0 {
+		session.View.Task = state.Name
+	}
+	if latest := state.Handoffs.Latest(); latest != nil {
+		session.View.Handoff = latest.Clock
+	}
+	w.SaveSession(session)
 }

@@ -11,6 +11,7 @@ import (
 	"git-session/cmd/git-session/internal/step/handofffile"
 	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/step/rewrite"
+	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/step/verify"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -30,6 +31,8 @@ type StartRequest struct {
 	Yes     bool   `help:"Go on after a pause for credits."`
 	// Conversation identifies the agent conversation that is starting, if any.
 	Conversation string `kong:"-"`
+	// IsContinuing says that the conversation made the uncommitted work itself.
+	IsContinuing bool `kong:"-"`
 }
 
 // Started is the result of start.
@@ -42,6 +45,7 @@ type Started struct {
 // Start fetches, opens or continues the session, and returns the packet. It runs
 // no check unless asked to.
 func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*Started, error) {
+	isOwnTask := request.Name != "" || w.Env.Task == "" // and not a look at another
 	if err := nameTask(w, request); err != nil {
 		return nil, err
 	}
@@ -70,6 +74,11 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 		return nil, err
 	}
 	f.Other = append(problems, f.Other...)
+	f.Trail = trail.Shown(ctx, w, f.State)
+	f.IsContinuing = request.IsContinuing
+	if isOwnTask {
+		rememberView(w, f.State)
+	}
 	if err := handofffile.Regenerate(ctx, w, f.Judge, code); err != nil {
 		w.Env.Warn("could not write " + w.Settings(ctx).HandoffPath(f.State.Name) + ": " + err.Error())
 	}
@@ -91,6 +100,7 @@ func Status(ctx context.Context, w *workspace.Workspace) (*packet.Packet, error)
 	if err != nil {
 		return nil, err
 	}
+	f.Trail = trail.Shown(ctx, w, f.State)
 	return facts.Build(f)
 }
 

@@ -1,4 +1,4 @@
-package agent
+package server
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/schema"
 	"git-session/cmd/git-session/internal/step/screen"
@@ -23,47 +24,55 @@ import (
 
 type resumeArguments struct {
 	screen.Shape
-	Verify bool `json:"verify,omitempty" help:"Also run the checks, and recheck finished items."`
+	Verify bool `json:"verify,omitempty"`
 }
 
 type recordArguments struct {
 	// Each is checked by the batch's own schema, which gives better errors.
-	Ops []opArguments `json:"ops" help:"What to record, in order. All are recorded, or none."`
+	Ops []opArguments `json:"ops"`
 }
 
 type opArguments map[string]any
 
 type searchArguments struct {
 	query.LogRequest
-	Limit uint `json:"limit,omitempty" help:"The most records to return, newest first. The default is 30."`
+	Limit uint `json:"limit,omitempty"`
 }
 
 func (s *server) addTools() {
 	no := false
 	addTool(s, &mcp.Tool{
-		Name: "resume", Annotations: &mcp.ToolAnnotations{DestructiveHint: &no},
-		Description: "Show where the task stands: goal, next step, what needs attention, the brief, progress, the last verify and the files to open. " +
-			"Call it at the start of a conversation and after losing context.",
+		Name:        "resume",
+		Annotations: &mcp.ToolAnnotations{DestructiveHint: &no},
+		Description: "Show the task's goal, next step, progress and last verify. Call it at the start, and after losing context. verify also runs the checks.",
 	}, resumeTask)
 	addTool(s, &mcp.Tool{
-		Name: "record", Annotations: &mcp.ToolAnnotations{DestructiveHint: &no, IdempotentHint: true, OpenWorldHint: &no},
-		Description: "Record progress so that it outlives this conversation. The ops, with their fields:\n" + describeOps(),
+		Name:        "record",
+		Annotations: &mcp.ToolAnnotations{DestructiveHint: &no, IdempotentHint: true, OpenWorldHint: &no},
+		Description: "Record progress, all ops or none. The ops:\n" + describeOps() +
+			"\nnote's next sets the next step. item and id take an id or a piece of the text. tried is a dead end; remember is for all tasks. " +
+			"evidence is verify, FILE[:LINE] or a commit, and by a person who ruled; a decision with neither is a proposal.",
 	}, recordOps)
 	addTool(s, &mcp.Tool{
-		Name:        "verify",
-		Description: "Run the repository's approved checks and record the results against the present code. A check that has passed on this code in this session is not run again.",
-	}, verify)
+		Name:        "pause",
+		Annotations: &mcp.ToolAnnotations{DestructiveHint: &no, OpenWorldHint: &no},
+		Description: "Save your place and uncommitted work at once, offline. until is 15:30 or 45m.",
+	}, func(ctx context.Context, w *workspace.Workspace, request finish.PauseRequest) (reply, error) {
+		return recordedReply(finish.Pause(ctx, w, request))
+	})
+	addTool(s, &mcp.Tool{Name: "verify", Description: "Run the approved checks, and record the results against the present code."}, verify)
 	addTool(s, &mcp.Tool{
 		Name: "end",
-		Description: "Hand the task off: record the summary and next step, verify, write HANDOFF.md, commit and push. Call it only when the user asks to end the session. " +
-			"With uncommitted work, the user chooses one of commit, keep and carry.",
+		Description: "Hand off: record summary and next, verify, commit and push. Only when the user asks. " +
+			"For uncommitted work the user chooses commit, keep or carry. unverified is a reason to run no check.",
 	}, func(ctx context.Context, w *workspace.Workspace, request finish.EndRequest) (reply, error) {
 		result, err := finish.End(ctx, w, request)
 		return reportReply(result), err
 	})
 	addTool(s, &mcp.Tool{
-		Name: "search", Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: &no},
-		Description: "Search the records by text, kind, time or file: for example, what was decided or tried about a file.",
+		Name:        "search",
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: &no},
+		Description: "Search the records, newest first, by text, kind (decide, tried...), time (2d) or path. all covers every task.",
 	}, search)
 }
 
@@ -87,7 +96,10 @@ func recordOps(ctx context.Context, w *workspace.Workspace, arguments recordArgu
 			return reply{}, err
 		}
 	}
-	recorded, err := ops.RecordJSON(ctx, w, lines.String(), true) // as the command line would
+	return recordedReply(ops.RecordJSON(ctx, w, lines.String(), true)) // as the command line would
+}
+
+func recordedReply(recorded *report.Recorded, err error) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
@@ -95,7 +107,11 @@ func recordOps(ctx context.Context, w *workspace.Workspace, arguments recordArgu
 	for _, notice := range recorded.Notices {
 		out += notice.Text + "\n"
 	}
-	return reply{text: text.Clean(out)}, nil
+	var tasks []string
+	for _, e := range slices.Concat(recorded.Records, recorded.Unchanged) {
+		tasks = append(tasks, e.Task)
+	}
+	return reply{text: text.Clean(out), wrote: true, tasks: text.List(record.Distinct(tasks))}, nil
 }
 
 func verify(ctx context.Context, w *workspace.Workspace, request finish.VerifyRequest) (reply, error) {
@@ -103,7 +119,11 @@ func verify(ctx context.Context, w *workspace.Workspace, request finish.VerifyRe
 	if err != nil {
 		return reply{}, err
 	}
-	return reportReply(verified.Report), nil
+	answer := reportReply(verified.Report)
+	if answer.refused && w.Env.Agent == "codex" {
+		answer.text += "\nCodex gives this server only the variables in env_vars of .codex/config.toml. If the check lacks one, the user can add it there.\n"
+	}
+	return answer, nil
 }
 
 // reportReply adds the output of failed checks, which the model has not seen.
@@ -117,7 +137,7 @@ func reportReply(result *report.Report) reply {
 			out += fmt.Sprintf("\nThe end of the output of %s:\n%s\n", r.Result.Command, r.Result.Output)
 		}
 	}
-	return reply{text.Clean(out), result.Error != nil}
+	return reply{text: text.Clean(out), refused: result.Error != nil, wrote: true}
 }
 
 func search(ctx context.Context, w *workspace.Workspace, arguments searchArguments) (reply, error) {
@@ -143,15 +163,17 @@ func describeOps() string {
 				fields[i] += "?"
 			}
 		}
-		lines = append(lines, fmt.Sprintf("%s(%s): %s.", op.Properties["op"].Enum[0], strings.Join(fields, ", "), op.Description))
+		lines = append(lines, fmt.Sprintf("%s(%s)", op.Properties["op"].Enum[0], strings.Join(fields, ",")))
 	}
-	return strings.Join(lines, "\n") + "\nA decision with neither evidence nor by is kept as a proposal."
+	return strings.Join(lines, " ")
 }
 
 // forModels simplifies a schema to what every client's models take: one type for
-// each field, and one flat object for all the ops.
+// each field, and one flat object for all the ops. It is sent with every request, so the
+// tool's description says what the fields' names do not.
 func forModels(s *schema.Schema) *schema.Schema {
 	s = s.CloneSchemas()
+	s.AdditionalProperties = nil
 	if list := s.Properties["ops"]; list != nil {
 		name := &schema.Schema{Type: "string"}
 		flat := &schema.Schema{Type: "object", Required: []string{"op"}, Properties: map[string]*schema.Schema{"op": name}}
@@ -164,6 +186,7 @@ func forModels(s *schema.Schema) *schema.Schema {
 		list.Items = forModels(flat)
 	}
 	for _, property := range s.Properties {
+		property.Description = ""
 		if property.Types != nil {
 			property.Type = "array"
 			property.Types = nil

@@ -1,4 +1,5 @@
-package agent
+// Package server offers the use cases as MCP tools.
+package server
 
 import (
 	"cmp"
@@ -8,17 +9,18 @@ import (
 	"io"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"git-session/cmd/git-session/internal/agent"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/schema"
+	"git-session/cmd/git-session/internal/step/facts"
 	"git-session/cmd/git-session/internal/step/screen"
 	"git-session/cmd/git-session/internal/text"
-	"git-session/cmd/git-session/internal/usecase/resume"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/gitnotes/git"
 )
 
 const packetURI = "git-session://packet"
@@ -27,8 +29,9 @@ const packetURI = "git-session://packet"
 type server struct {
 	*mcp.Server
 	env workspace.Env
-	// clone is the git directory that the server was started in, if any.
-	clone string
+
+	finding sync.Mutex
+	home    home
 }
 
 // Serve speaks MCP on the two streams until the client leaves. No child process
@@ -39,12 +42,11 @@ func Serve(ctx context.Context, env workspace.Env, version string, out io.Writer
 	env.Progress = io.Discard
 	env.Terminal = nil
 	env.Edit = nil
-	s := &server{env: env, Server: mcp.NewServer(&mcp.Implementation{Name: serverName, Version: version}, &mcp.ServerOptions{
-		Instructions: "Keeps the state of the work in git notes. Call resume first, record as you go, and verify before you call anything done.",
+	s := &server{env: env, Server: mcp.NewServer(&mcp.Implementation{Name: agent.ServerName, Version: version}, &mcp.ServerOptions{
+		Instructions: "Keeps the state of the work in git notes. Call resume first, record as you go, and verify before you call anything done. " +
+			"Each tool also takes a task (default: the branch's) and the absolute path of another worktree.",
 	})}
-	if repo, err := (git.Runner{Dir: env.Dir}).Open(ctx); err == nil {
-		s.clone = repo.CommonDir
-	}
+	s.home = homeAt(ctx, env.Dir)
 	s.addTools()
 	s.AddResource(&mcp.Resource{URI: packetURI, Name: "packet", MIMEType: "text/plain", Description: "Where the current task stands."}, s.readPacket)
 	err := s.Run(ctx, newTransport(in, out))
@@ -54,29 +56,13 @@ func Serve(ctx context.Context, env workspace.Env, version string, out io.Writer
 	return err
 }
 
-// A place is what every tool may be told besides its own arguments.
-type place struct {
-	Worktree string `json:"worktree,omitempty" help:"The absolute path of the worktree. The default is the one that the server was started in."`
-	Task     string `json:"task,omitempty" help:"The task. The default is the current branch's."`
-}
-
-// open refuses another clone. The server runs outside the agent's sandbox, and a
-// repository that the agent made could name any command as its check.
-func (s *server) open(ctx context.Context, env workspace.Env, at place) (*workspace.Workspace, error) {
-	env.Dir = cmp.Or(at.Worktree, env.Dir)
-	env.Task = cmp.Or(at.Task, env.Task)
-	opened, err := workspace.Open(ctx, env)
-	if err == nil && s.clone != "" && opened.Repo.CommonDir != s.clone {
-		opened.Close()
-		return nil, fault.Usage("other-clone", "%s is not a worktree of the clone that this server was started in", at.Worktree).Hint("git worktree list")
-	}
-	return opened, err
-}
-
 // A reply is a tool's result: text for the model, and whether a gate said no.
 type reply struct {
 	text    string
 	refused bool
+	// wrote has the reply name the task, or tasks if the call named its own.
+	wrote bool
+	tasks string
 }
 
 // addTool offers a use case. Its schema comes from the request's struct.
@@ -99,8 +85,9 @@ func addTool[Request any](s *server, tool *mcp.Tool, handle func(context.Context
 		env.Agent = agentOf(call.Session)
 		env.Warn = func(message string) { remarks.WriteString("\nwarning: " + message) }
 		env.Hint = func(string) {}
+		defer reportProgress(ctx, call)()
 		var request Request
-		answer, err := s.call(ctx, env, call.Params.Arguments, validator, &request, func(opened *workspace.Workspace) (reply, error) {
+		answer, err := s.findHome(ctx, call.Session).call(ctx, env, call.Params.Arguments, validator, &request, func(opened *workspace.Workspace) (reply, error) {
 			return handle(ctx, opened, request)
 		})
 		if err != nil {
@@ -110,7 +97,7 @@ func addTool[Request any](s *server, tool *mcp.Tool, handle func(context.Context
 	})
 }
 
-func (s *server) call(ctx context.Context, env workspace.Env, arguments json.RawMessage, validator *schema.Validator, request any, run func(*workspace.Workspace) (reply, error)) (reply, error) {
+func (h home) call(ctx context.Context, env workspace.Env, arguments json.RawMessage, validator *schema.Validator, request any, run func(*workspace.Workspace) (reply, error)) (reply, error) {
 	if len(arguments) == 0 || string(arguments) == "null" {
 		arguments = json.RawMessage("{}")
 	}
@@ -121,12 +108,18 @@ func (s *server) call(ctx context.Context, env workspace.Env, arguments json.Raw
 	if err := errors.Join(json.Unmarshal(arguments, &at), json.Unmarshal(arguments, request)); err != nil {
 		return reply{}, err
 	}
-	opened, err := s.open(ctx, env, at)
+	opened, err := h.open(ctx, env, at)
 	if err != nil {
 		return reply{}, err
 	}
 	defer opened.Close()
-	return run(opened)
+	answer, err := run(opened)
+	if err != nil || !answer.wrote {
+		return answer, err
+	}
+	name, err := opened.Task(ctx)
+	answer.text = "Task: " + text.OneLine(cmp.Or(answer.tasks, name)) + "\n" + answer.text
+	return answer, err
 }
 
 func agentOf(client *mcp.ServerSession) string {
@@ -134,7 +127,7 @@ func agentOf(client *mcp.ServerSession) string {
 	if params := client.InitializeParams(); params != nil && params.ClientInfo != nil {
 		name = cmp.Or(text.Shorten(text.OneLine(text.Clean(params.ClientInfo.Name)), 40), name)
 	}
-	for _, known := range Names() {
+	for _, known := range agent.Names() {
 		if strings.Contains(strings.ToLower(name), known) {
 			return known
 		}
@@ -142,13 +135,13 @@ func agentOf(client *mcp.ServerSession) string {
 	return name
 }
 
-func (s *server) readPacket(ctx context.Context, _ *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-	opened, err := s.open(ctx, s.env, place{})
+func (s *server) readPacket(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+	opened, err := s.findHome(ctx, request.Session).open(ctx, s.env, place{})
 	if err != nil {
 		return nil, err
 	}
 	defer opened.Close()
-	p, err := resume.Status(ctx, opened)
+	p, err := facts.Packet(ctx, opened)
 	if err != nil {
 		return nil, err
 	}

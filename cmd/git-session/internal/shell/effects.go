@@ -1,0 +1,73 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// WritesFiles guesses whether the script changes a file of the project.
+func (s Script) WritesFiles() bool {
+	return s.has(func(s Script) bool {
+		return slices.ContainsFunc(s.redirects, isWritingRedirect) || slices.ContainsFunc(s.calls, call.writesFiles)
+	})
+}
+
+func isWritingRedirect(r *syntax.Redirect) bool {
+	writing := []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll}
+	return slices.Contains(writing, r.Op) && mayBeInProject(literal(r.Word.Parts))
+}
+
+func mayBeInProject(word string) bool {
+	return !strings.HasPrefix(word, "/dev/") && !strings.HasPrefix(word, "/tmp/") && !strings.HasPrefix(word, "-")
+}
+
+func (c call) writesFiles() bool {
+	name, arguments := c.program()
+	switch name {
+	case "apply_patch", "patch", "git apply":
+		return !slices.Contains(arguments, "--check") && !slices.Contains(arguments, "--dry-run")
+	case "tee", "mv", "rm", "touch", "git mv", "git rm", "git restore":
+		return slices.ContainsFunc(arguments, mayBeInProject)
+	case "cp":
+		return len(arguments) > 0 && mayBeInProject(arguments[len(arguments)-1])
+	case "sed", "perl":
+		return slices.ContainsFunc(arguments, isInPlaceFlag)
+	case "gofmt", "goimports":
+		return slices.Contains(arguments, "-w")
+	case "git session", "git-session", "grep", "rg", "echo":
+		return false
+	}
+	return slices.Contains(arguments, "--write") || slices.Contains(arguments, "--fix")
+}
+
+// isInPlaceFlag knows -i, -i.bak, -pi and --in-place.
+func isInPlaceFlag(word string) bool {
+	flags, isFlag := strings.CutPrefix(word, "-")
+	return isFlag && (strings.HasPrefix(strings.TrimLeft(flags, "Ernp0"), "i") || strings.HasPrefix(flags, "-in-place"))
+}
+
+// Commits reports whether the script runs git commit.
+func (s Script) Commits() bool {
+	return s.has(func(s Script) bool {
+		return slices.ContainsFunc(s.calls, func(c call) bool {
+			name, arguments := c.program()
+			return name == "git commit" && !slices.Contains(arguments, "--dry-run")
+		})
+	})
+}
+
+// IsOnlyOurs reports whether the script runs nothing but git session, whose records say
+// what it did.
+func (s Script) IsOnlyOurs() bool {
+	return len(s.calls) > 0 && !slices.ContainsFunc(s.calls, func(c call) bool {
+		name, _ := c.program()
+		return name != "git session" && name != "git-session"
+	})
+}
+
+// Variables returns the environment variables that the script reads, by their usual capitals.
+func (s Script) Variables() []string {
+	return slices.DeleteFunc(slices.Clone(s.parameters), func(name string) bool { return !isVariable(name) })
+}

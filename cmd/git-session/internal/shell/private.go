@@ -1,0 +1,126 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"git-session/cmd/git-session/internal/secret"
+	"git-session/cmd/git-session/internal/text"
+)
+
+// A cut replaces a stretch of the source.
+type cut struct {
+	start, end int
+	with       string
+}
+
+func cutOut(node syntax.Node, with string) cut {
+	return cut{int(node.Pos().Offset()), int(node.End().Offset()), with}
+}
+
+// WithoutPrivateParts returns the command line less its environment assignments, its
+// password arguments and its here-documents. Of one that cannot be read, only the program is left.
+func (s Script) WithoutPrivateParts() string {
+	if len(s.calls) == 0 {
+		program, _, _ := strings.Cut(text.OneLine(s.source), " ")
+		program, _, _ = strings.Cut(program, "=")
+		return program + " …"
+	}
+	var cuts []cut
+	for _, c := range s.calls {
+		cuts = slices.Concat(cuts, c.assignmentCuts(), c.argumentCuts(s.depth))
+	}
+	for _, r := range s.redirects {
+		if r.Hdoc != nil {
+			cuts = append(cuts, cutOut(r.Hdoc, "…"))
+		} else if r.Op == syntax.WordHdoc {
+			cuts = append(cuts, cutOut(r.Word, "…"))
+		}
+	}
+	slices.SortStableFunc(cuts, func(a, b cut) int { return a.start - b.start })
+	var kept strings.Builder
+	done := 0
+	for _, c := range cuts {
+		if c.start >= done {
+			kept.WriteString(s.source[done:c.start] + c.with)
+			done = min(c.end, len(s.source))
+		}
+	}
+	return kept.String() + s.source[done:]
+}
+
+func (c call) assignmentCuts() (cuts []cut) {
+	if len(c.Assigns) > 0 && len(c.Args) > 0 {
+		return []cut{{int(c.Pos().Offset()), int(c.Args[0].Pos().Offset()), ""}}
+	}
+	for _, assignment := range c.Assigns {
+		if assignment.Name != nil && !assignment.Naked {
+			cuts = append(cuts, cutOut(assignment, assignment.Name.Value+"="+secret.Masked))
+		}
+	}
+	return cuts
+}
+
+func (c call) argumentCuts(depth int) (cuts []cut) {
+	for i, word := range c.words {
+		if i == c.inner() {
+			cuts = append(cuts, cutOut(c.Args[i], text.Quote(parse(word, depth+1).WithoutPrivateParts())))
+		} else if label, isPrivate := c.privatePart(i); isPrivate {
+			cuts = append(cuts, cutOut(c.Args[i], label+secret.Masked))
+		}
+	}
+	return cuts
+}
+
+// privatePart reports whether a word holds a password, and what of it comes before that.
+func (c call) privatePart(i int) (label string, isPrivate bool) {
+	word := c.words[i]
+	flag := c.passwordFlag()
+	if i > 0 && !strings.HasPrefix(word, "-") {
+		before := c.words[i-1]
+		isAfterFlag := before == flag && flag != "" || strings.HasPrefix(before, "-") && !strings.Contains(before, "=") && namesSecret(before)
+		if isAfterFlag || before == "--user" && strings.Contains(word, ":") {
+			return "", true
+		}
+	}
+	if flag != "" && strings.HasPrefix(word, flag) && word != flag {
+		return flag, true
+	}
+	name, value, isAssignment := strings.Cut(word, "=")
+	if isAssignment && (isVariable(name) || namesSecret(name) || name == "--user" || name == "--env") {
+		return name + "=", true
+	}
+	if header, _, isHeader := strings.Cut(word, ":"); isHeader && namesSecret(header) {
+		return header + ":", true
+	}
+	// A form or a JSON body may hold one anywhere.
+	fields := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(`&=:,{"\`, r) })
+	return "", (value != "" || strings.HasPrefix(word, "{")) && slices.ContainsFunc(fields, namesSecret)
+}
+
+// passwordFlag returns the short flag by which the call's program takes a password, if any.
+func (c call) passwordFlag() string {
+	switch name, arguments := c.program(); {
+	case strings.HasPrefix(name, "mysql"), strings.HasPrefix(name, "mariadb"), strings.HasPrefix(name, "mongo"), name == "sshpass", slices.Contains(arguments, "login"):
+		return "-p"
+	case name == "curl":
+		return "-u"
+	case name == "redis-cli":
+		return "-a"
+	case name == "sqlcmd", name == "zip", name == "unzip":
+		return "-P"
+	}
+	return ""
+}
+
+func isVariable(name string) bool {
+	return name != "" && name[0] > '9' && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
+}
+
+func namesSecret(name string) bool {
+	name = strings.ToLower(name)
+	endings := []string{"password", "passwd", "passphrase", "pass", "pwd", "secret", "token", "key", "auth", "authorization", "cookie", "credentials"}
+	return !strings.ContainsAny(name, " /") && slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}

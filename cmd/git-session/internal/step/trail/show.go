@@ -1,0 +1,76 @@
+package trail
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+// maxSilence is how long a turn may go without a hook before it counts as cut off.
+const maxSilence = 2 * time.Hour
+
+// IsLive reports whether the conversation may be in the middle of a turn.
+func (t *Trail) IsLive(now time.Time) bool {
+	return t.State == packet.Live && now.Sub(t.At) < maxSilence
+}
+
+// Shown returns the trails of this worktree and branch that no handoff covers, the newest
+// first. With session.trail off there are none, and any that are left are deleted.
+func Shown(ctx context.Context, w *workspace.Workspace, state *task.State) (shown []packet.Trail) {
+	const maxShown = 10
+	store := In(w)
+	if !w.Settings(ctx).Trail {
+		_ = store.Erase() // in a read-only git directory, they are at least not shown
+		return nil
+	}
+	for _, t := range store.All() {
+		// A handoff made here has emptied the trail. This is the user's own from elsewhere.
+		covers := func(h *record.Record) bool {
+			return h.At.After(t.At) && strings.EqualFold(h.Email(), w.Identity().Email) && !w.Journal.IsLocal(h.ID)
+		}
+		if t.Branch != w.Position.Branch || t.IsEmpty() || slices.ContainsFunc(state.Handoffs, covers) {
+			continue
+		}
+		if t.State == packet.Live && !t.IsLive(store.Now) {
+			t.State = packet.Failed
+		}
+		shown = append(shown, t.Trail)
+	}
+	return record.Limited(shown, maxShown)
+}
+
+// Cover empties this branch's trails, for a handoff or a close. A conversation does not
+// speak for another that is in mid-turn.
+func Cover(ctx context.Context, w *workspace.Workspace) {
+	_, err := In(w).Forget(ctx, func(t *Trail) bool {
+		isAnothers := w.Env.Conversation != "" && t.Conversation != w.Env.Conversation && t.IsLive(w.Env.Now())
+		t.IsCovered = t.Branch == w.Position.Branch && !isAnothers
+		return t.IsCovered
+	})
+	if err != nil {
+		w.Env.Warn("the agents' trail could not be cleared: " + err.Error())
+	}
+}
+
+// Redact empties the trails of every worktree that hold one of the texts, and counts them.
+// Every trail holds the empty text.
+func Redact(ctx context.Context, w *workspace.Workspace, texts []string) (total int, err error) {
+	holdsOne := func(t *Trail) bool {
+		words := text.Loose(strings.Join(t.words(), "\n"))
+		return slices.ContainsFunc(texts, func(wanted string) bool { return strings.Contains(words, text.Loose(wanted)) })
+	}
+	for dir := range workspace.WorktreeDirs(w.Repo) {
+		count, forgetErr := Store{dir, w.Env.Now()}.Forget(ctx, holdsOne)
+		total += count
+		err = errors.Join(err, forgetErr)
+	}
+	return total, err
+}

@@ -1,0 +1,36 @@
+package redact
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/trail"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+// redactTrail empties the trails that hold what is being redacted: the text that the user
+// named, a line of the record, or a word of it that is long enough to be the secret itself.
+// Target is nil if no record matches.
+func redactTrail(ctx context.Context, w *workspace.Workspace, wanted string, target *record.Record) ([]report.Line, error) {
+	var texts []string
+	if text.Loose(wanted) != "" {
+		texts = []string{wanted}
+	}
+	if target != nil {
+		lines := strings.Split(target.Words(), "\n")
+		for _, part := range record.Limited(slices.Concat(lines, strings.Fields(target.Words())), 2000) {
+			if len(part) >= leastTelling || part == target.Text && part != "" {
+				texts = append(texts, text.Prefix(part, 100))
+			}
+		}
+	}
+	count, err := trail.Redact(ctx, w, texts)
+	if count == 0 || err != nil {
+		return nil, err
+	}
+	return []report.Line{report.OK("trail", "the trail of %s removed", text.Count(count, "conversation"))}, nil
+}
