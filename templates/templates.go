@@ -12,6 +12,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	htmltemplate "html/template"
+	"io"
 	"io/fs"
 	"strings"
 	"sync"
@@ -42,7 +44,9 @@ func Source(name string) (source string, found bool) {
 }
 
 // A Template is ready to render. It is safe for concurrent use.
-type Template struct{ parsed *template.Template }
+type Template struct {
+	execute func(out io.Writer, data any) error
+}
 
 var parsedBuiltIn sync.Map // name to *Template
 
@@ -55,7 +59,7 @@ func BuiltIn(name string) (*Template, error) {
 	if !found {
 		return nil, fmt.Errorf("no template is named %q", name)
 	}
-	parsed, err := Parse(name, source)
+	parsed, err := ParseAs(name, name, source)
 	if err == nil {
 		parsedBuiltIn.Store(name, parsed)
 	}
@@ -68,7 +72,23 @@ func Parse(name, source string) (*Template, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Template{parsed}, nil
+	return &Template{parsed.Execute}, nil
+}
+
+// Page is the name of the built-in template that makes a web page.
+const Page = "report"
+
+// ParseAs is Parse for a template that stands in for a built-in one. A [Page] escapes every
+// text for the place where it stands.
+func ParseAs(builtIn, name, source string) (*Template, error) {
+	if builtIn != Page {
+		return Parse(name, source)
+	}
+	parsed, err := htmltemplate.New(name).Funcs(functions()).Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	return &Template{parsed.Execute}, nil
 }
 
 // Render executes the template on the JSON form of data.
@@ -84,7 +104,7 @@ func (t *Template) Render(data any) (string, error) {
 		return "", err
 	}
 	var out boundedBuilder
-	err = t.parsed.Execute(&out, withIntegers(plain))
+	err = t.execute(&out, withIntegers(plain))
 	return out.text.String(), err
 }
 

@@ -61,6 +61,7 @@ func Hook(ctx context.Context, env workspace.Env, agent string, event Event) (st
 
 	env.Agent = h.name
 	env.Conversation = h.conversation()
+	env.IsHook = true
 	env.Terminal = nil
 	env.Edit = nil
 	h.env = env

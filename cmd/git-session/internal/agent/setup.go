@@ -44,8 +44,9 @@ type setup struct {
 // time changes nothing. NewCheck is a command that is about to be configured, if any.
 func Install(ctx context.Context, w *workspace.Workspace, names []string, newCheck string) ([]report.Line, error) {
 	checks := slices.DeleteFunc(slices.Clone(w.Settings(ctx).Checks), func(c task.Check) bool { return c.Origin != "" && !w.Trust.Allows(c.Command) })
+	checks = append(checks, task.Check{Command: newCheck})
 	lines, err := withSetup(w, names, func(u *setup, c client) (report.Line, error) {
-		u.checks = append(checks, task.Check{Command: newCheck})
+		u.checks = checks
 		changes, err := u.changesFor(c)
 		var places []string
 		for _, change := range changes {

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	beginMarker = "<!-- git-session:begin"
+	// BeginMarker opens the first line of a block.
+	BeginMarker = "<!-- git-session:begin"
 	endMarker   = "<!-- git-session:end -->"
 	// IDLength is how much of the handoff's id the begin marker holds.
 	IDLength = 12
@@ -76,7 +77,7 @@ func (b *Block) Edits(generated ...*Block) string {
 var escapeName = strings.NewReplacer("%", "%25", " ", "%20", ">", "%3E", "--", "-%2D", "\n", "%0A").Replace
 
 func (b *Block) String() string {
-	marker := fmt.Sprintf("%s id=%s sum=%s task=%s branch=%s", beginMarker, b.ID, b.sum, escapeName(b.Task), escapeName(b.Branch))
+	marker := fmt.Sprintf("%s id=%s sum=%s task=%s branch=%s", BeginMarker, b.ID, b.sum, escapeName(b.Task), escapeName(b.Branch))
 	usual := usualLabels.byName()
 	for i, label := range b.Labels.byName() {
 		if *label.value != *usual[i].value {
@@ -108,7 +109,7 @@ func Parse(content string) Document {
 			line = line[len("\ufeff"):]
 			offset = len("\ufeff")
 		}
-		if begin < 0 && strings.HasPrefix(line, beginMarker) {
+		if begin < 0 && strings.HasPrefix(line, BeginMarker) {
 			begin = offset
 			bodyStart = offset + len(line)
 			doc.Block = parseMarker(line)

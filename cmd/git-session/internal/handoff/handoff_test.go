@@ -9,7 +9,7 @@ import (
 
 func FuzzOnlyOurBlockIsTouched(f *testing.F) {
 	f.Add("", "Next: go on", "main")
-	f.Add("\ufeff# Ours\r\nno line end", "Next: x\n"+endMarker+"\n"+beginMarker+" id=forged -->", "a --> b")
+	f.Add("\ufeff# Ours\r\nno line end", "Next: x\n"+endMarker+"\n"+BeginMarker+" id=forged -->", "a --> b")
 	f.Fuzz(func(t *testing.T, existing, body, task string) {
 		doc := Parse(existing)
 		block := NewBlock("0123456789abcdef", text.OneLine(text.Clean(task)), "topic", text.Clean(body))

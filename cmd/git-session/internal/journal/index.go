@@ -179,9 +179,13 @@ func (ix *index) read(shelf Shelf) ([]entry, error) {
 }
 
 func (ix *index) scan(wanted func(Shelf) bool) ([]entry, error) {
+	return ix.scanSome(func(s Shelf, _ string) bool { return wanted(s) })
+}
+
+func (ix *index) scanSome(wanted func(shelf Shelf, data string) bool) ([]entry, error) {
 	var all []entry
 	for bucket := range bucketCount {
-		entries, err := ix.entries(bucket, func(s Shelf, _ string) bool { return wanted(s) })
+		entries, err := ix.entries(bucket, wanted)
 		if err != nil {
 			return nil, err
 		}

@@ -94,6 +94,34 @@ func (j *Journal) All(ctx context.Context) ([]*record.Record, error) {
 	return records, err
 }
 
+// ByTask returns the records of each task that has any, in no order.
+func (j *Journal) ByTask(ctx context.Context) (tasks [][]*record.Record, err error) {
+	records, err := j.read(ctx, func() ([]entry, error) { return j.index.scan(Shelf.isTask) })
+	places := make(map[string]int)
+	for _, r := range records {
+		place, known := places[r.Task]
+		if !known {
+			place = len(tasks)
+			places[r.Task] = place
+			tasks = append(tasks, nil)
+		}
+		tasks[place] = append(tasks[place], r)
+	}
+	return tasks, err
+}
+
+// OfKinds returns the records of some kinds in all tasks, in order. The others are not decoded.
+func (j *Journal) OfKinds(ctx context.Context, kinds ...record.Kind) ([]*record.Record, error) {
+	records, err := j.read(ctx, func() ([]entry, error) {
+		return j.index.scanSome(func(s Shelf, data string) bool {
+			kind, _ := peek(data)
+			return s.isTask() && slices.Contains(kinds, kind)
+		})
+	})
+	slices.SortFunc(records, record.Compare)
+	return records, err
+}
+
 func (j *Journal) read(ctx context.Context, fromIndex func() ([]entry, error)) ([]*record.Record, error) {
 	if err := j.load(ctx); err != nil {
 		return nil, err

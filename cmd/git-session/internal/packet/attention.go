@@ -30,6 +30,8 @@ type Attention struct {
 	// UserOnly marks a fix that commits, pushes, discards or approves, which is not
 	// for an agent to do unasked.
 	UserOnly bool `json:"-"`
+	// MayBeLive marks one about a session that may still be going on.
+	MayBeLive bool `json:"-"`
 }
 
 // ToFix returns an entry for something that is wrong, and that a command clears.
@@ -87,7 +89,7 @@ func (r *review) add(a Attention) { r.found = append(r.found, a) }
 func (f *Facts) attention(p *Packet) []Attention {
 	r := &review{Facts: f, packet: p}
 	for _, look := range []func(){
-		r.operation, r.closed, r.place, r.behind, r.callers, r.untrusted, r.failure, r.pause, r.notEnded, r.workElsewhere,
+		r.operation, r.closed, r.newTask, r.place, r.behind, r.callers, r.untrusted, r.failure, r.pause, r.notEnded, r.workElsewhere,
 		r.uncommitted, r.concurrentHandoffs, r.questions, r.missingWork, r.savedWork, r.drift, r.outdated, r.rechecks, r.evidence,
 		r.gonePaths, r.brief, r.steps, r.stack, r.storage,
 	} {

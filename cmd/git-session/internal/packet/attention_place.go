@@ -42,21 +42,12 @@ func (r *review) place() {
 			r.add(ToKnow("notes-missing", "where it was made: git session sync", words, r.Committed.From).ForUser())
 		}
 	}
-	if r.GoneBranch != "" {
-		r.add(ToFix("branch-gone", "git session close --task "+text.Quote(r.State.Name), "its branch %s is gone", r.GoneBranch).ForUser())
-	}
-	if !r.Drift.NotInHead {
+	if r.home() || !r.Drift.NotInHead {
 		return
 	}
 	const code = "handoff-not-in-head"
 	commit := record.Short(r.State.HandoffCommit())
-	switch branch := r.State.Handoffs.Latest().Branch; {
-	case branch != "" && branch != r.Branch && r.GoneBranch == "":
-		fix := "git switch " + text.Quote(branch)
-		if r.Drift.Worktree != "" {
-			fix = "cd " + text.Quote(r.Drift.Worktree)
-		}
-		r.add(ToFix(code, fix, "the handoff was made on %s, at %s, which is not in HEAD", branch, commit))
+	switch {
 	case r.isBehind():
 		r.add(ToFix(code, r.pull(), "the handoff's commit %s is not in HEAD, and the branch is behind its remote", commit).ForUser())
 	default:
@@ -129,7 +120,7 @@ func (r *review) touching(commits []task.Commit, count int, sentence string) str
 }
 
 func (r *review) stack() {
-	if r.State.Closed != nil || r.Drift.NotInHead || r.packet.Empty && r.State.Parent == "" {
+	if r.State.Closed != nil || r.Home.Life == task.Merged || r.Drift.NotInHead || r.packet.Empty && r.State.Parent == "" {
 		return
 	}
 	if len(r.Ancestors) > 0 {

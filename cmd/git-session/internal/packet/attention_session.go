@@ -30,26 +30,10 @@ func (r *review) pause() {
 	if paused == nil {
 		return
 	}
-	line := "paused " + text.Ago(paused.At, r.Now)
-	if paused.Pause.Reason != "" {
-		line += " (" + paused.Pause.Reason + ")"
-	}
+	line := r.pauseWords()
 	hint := "the next record ends the pause"
 	if paused.Pause.ByHook {
 		hint = "the next record, or the next finished turn, ends the pause"
-	}
-	if item := r.State.Item(paused.Key); item != nil {
-		line += fmt.Sprintf(" at %q (%s)", text.Shorten(item.First.Text, 120), record.Short(item.Key))
-	}
-	if paused.Pause.Phase != "" {
-		line += ", phase " + paused.Pause.Phase
-	}
-	switch until := paused.Pause.Until; {
-	case until.After(r.Now):
-		left := text.Span(max(time.Minute, until.Sub(r.Now).Round(time.Minute)))
-		line += fmt.Sprintf("; the wait is not over: %s to go, until %s", left, until.In(r.Now.Location()).Format("Jan 2 15:04 MST"))
-	case !until.IsZero():
-		line += "; the wait is over"
 	}
 	if strings.EqualFold(paused.Pause.Reason, ReasonCredits) {
 		line += fmt.Sprintf("; %s; cost so far: %s", r.packet.Checklist.Tally, cmp.Or(strings.Join(mapped(r.State.Costs(), cost), ", "), "none recorded"))
@@ -70,10 +54,16 @@ func (f *Facts) wait() string {
 }
 
 func (r *review) notEnded() {
-	work := slices.DeleteFunc(slices.Clone(r.State.SinceHandoff), func(w *record.Record) bool { return w.Session == r.Session })
+	work := slices.DeleteFunc(slices.Clone(r.State.SinceHandoff), func(w *record.Record) bool { return w.Session == r.Session || w.IsReply() })
 	handoff := r.State.Handoffs.Latest()
 	switch {
 	case r.State.Closed != nil:
+	case len(work) > 0 && r.State.Pause == nil && r.Now.Sub(r.lastActive(work[len(work)-1].Session)) < task.MaxIdle:
+		last := work[len(work)-1]
+		a := ToKnow("not-ended", "git session log --since handoff", "a session of %s may still be at work: it was last active %s, and has made %s",
+			last.Who(), text.Ago(r.lastActive(last.Session), r.Now), text.Count(len(work), "record"))
+		a.MayBeLive = true
+		r.add(a)
 	case len(work) > 0 && r.State.Pause == nil:
 		last := work[len(work)-1]
 		left := []string{text.Count(len(work), "record")}
@@ -84,7 +74,7 @@ func (r *review) notEnded() {
 			left = append(left, text.Count(len(r.Uncommitted), "uncommitted file"))
 		}
 		r.add(ToKnow("not-ended", "git session log --since handoff", "a session of %s stopped %s with no end and no pause, leaving %s",
-			last.Who(), text.Ago(last.At, r.Now), text.List(left)))
+			last.Who(), text.Ago(r.lastActive(last.Session), r.Now), text.List(left)))
 	case handoff != nil && r.State.End == nil:
 		fix := "git session end"
 		if len(r.Uncommitted) > 0 {
@@ -186,4 +176,26 @@ func (r *review) steps() {
 				step.Text, text.Ago(step.At, r.Now), step.Step.Machine))
 		}
 	}
+}
+
+func (f *Facts) pauseWords() string {
+	paused := f.State.Pause
+	line := "paused " + text.Ago(paused.At, f.Now)
+	if paused.Pause.Reason != "" {
+		line += " (" + paused.Pause.Reason + ")"
+	}
+	if item := f.State.Item(paused.Key); item != nil {
+		line += fmt.Sprintf(" at %q (%s)", text.Shorten(item.First.Text, 120), record.Short(item.Key))
+	}
+	if paused.Pause.Phase != "" {
+		line += ", phase " + paused.Pause.Phase
+	}
+	switch until := paused.Pause.Until; {
+	case until.After(f.Now):
+		left := text.Span(max(time.Minute, until.Sub(f.Now).Round(time.Minute)))
+		line += fmt.Sprintf("; the wait is not over: %s to go, until %s", left, until.In(f.Now.Location()).Format("Jan 2 15:04 MST"))
+	case !until.IsZero():
+		line += "; the wait is over"
+	}
+	return line
 }

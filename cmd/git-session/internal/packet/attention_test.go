@@ -30,7 +30,7 @@ func TestAttention(t *testing.T) {
 		{"in-progress", true, begun, func(f *Facts) { f.Operation = "rebase" }},
 		{"closed", false, records{said(record.KindClose, "")}, nil},
 		{"notes-missing", true, nil, func(f *Facts) { f.Committed = &CommittedHandoff{From: "HANDOFF.md"} }},
-		{"branch-gone", true, begun, func(f *Facts) { f.GoneBranch = "old" }},
+		{"branch-gone", true, begun, func(f *Facts) { f.Home = task.Home{Branch: "old", Life: task.BranchGone} }},
 		{"handoff-not-in-head", true, ended, func(f *Facts) { f.Drift.NotInHead = true }},
 		{"verify-failed", false, begun, verdict(task.Fail, 1)},
 		{"verify-failed stuck", false, records{said(record.KindTodo, "one")}, verdict(task.Fail, 2)},

@@ -49,6 +49,7 @@ func Fit(p *Packet, budget int, form Form) (string, error) {
 }
 
 func (p *Packet) hideWhatTextLacks() {
+	const maxElsewhere = 8
 	p.Checklist.Criteria = nil
 	p.Checklist.Items = slices.DeleteFunc(p.Checklist.Items, func(i Item) bool {
 		return i.Criterion || !i.Open && (i.State != task.Skipped || i.Earlier)
@@ -56,6 +57,10 @@ func (p *Packet) hideWhatTextLacks() {
 	p.Git.Uncommitted = nil
 	p.Git.RecentCommits = nil
 	p.abridgeTrail()
+	if extra := len(p.Elsewhere) - maxElsewhere; extra > 0 {
+		p.Elsewhere = p.Elsewhere[:maxElsewhere]
+		p.Omitted["elsewhere"] += extra
+	}
 	p.Progress.ChangedFiles = nil
 	p.Progress.ResumeSteps = slices.DeleteFunc(p.Progress.ResumeSteps, func(e Entry) bool { return e.Kind == KindDefaultStep })
 	for _, entries := range []*[]Entry{&p.Progress.Completed, &p.Progress.Recheck, &p.Progress.Notes, &p.Progress.Decided} {

@@ -12,6 +12,7 @@ import (
 func Build(f *Facts) *Packet {
 	s := f.State
 	checklist := ChecklistOf(f.Judge)
+	f.markTaken(checklist.Items)
 	p := &Packet{
 		Format: Format,
 		Task:   s.Name,
@@ -28,6 +29,7 @@ func Build(f *Facts) *Packet {
 			AddedTodos:    orEmpty(f.AddedTodos),
 		},
 		Trail:     f.trail(),
+		Elsewhere: orEmpty(f.Elsewhere),
 		Brief:     BriefOf(f.Judge, f.Now),
 		Checklist: checklist,
 		Verify:    Verify{State: f.Verdicts.Gate().State, Claims: f.entries(s.List(record.KindClaim)), Checks: Checks(f.Verdicts, f.ChangedSince, f.Now)},

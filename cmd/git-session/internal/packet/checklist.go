@@ -76,6 +76,8 @@ type Item struct {
 	Manual    bool     `json:"manual,omitempty"`
 	Mark      string   `json:"mark,omitempty"`
 	Criterion bool     `json:"criterion,omitempty"`
+	// Taken says who is on it.
+	Taken string `json:"taken,omitempty"`
 	// Earlier marks one that was settled before the last two handoffs.
 	Earlier bool `json:"earlier,omitempty"`
 }

@@ -36,6 +36,8 @@ type Entry struct {
 	Criterion bool `json:"criterion,omitempty"`
 	// Ruling marks a decision that a person stands behind.
 	Ruling bool `json:"ruling,omitempty"`
+	// New marks a teammate's decision that the reader may not know.
+	New bool `json:"new,omitempty"`
 	// Earlier marks one that the text of a long task only counts.
 	Earlier bool `json:"earlier,omitempty"`
 	// Copied marks one that was taken from a handoff's block, whose text holds its detail.
@@ -127,6 +129,7 @@ func detail(r *record.Record) string {
 	}
 	if item := r.Item; item != nil {
 		add(item.Feedback, "feedback")
+		add(item.Released, "given back")
 		add(item.Manual, "checked by hand")
 		add(item.Confirmed, "confirmed by a passing check")
 	}

@@ -47,8 +47,12 @@ type Facts struct {
 
 	Drift Drift
 	Base  Base
-	// GoneBranch is the task's branch, if it no longer exists anywhere.
-	GoneBranch string
+	Home  task.Home
+	// Follows is the task that had the branch's name before, if this one is new for that reason.
+	Follows   string
+	Elsewhere []OtherTask
+	// Sessions are the open ones of the clone.
+	Sessions []Activity
 	// Damaged names the records that could not be read, and Newer counts those of a later release.
 	Damaged []string
 	Newer   int
@@ -95,8 +99,6 @@ type Drift struct {
 	Commits []task.Commit
 	// NotInHead says that HEAD holds neither the handoff's commit nor a successor.
 	NotInHead bool
-	// Worktree is then the other worktree that has the handoff's branch, if any.
-	Worktree string
 }
 
 // Base is the branch that the task's is to be merged into.

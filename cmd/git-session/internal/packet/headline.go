@@ -42,12 +42,16 @@ func (f *Facts) closing(p *Packet, next string) string {
 	switch {
 	case f.wait() != "":
 		return "Paused. First: " + f.wait()
-	case p.Empty && len(f.Trail)+len(f.AddedTodos) == 0:
+	case len(f.Elsewhere) > 0 && len(fixes) == 0 && (f.Elsewhere[0].CutFrom || !f.hasTraces()):
+		return "There is nothing to resume here. For " + f.Elsewhere[0].Task + ": " + f.Elsewhere[0].Command
+	case p.Empty && len(f.Trail)+len(f.AddedTodos) == 0 && (len(fixes) == 0 || len(f.Elsewhere) == 0):
 		return p.emptiness + ` Begin with: git session note --goal "what you are after"`
 	case len(fixes) > 0:
 		return fmt.Sprintf("%s %s attention. First: %s", text.Count(len(fixes), "thing"), text.Agree(len(fixes), "needs", "need"), fixes[0])
 	case f.State.Closed != nil:
 		return "Nothing is left to do here. Begin another task with: git session start TASK"
+	case first == "" && slices.ContainsFunc(f.Open(), f.IsAnothers):
+		return "Every open item is taken by another session. To take one over: git session take ITEM"
 	case first == "" && len(f.Trail) > 0:
 		return "Ready to resume. First: go on from where " + f.Trail[0].Agent + " stopped, as captured above"
 	case first == "" && len(f.AddedTodos) > 0:
@@ -61,6 +65,9 @@ func (f *Facts) closing(p *Packet, next string) string {
 func (f *Facts) emptiness() string {
 	if f.hasTraces() {
 		return "Work is under way, as above, but nobody has recorded any."
+	}
+	if len(f.Elsewhere) > 0 {
+		return "This branch has no task yet."
 	}
 	return "Nothing is saved for this task yet."
 }

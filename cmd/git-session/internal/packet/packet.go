@@ -33,6 +33,8 @@ type Packet struct {
 	Files     []File      `json:"files"`
 	Memory    []Entry     `json:"memory"`
 	Inherited []Entry     `json:"inherited"`
+	// Elsewhere lists the reader's open tasks, if there is nothing to do in this one.
+	Elsewhere []OtherTask `json:"elsewhere"`
 	// Trail is empty in a packet for any other use than resuming.
 	Trail   []Trail `json:"trail"`
 	Handoff Handoff `json:"handoff"`

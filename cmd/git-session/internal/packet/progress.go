@@ -59,8 +59,9 @@ func (f *Facts) progress(checklist Checklist) Progress {
 		}
 	}
 	slices.SortStableFunc(p.Completed, func(a, b Entry) int { return a.At.Compare(b.At) })
+	f.markNew(p.Decided)
 	for i, d := range s.Decisions[:max(0, len(s.Decisions)-shownDecisions)] {
-		p.Decided[i].Earlier = s.IsEarlier(d.Record) && !d.IsRuling() && (p.Decided[i].Flag == "" || s.WasNoted(d.Record))
+		p.Decided[i].Earlier = s.IsEarlier(d.Record) && !d.IsRuling() && !p.Decided[i].New && (p.Decided[i].Flag == "" || s.WasNoted(d.Record))
 	}
 	p.Earlier = Earlier{Finished: countEarlier(p.Completed, p.Recheck), Notes: countEarlier(p.Notes), Decided: countEarlier(p.Decided)}
 	return p

@@ -80,6 +80,7 @@ func (p *Packet) ranks() []rank {
 			entries("next", &progress.Next).lastFirst(3),
 			newList("own_commits", &p.Git.OwnCommits, commitTexts).lastFirst(5),
 			newList("added_todos", &p.Git.AddedTodos, todoTexts).lastFirst(5),
+			newList("elsewhere", &p.Elsewhere, otherTaskTexts).lastFirst(5),
 			newList("trail", &p.Trail, trailTexts).lastFirst(1),
 		}},
 		{whole: true, lists: []list{
@@ -100,6 +101,7 @@ func (p *Packet) ranks() []rank {
 
 func commitTexts(c *task.Commit) []*string  { return []*string{&c.Subject} }
 func todoTexts(t *task.CodeTodo) []*string  { return []*string{&t.Text} }
+func otherTaskTexts(t *OtherTask) []*string { return []*string{&t.Next, &t.Command} }
 func pathTexts(path *string) []*string      { return []*string{path} }
 func itemTexts(i *Item) []*string           { return []*string{&i.Text, &i.Why} }
 func fileTexts(f *File) []*string           { return []*string{&f.Path} }

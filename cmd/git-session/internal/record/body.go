@@ -98,6 +98,9 @@ type Item struct {
 	Confirmed bool   `json:"confirmed,omitempty"` // done again by a pass, in the first release
 	Rechecked bool   `json:"rechecked,omitempty"` // done again by a person, for the same change
 	Mark      string `json:"mark,omitempty"`      // an imported mark such as "~"
+	// Holder identifies who takes the item, across their sessions. Released gives it back.
+	Holder   string `json:"holder,omitempty"`
+	Released bool   `json:"released,omitempty"`
 	// Fingerprint stands in for Files when they are too many to list.
 	Fingerprint string `json:"fingerprint,omitempty"`
 }
@@ -189,6 +192,7 @@ type End struct {
 	Unverified  string `json:"unverified,omitempty"`
 	Committed   int    `json:"committed,omitempty"` // files in the commit, if one was made
 	NoPush      bool   `json:"no_push,omitempty"`
+	BranchStays bool   `json:"branch_stays,omitempty"` // a setting or a gate kept the branch from being pushed
 	Machine     string `json:"machine"`
 	Worktree    string `json:"worktree"`          // an opaque id
 	Carried     string `json:"carried,omitempty"` // the commit that holds the carried work

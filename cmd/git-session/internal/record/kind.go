@@ -1,7 +1,5 @@
 package record
 
-import "slices"
-
 // A Kind says what a record means. Most are named after their command.
 type Kind string
 
@@ -22,6 +20,7 @@ const (
 	KindBlock  Kind = "block"
 	KindSkip   Kind = "skip"
 	KindReopen Kind = "reopen"
+	KindTake   Kind = "take" // a session is on the item
 
 	KindVerify  Kind = "verify"
 	KindConfirm Kind = "confirm" // finished items were edited, and still hold
@@ -50,7 +49,7 @@ const (
 // Kinds lists every kind that this version understands.
 var Kinds = []Kind{
 	KindNote, KindGoal, KindCaution, KindTried, KindRemember, KindDecide, KindAsk, KindAnswer, KindBrief,
-	KindTodo, KindDone, KindBlock, KindSkip, KindReopen,
+	KindTodo, KindDone, KindBlock, KindSkip, KindReopen, KindTake,
 	KindVerify, KindConfirm, KindOnce, KindPause, KindHandoff, KindEnd, KindRestore,
 	KindBind, KindStack, KindClose, KindResume,
 	KindCompleted, KindClaim, KindBlocker, KindNext, KindStep,
@@ -60,14 +59,16 @@ var Kinds = []Kind{
 // IsWork reports whether a record of this kind is progress, which a handoff
 // should cover, rather than a result or bookkeeping.
 func (k Kind) IsWork() bool {
-	return !slices.Contains([]Kind{
-		KindVerify, KindConfirm, KindPause, KindHandoff, KindEnd, KindRestore, KindBind, KindStack, KindClose, KindResume, KindTombstone,
-	}, k)
+	switch k {
+	case KindVerify, KindConfirm, KindPause, KindHandoff, KindEnd, KindRestore, KindBind, KindStack, KindClose, KindResume, KindTake, KindTombstone:
+		return false
+	}
+	return true
 }
 
 // IsItem reports whether a record of this kind is about a checklist item.
 func (k Kind) IsItem() bool {
-	return k == KindTodo || k == KindDone || k == KindBlock || k == KindSkip || k == KindReopen
+	return k == KindTodo || k == KindDone || k == KindBlock || k == KindSkip || k == KindReopen || k == KindTake
 }
 
 // isComplete reports whether r has the part of the body that its kind needs.

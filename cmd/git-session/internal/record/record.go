@@ -71,6 +71,17 @@ func (r *Record) Email() string {
 	return strings.ToLower(strings.TrimSuffix(email, ">"))
 }
 
+// IsBy reports whether the person with this address wrote it.
+func (r *Record) IsBy(email string) bool {
+	_, own, _ := strings.Cut(r.Author, " <")
+	return strings.EqualFold(strings.TrimSuffix(own, ">"), email)
+}
+
+// IsReply reports whether a record may be an onlooker's word on a task, and not work on it.
+func (r *Record) IsReply() bool {
+	return r.Kind == KindAnswer || r.Kind == KindDrop || r.Kind == KindTombstone || r.Kind == KindTodo && r.Item != nil && r.Item.Feedback
+}
+
 // ShortLength is the length of an id as it is shown.
 const ShortLength = 7
 

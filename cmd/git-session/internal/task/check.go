@@ -41,7 +41,7 @@ func (s *State) Checks(configured []Check) []Check {
 	}
 	for _, command := range Commands(s.Brief()) {
 		if !slices.ContainsFunc(checks, func(c Check) bool { return c.Command == command }) {
-			checks = append(checks, Check{Name: s.nameFor(command, checks), Command: command, Origin: "the brief"})
+			checks = append(checks, Check{Name: nameFor(command, s.RecordedChecks(), checks), Command: command, Origin: "the brief"})
 		}
 	}
 	return checks
@@ -49,9 +49,9 @@ func (s *State) Checks(configured []Check) []Check {
 
 // nameFor names a command of the brief by its text, so that its results stay its own
 // when the list changes, unless another clone has run it under a name of its own.
-func (s *State) nameFor(command string, taken []Check) string {
+func nameFor(command string, recorded, taken []Check) string {
 	name := fmt.Sprintf("brief-%.4s", record.Digest(command))
-	for _, ran := range s.RecordedChecks() {
+	for _, ran := range recorded {
 		isTaken := slices.ContainsFunc(taken, func(c Check) bool { return c.Name == ran.Name })
 		if ran.Command == command && ran.Name != AdHoc && len(ran.Paths) == 0 && !isTaken {
 			name = ran.Name

@@ -14,6 +14,7 @@ type Commit struct {
 
 	Email    string    `json:"-"` // in lower case
 	Authored time.Time `json:"-"` // a rebase keeps it
+	Parents  []string  `json:"-"`
 	Edits    []Edit    `json:"-"`
 }
 

@@ -65,3 +65,9 @@ func (j *Judge) FailsStrictly(item *Item) bool {
 		return item.Feedback && standing.State == Todo
 	}
 }
+
+// HasOpenMatters reports whether, by the records alone, anything is left to do or to decide.
+func (j *Judge) HasOpenMatters() bool {
+	o := j.State.AsRecorded().Obstacles()
+	return len(o.Criteria)+len(o.Items)+len(o.Questions)+len(o.Blockers) > 0
+}

@@ -29,7 +29,7 @@ func (j *Judge) Doubts(d Decision) []Doubt {
 		case record.ByVerify:
 			holds = !j.Failing
 		case record.ByCommit:
-			holds = !slices.Contains(j.Sight.InNoBranch(j.State.citedCommits()), e.Ref)
+			holds = !slices.Contains(j.Sight.InNoBranch(citedCommits(j.State.Decisions)), e.Ref)
 		case record.ByFile:
 			doubt.Now, holds = j.fileHolds(e, d.Record)
 		}
@@ -40,8 +40,8 @@ func (j *Judge) Doubts(d Decision) []Doubt {
 	return doubts
 }
 
-func (s *State) citedCommits() (commits []string) {
-	for _, d := range s.Decisions {
+func citedCommits(decisions []Decision) (commits []string) {
+	for _, d := range decisions {
 		for _, e := range d.Evidence {
 			if e.Kind == record.ByCommit {
 				commits = append(commits, e.Ref)

@@ -66,16 +66,16 @@ func (s *State) EndOfSession(session, commit string) (end *record.Record) {
 
 // ResumeSteps returns the steps that someone wrote down for resuming.
 func (s *State) ResumeSteps() []Line {
-	steps := s.handoffLines(func(h *record.Handoff) []string { return h.Steps })
+	steps := s.Handoffs.lines(func(h *record.Handoff) []string { return h.Steps })
 	for _, r := range s.List(record.KindStep) {
 		steps = append(steps, Line{r, r.Text})
 	}
 	return steps
 }
 
-func (s *State) handoffLines(pick func(*record.Handoff) []string) []Line {
+func (reg Register) lines(pick func(*record.Handoff) []string) []Line {
 	var lines []Line
-	for _, r := range slices.Backward(s.Handoffs) {
+	for _, r := range slices.Backward(reg) {
 		for _, line := range pick(r.Handoff) {
 			lines = append(lines, Line{r, line})
 		}

@@ -3,7 +3,6 @@ package task
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"git-session/cmd/git-session/internal/record"
 )
@@ -29,6 +28,8 @@ type Item struct {
 	Changes  Register
 	// Done is the latest record of a person finishing it, or nil.
 	Done *record.Record
+	// Taken says who is on it, until its state changes. It may be nil.
+	Taken *record.Record
 }
 
 func (s *State) applyItem(r *record.Record) {
@@ -41,6 +42,13 @@ func (s *State) applyItem(r *record.Record) {
 	if r.Kind == record.KindTodo {
 		item.Feedback = item.Feedback || r.Item != nil && r.Item.Feedback
 		item.Paths = record.Distinct(item.Paths, record.Paths(r.Files))
+		return
+	}
+	item.Taken = nil
+	if r.Kind == record.KindTake {
+		if r.Item != nil && !r.Item.Released {
+			item.Taken = r
+		}
 		return
 	}
 	s.supersede(&item.Changes, r)
@@ -61,7 +69,7 @@ func (s *State) Item(key string) *Item { return s.items[key] }
 func (s *State) LastDone(email string, matches func(*record.Record) bool) *record.Record {
 	const searched = 200
 	for _, r := range slices.Backward(s.finishes[max(0, len(s.finishes)-searched):]) {
-		if matches(r) && strings.EqualFold(r.Email(), email) {
+		if matches(r) && r.IsBy(email) {
 			return r
 		}
 	}

@@ -16,6 +16,17 @@ type Viewpoint struct {
 	Branch, Base string
 	// Failing says that the checks fail on this code.
 	Failing bool
+	// Reader is zero where nobody in particular is asking.
+	Reader Reader
+}
+
+// A Reader is the session that asks. Holder stays the same when it ends and another follows.
+type Reader struct{ Session, Holder string }
+
+// IsAnothers reports whether a session other than the reader's has taken an item.
+func (j *Judge) IsAnothers(item *Item) bool {
+	taken := item.Taken
+	return taken != nil && j.Reader.Holder != "" && taken.Item.Holder != j.Reader.Holder && taken.Session != j.Reader.Session
 }
 
 // A Judge says what still holds of a task's records. It is pure but for what it asks its
@@ -135,10 +146,13 @@ func (j *Judge) Open() []*Item {
 	return append(feedback, others...)
 }
 
-// FirstOpen returns the item to work on: the one that a pause names, else the
-// first of Open. It is nil if nothing is open.
+// FirstOpen returns the item to work on: one that the reader has taken, else the one that a
+// pause names, else the first of Open. It is never another's, and is nil if none is free.
 func (j *Judge) FirstOpen() *Item {
-	open := j.Open()
+	open := slices.DeleteFunc(j.Open(), j.IsAnothers)
+	if i := slices.IndexFunc(open, func(item *Item) bool { return item.Taken != nil || item.Feedback }); i >= 0 && open[i].Taken != nil {
+		return open[i]
+	}
 	if pause := j.State.Pause; pause != nil && slices.Contains(open, j.State.Item(pause.Key)) {
 		return j.State.Item(pause.Key)
 	}

@@ -15,7 +15,7 @@ type Line struct {
 }
 
 // RecordedNext returns what people have said to do next, the most recent word first, less
-// what has given way: an action that is an item which is no longer open.
+// what has given way: an action that is an item which is no longer open, or is another's.
 func (j *Judge) RecordedNext() []Line {
 	s := j.State
 	if s.Closed != nil {
@@ -24,7 +24,7 @@ func (j *Judge) RecordedNext() []Line {
 	var next []Line
 	switch said := s.latestNext; {
 	case said == nil:
-		next = s.handoffLines(func(h *record.Handoff) []string { return h.Next })
+		next = s.Handoffs.lines(func(h *record.Handoff) []string { return h.Next })
 	case said.Pause == nil:
 		next = []Line{{said, said.Text}}
 	case !said.Pause.ForItem || !j.hasGivenWay(s.Item(said.Key)):
@@ -37,7 +37,7 @@ func (j *Judge) RecordedNext() []Line {
 }
 
 func (j *Judge) hasGivenWay(item *Item) bool {
-	return item != nil && !j.IfFailing(false).Item(item).Open
+	return item != nil && (!j.IfFailing(false).Item(item).Open || j.IsAnothers(item))
 }
 
 func (s *State) itemSaying(words string) *Item {

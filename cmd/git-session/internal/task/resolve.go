@@ -54,3 +54,8 @@ func ambiguous[T any](wanted, noun string, found []candidate[T]) error {
 	}
 	return fault.Usage("ambiguous", "%q matches %s", text.Shorten(wanted, 80), text.Count(len(found), noun)).Hint("use %s", strings.Join(choices, " or "))
 }
+
+// MayBeID reports whether what the user typed could begin an id.
+func MayBeID(typed string) bool {
+	return len(typed) >= shortestID && strings.Trim(strings.ToLower(typed), "0123456789abcdef") == ""
+}

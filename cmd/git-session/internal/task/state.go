@@ -126,7 +126,7 @@ func (s *State) apply(r *record.Record) {
 	case record.KindBrief:
 		s.supersede(&s.briefs, r)
 		s.settleScopeQuestions()
-	case record.KindTodo, record.KindDone, record.KindBlock, record.KindSkip, record.KindReopen:
+	case record.KindTodo, record.KindDone, record.KindBlock, record.KindSkip, record.KindReopen, record.KindTake:
 		s.applyItem(r)
 	case record.KindDecide, record.KindAsk, record.KindAnswer:
 		s.applyDecision(r)
@@ -196,21 +196,6 @@ func (s *State) IsBoundToCode() bool {
 	return slices.ContainsFunc(s.Records, func(r *record.Record) bool {
 		return r.Result != nil || r.End != nil || r.Source != nil || r.Kind == record.KindDone || len(r.Evidence) > 0 || len(r.Files) > 0
 	})
-}
-
-// HomeBranch returns the branch that the task was last worked on. Merely naming
-// the task on another branch does not move it.
-func (s *State) HomeBranch() (branch string) {
-	for _, r := range slices.Backward(s.Records) {
-		if r.Branch == "" {
-			continue
-		}
-		branch = r.Branch
-		if r.Kind != record.KindBind && r.Kind != record.KindClose && r.Kind != record.KindResume || r.Key != "" {
-			break
-		}
-	}
-	return branch
 }
 
 // A Register holds the records of one series that nothing supersedes.

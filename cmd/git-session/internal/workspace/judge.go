@@ -43,6 +43,7 @@ func (w *Workspace) judge(ctx context.Context, state *task.State, sight task.Sig
 		Sight:    sight,
 		Worktree: w.WorktreeID(),
 		Branch:   branch,
+		Reader:   w.LoadSession().Reader(w.WorktreeID()),
 		Base:     base,
 		Failing:  state.Verify(w.Checks(ctx, state), sight).Gate().State == task.Fail,
 	}), err

@@ -12,6 +12,7 @@ import (
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/worktree"
 )
 
 const maxTaskName = 200
@@ -21,13 +22,18 @@ type naming struct {
 	task string
 	// renamedFrom is the branch's earlier name, if the task was found under that.
 	renamedFrom string
+	// follows is the branch's earlier task, if that has given way and no record says so yet.
+	follows string
 }
+
+// A namer works out the current task.
+type namer struct{ w *Workspace }
 
 // Task returns the current task's name: the one given, else the one bound to the
 // branch, else the branch's own.
 func (w *Workspace) Task(ctx context.Context) (string, error) {
 	if w.named == nil {
-		named, err := w.findTask(ctx)
+		named, err := namer{w}.find(ctx)
 		if err != nil {
 			return "", err
 		}
@@ -48,7 +54,16 @@ func (w *Workspace) RenamedFrom() string {
 	return w.named.renamedFrom
 }
 
-func (w *Workspace) findTask(ctx context.Context) (naming, error) {
+// Follows returns the branch's earlier task, if the current one is about to take its place.
+func (w *Workspace) Follows() string {
+	if w.named == nil {
+		return ""
+	}
+	return w.named.follows
+}
+
+func (n namer) find(ctx context.Context) (naming, error) {
+	w := n.w
 	if w.Env.Task != "" {
 		name, err := w.AcceptTaskName(w.Env.Task)
 		return naming{task: name}, err
@@ -60,13 +75,15 @@ func (w *Workspace) findTask(ctx context.Context) (naming, error) {
 		}
 	}
 	if branch == "" {
-		name, err := w.taskOfDetachedHead(ctx)
+		name, err := n.ofDetachedHead(ctx)
 		return naming{task: cmp.Or(name, "detached")}, err
 	}
-	if name, err := w.TaskOfBranch(ctx, branch); name != "" || err != nil {
-		return naming{task: name}, err
+	if name, err := w.TaskOfBranch(ctx, branch); err != nil {
+		return naming{}, err
+	} else if name != "" {
+		return n.unlessReused(ctx, name)
 	}
-	if named, err := w.taskUnderEarlierName(ctx); named.task != "" || err != nil {
+	if named, err := n.underEarlierName(ctx); named.task != "" || err != nil {
 		return named, err
 	}
 	// A clone with no notes has no bindings either.
@@ -78,12 +95,61 @@ func (w *Workspace) findTask(ctx context.Context) (naming, error) {
 	return naming{task: branch}, nil
 }
 
-// taskOfDetachedHead returns the worktree's last task. A fresh checkout, as in CI, has
-// none: there the commit names it, else the handoff file, else a branch at that commit.
-func (w *Workspace) taskOfDetachedHead(ctx context.Context) (string, error) {
+func (n namer) unlessReused(ctx context.Context, name string) (naming, error) {
+	if isReused, err := IsNameReused(ctx, n.w, name); !isReused || err != nil {
+		return naming{task: name}, err
+	}
+	return n.giveWay(ctx, name)
+}
+
+// ofDetachedHead returns the worktree's last task. A fresh checkout has none: there the commit
+// names it, unless that task has been merged, and else a branch at that commit does.
+func (n namer) ofDetachedHead(ctx context.Context) (string, error) {
+	w := n.w
 	if last := w.LoadSession().Task; last != "" {
 		return last, nil
 	}
+	name, err := TaskOfCommit(ctx, w)
+	if err != nil {
+		return "", err
+	}
+	branches, err := w.Tree.Branches(ctx, w.Remotes().All)
+	if err != nil {
+		return "", err
+	}
+	if isMerged, err := n.isMergedHere(ctx, name, branches); name != "" && !isMerged || err != nil {
+		return name, err
+	}
+	for _, branch := range slices.Sorted(maps.Keys(branches)) {
+		if cmp.Or(branches[branch].Tip, branches[branch].Tracked) != w.Position.Head {
+			continue
+		}
+		if found, err := w.TaskOfBranch(ctx, branch); found != "" && found != name || err != nil {
+			return found, err
+		}
+	}
+	return "", nil
+}
+
+// isMergedHere reports whether HEAD is in the default branch, and the task is of another.
+func (n namer) isMergedHere(ctx context.Context, name string, branches map[string]worktree.Branch) (bool, error) {
+	w := n.w
+	base, _, baseErr := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
+	state, err := w.StateOf(ctx, name)
+	home := state.HomeBranch()
+	if block := w.ReadHandoffFile(ctx, name).Block; home == "" && block != nil && block.Task == name {
+		home = block.Branch
+	}
+	if err := cmp.Or(baseErr, err); err != nil || home == "" || home == base {
+		return false, err
+	}
+	inLocal, localErr := w.History().Contains(ctx, branches[base].Tip, w.Position.Head)
+	inRemote, err := w.History().Contains(ctx, branches[base].Tracked, w.Position.Head)
+	return inLocal || inRemote, cmp.Or(localErr, err)
+}
+
+// TaskOfCommit returns the task that HEAD's trailers name, else the handoff file, else "".
+func TaskOfCommit(ctx context.Context, w *Workspace) (string, error) {
 	message, err := w.Tree.Message(ctx, w.Position.Head)
 	if err != nil {
 		return "", err
@@ -93,32 +159,16 @@ func (w *Workspace) taskOfDetachedHead(ctx context.Context) (string, error) {
 			return name, nil
 		}
 	}
-	if name := w.TaskInHandoffFile(ctx, ""); name != "" {
-		return name, nil
-	}
-	tips, err := w.Tree.BranchTips(ctx)
-	for _, branch := range slices.Sorted(maps.Keys(tips)) {
-		if tips[branch] != w.Position.Head {
-			continue
-		}
-		if name, err := w.TaskOfBranch(ctx, branch); name != "" || err != nil {
-			return name, err
-		}
-	}
-	return "", err
+	return w.TaskInHandoffFile(ctx, ""), nil
 }
 
-func (w *Workspace) taskUnderEarlierName(ctx context.Context) (naming, error) {
-	if w.Position.Head == "" { // it has no reflog
-		return naming{}, nil
-	}
-	earlier, err := w.Tree.EarlierNames(ctx, w.Position.Branch)
-	for _, branch := range earlier {
-		if name, err := w.TaskOfBranch(ctx, branch); name != "" || err != nil {
+func (n namer) underEarlierName(ctx context.Context) (naming, error) {
+	for _, branch := range n.w.Tree.EarlierNames(ctx, n.w.Position.Branch) {
+		if name, err := n.w.TaskOfBranch(ctx, branch); name != "" || err != nil {
 			return naming{task: name, renamedFrom: branch}, err
 		}
 	}
-	return naming{}, err
+	return naming{}, nil
 }
 
 // TaskOfBranch returns "" if nothing was ever recorded for the branch.

@@ -64,11 +64,16 @@ func (w *Workspace) CodeAt(ctx context.Context, state *task.State, commit string
 // each task, a name alone could take in the user's own documents, so there the file
 // must hold our block.
 func (w *Workspace) Generated(ctx context.Context) (contains func(path string) bool) {
+	name, _ := w.Task(ctx) // without it, its file is known by its block like the others
+	return generated(ctx, w, name)
+}
+
+func generated(ctx context.Context, w *Workspace, taskName string) (contains func(path string) bool) {
 	settings := w.Settings(ctx)
 	prefix, suffix, perTask := strings.Cut(settings.HandoffFile, config.TaskPlaceholder)
 	known := map[string]bool{}
-	if name, err := w.Task(ctx); perTask && err == nil {
-		known[settings.HandoffPath(name)] = true
+	if perTask {
+		known[settings.HandoffPath(taskName)] = true
 	}
 	return func(path string) bool {
 		if path == settings.HandoffFile || path == settings.HistoryFile {

@@ -7,11 +7,11 @@ import (
 
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
 )
 
 const (
 	sessionFile = "session.json"
-	maxIdle     = 8 * time.Hour
 	// ConversationsDir holds the files of agents' conversations, in the worktree's directory.
 	ConversationsDir = "conversations"
 )
@@ -55,7 +55,7 @@ func (s Session) OpenID(now time.Time) string {
 }
 
 // IsIdle reports whether nothing has happened for so long that the session is over.
-func (s Session) IsIdle(now time.Time) bool { return now.Sub(s.Active) >= maxIdle }
+func (s Session) IsIdle(now time.Time) bool { return now.Sub(s.Active) >= task.MaxIdle }
 
 // SessionIn returns a conversation's latest session, or else the worktree's. It may be over.
 func SessionIn(dir *local.Dir, conversation string) (Session, error) {
@@ -127,3 +127,8 @@ func (s Session) IsOf(env Env) bool {
 
 // SessionID returns the id of the open session, or "".
 func (w *Workspace) SessionID() string { return w.LoadSession().OpenID(w.Env.Now()) }
+
+// Reader identifies the session for the items that it takes.
+func (s Session) Reader(worktree string) task.Reader {
+	return task.Reader{Session: s.ID, Holder: record.Digest(worktree, s.Conversation)[:12]}
+}

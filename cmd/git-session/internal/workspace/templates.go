@@ -41,6 +41,11 @@ func (t *Templates) Render(name string, data any) (string, error) {
 		t.warnOfBroken(err)
 		t.overrides[name] = nil
 	}
+	return RenderBuiltIn(name, data)
+}
+
+// RenderBuiltIn is Render for a result that belongs to no one repository.
+func RenderBuiltIn(name string, data any) (string, error) {
 	builtIn, err := templates.BuiltIn(name)
 	if err != nil {
 		return "", err
@@ -62,7 +67,7 @@ func (t *Templates) parseOverride(name string) *templates.Template {
 	if source == "" || !t.trust.Allows(source) {
 		return nil
 	}
-	custom, err := templates.Parse(overridePath(name), source)
+	custom, err := templates.ParseAs(name, overridePath(name), source)
 	if err != nil {
 		t.warnOfBroken(err)
 	}

@@ -31,8 +31,10 @@ type Env struct {
 	Agent string // the coding agent that is acting, if any
 	// Conversation is the id of the agent's conversation, where its client tells.
 	Conversation string
-	Machine      string
-	Now          func() time.Time
+	// IsHook says that no user asked for what is being done.
+	IsHook  bool
+	Machine string
+	Now     func() time.Time
 	// Stdin is read for a file named "-".
 	Stdin io.Reader
 	// Progress receives the output of checks and hooks.
@@ -176,6 +178,9 @@ func (w *Workspace) Remotes() config.Remotes {
 // Reposition reads HEAD again, after it may have moved.
 func (w *Workspace) Reposition(ctx context.Context) (err error) {
 	w.sight = nil
+	if w.history != nil {
+		w.history.ForgetPlaces()
+	}
 	w.Position, err = w.Tree.Position(ctx)
 	return err
 }

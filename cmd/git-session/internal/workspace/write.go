@@ -58,7 +58,7 @@ func (w *Workspace) WriteSeeing(ctx context.Context, needs Filter, compose func(
 		}
 		tx.Session, opened = w.OpenSession("")
 		tx.Session.Task = name
-		if err := w.followRename(tx); err != nil {
+		if err := (namer{w}).bindAsFound(tx); err != nil {
 			return err
 		}
 		if err := compose(tx); err != nil {
@@ -72,6 +72,9 @@ func (w *Workspace) WriteSeeing(ctx context.Context, needs Filter, compose func(
 	}
 	if slices.ContainsFunc(tx.Added, isReport) || len(tx.unchanged) > 0 {
 		markReported(w.WorktreeDir, tx.Session.ID)
+	}
+	if !w.Env.IsHook && len(tx.Added) > 0 {
+		updateListing(w.Repo)
 	}
 	if opened {
 		w.RememberIdentity()
@@ -99,14 +102,25 @@ func (w *Workspace) begin(ctx context.Context, queue *journal.Tx, name string, n
 	return tx, tx.Use(name)
 }
 
-// followRename binds a renamed branch to its task, so that other clones find it.
-func (w *Workspace) followRename(tx *Tx) error {
-	earlier := w.named.renamedFrom
-	if earlier == "" {
+// bindAsFound ties the branch to the task that was found for it with no binding: under its
+// earlier name, or in place of one that is over. Other clones then find the same.
+func (n namer) bindAsFound(tx *Tx) error {
+	named := n.w.named
+	bind := record.Record{Kind: record.KindBind, Text: n.w.Position.Branch}
+	switch {
+	case named.renamedFrom != "":
+		bind.Key = named.renamedFrom
+		bind.Text += ", renamed from " + named.renamedFrom
+	case named.follows != "":
+		tx.Notice("", "%s is over, so this begins the task %s", named.follows, named.task)
+		if tx.Session.IsOf(n.w.Env) {
+			tx.Session.View.Task = named.task
+		}
+	default:
 		return nil
 	}
-	w.named.renamedFrom = ""
-	err := tx.Add(record.Record{Kind: record.KindBind, Key: earlier, Text: w.Position.Branch + ", renamed from " + earlier})
+	*named = naming{task: named.task}
+	err := tx.Add(bind)
 	tx.Added = nil // it is not what the user asked for
 	return err
 }

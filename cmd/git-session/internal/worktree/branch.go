@@ -3,50 +3,19 @@ package worktree
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// EarlierNames returns the names that a branch had before "git branch -m", the
-// latest first.
-func (t *Tree) EarlierNames(ctx context.Context, branch string) ([]string, error) {
-	const renamed = "Branch: renamed refs/heads/" // git does not translate its reflog
-	log, err := os.ReadFile(filepath.Join(t.repo.CommonDir, "logs", "refs", "heads", filepath.FromSlash(branch)))
-	newestFirst := err != nil
-	if newestFirst && t.repo.Settings.Get("extensions.refstorage") != "" {
-		log, err = t.repo.Command("log", "--walk-reflogs", "--no-show-signature", "--format=%gs", "refs/heads/"+branch, "--").Output(ctx)
-		if err != nil {
-			return nil, err
-		}
-	}
-	var names []string
-	for line := range strings.Lines(string(log)) {
-		if _, rest, ok := strings.Cut(line, renamed); ok {
+// EarlierNames returns the names that a branch had before "git branch -m", the latest first.
+func (t *Tree) EarlierNames(ctx context.Context, branch string) (names []string) {
+	for _, m := range slices.Backward(t.moves(ctx, t.repo.CommonDir, "refs/heads/"+branch)) {
+		if rest, isRename := strings.CutPrefix(m.message, "Branch: renamed refs/heads/"); isRename {
 			name, _, _ := strings.Cut(rest, " ")
 			names = append(names, name)
 		}
 	}
-	if !newestFirst {
-		slices.Reverse(names)
-	}
-	return names, nil
-}
-
-// BranchTips is BranchTip for every branch, in one process.
-func (t *Tree) BranchTips(ctx context.Context) (map[string]string, error) {
-	out, err := t.repo.Command("for-each-ref", "--sort=-refname", "--format=%(objectname) %(refname)", "refs/heads/", "refs/remotes/").Text(ctx)
-	tips := make(map[string]string)
-	for line := range strings.SplitSeq(out, "\n") { // local branches come last, and win
-		tip, ref, _ := strings.Cut(line, " ")
-		branch, isLocal := strings.CutPrefix(ref, "refs/heads/")
-		if !isLocal {
-			_, branch, _ = strings.Cut(strings.TrimPrefix(ref, "refs/remotes/"), "/")
-		}
-		tips[branch] = tip
-	}
-	return tips, err
+	return names
 }
 
 // DefaultBranch returns the name of a remote's main branch, and the ref that best
@@ -81,12 +50,19 @@ func (t *Tree) BranchTip(ctx context.Context, branch string, remotes []string) (
 	return tip, err
 }
 
-// CheckedOutAt returns the path of the worktree that has a branch, or "".
-func (t *Tree) CheckedOutAt(ctx context.Context, branch string) (string, error) {
-	out, err := t.repo.Command("for-each-ref", "--format=%(refname) %(worktreepath)", "refs/heads/"+branch).Text(ctx)
-	line, _, _ := strings.Cut(out, "\n")
-	if path, found := strings.CutPrefix(line, "refs/heads/"+branch+" "); found {
-		return path, err
+// Switch checks out a branch. With a remote, it is first fetched from there, and follows it.
+func (t *Tree) Switch(ctx context.Context, branch, remote string) error {
+	if remote == "" {
+		return t.repo.Command("switch", "--quiet", "--no-guess", "--", branch).Run(ctx)
 	}
-	return "", err
+	tracking := "refs/remotes/" + remote + "/" + branch
+	if err := t.repo.Command("fetch", "--quiet", "--no-tags", "--", remote, "+refs/heads/"+branch+":"+tracking).Run(ctx); err != nil {
+		return err
+	}
+	if err := t.repo.Command("switch", "--quiet", "--no-track", "--create", branch, tracking).Run(ctx); err != nil {
+		return err
+	}
+	// Git would refuse --track in a single-branch clone.
+	return cmp.Or(t.repo.Command("config", "branch."+branch+".remote", remote).Run(ctx),
+		t.repo.Command("config", "branch."+branch+".merge", "refs/heads/"+branch).Run(ctx))
 }

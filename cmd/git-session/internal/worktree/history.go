@@ -105,12 +105,7 @@ func (h *History) Mentioning(ctx context.Context, head, text string) ([]Message,
 		found := slices.DeleteFunc(git.Fields(out), func(message string) bool { return !strings.Contains(message, text) })
 		return strings.Join(found[:min(len(found), maxFound)], "\x00"), err
 	})
-	var messages []Message
-	for _, field := range git.Fields(out) {
-		id, message, _ := strings.Cut(field, " ")
-		messages = append(messages, Message{id, message})
-	}
-	return messages, err
+	return parseMessages(out), err
 }
 
 // Introducing returns the earliest commit since a time that put text into a
@@ -127,4 +122,30 @@ func (h *History) Introducing(ctx context.Context, head, file, text string, sinc
 func (t *Tree) isShallow() bool {
 	_, err := os.Stat(filepath.Join(t.repo.CommonDir, "shallow"))
 	return err == nil
+}
+
+// AddedLines returns the lines with a prefix that the latest commits of a branch's own line
+// added to the files of a glob, the newest first.
+func (h *History) AddedLines(ctx context.Context, tip, glob, prefix string) (added []Message, err error) {
+	out, err := h.remember("added "+tip+glob+prefix, func() (string, error) {
+		out, err := h.offline(logArgs("--format=%x01%H", "--first-parent", "--diff-merges=first-parent", "--patch", "--unified=0", "--no-ext-diff", "--no-textconv",
+			"--max-count=200", tip, "--", ":(glob)"+glob)...).Text(ctx)
+		var found strings.Builder
+		for _, commit := range strings.Split(out, "\x01")[1:] {
+			if _, rest, has := strings.Cut(commit, "\n+"+prefix); has {
+				line, _, _ := strings.Cut(rest, "\n")
+				found.WriteString(commit[:strings.IndexAny(commit, "\x00\n")] + " " + prefix + line + "\x00")
+			}
+		}
+		return found.String(), h.explain(ctx, err, tip)
+	})
+	return parseMessages(out), unlessUnknown(err)
+}
+
+func parseMessages(out string) (messages []Message) {
+	for _, field := range git.Fields(out) {
+		id, message, _ := strings.Cut(field, " ")
+		messages = append(messages, Message{id, message})
+	}
+	return messages
 }

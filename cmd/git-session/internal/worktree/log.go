@@ -15,7 +15,7 @@ var logOptions = []string{"log", "--no-show-signature", "--no-notes", "--no-colo
 
 func logArgs(args ...string) []string { return slices.Concat(logOptions, args) }
 
-const commitFormat = "--format=%x01%H%x02%ct%x02%at%x02%an%x02%ae%x02%s"
+const commitFormat = "--format=%x01%H%x02%ct%x02%at%x02%an%x02%ae%x02%P%x02%s"
 
 // Recent returns the latest commits up to head, without their edits.
 func (h *History) Recent(ctx context.Context, head string, count int) ([]task.Commit, error) {
@@ -31,11 +31,14 @@ func (h *History) Between(ctx context.Context, base, head string, limit int) ([]
 // withRenames returns the latest commits with their edits. A first commit has none: in a
 // shallow clone it would seem to create every file.
 func (h *History) withRenames(ctx context.Context, head string, limit int) ([]task.Commit, error) {
-	renames := "--find-renames"
+	return h.log(ctx, "", head, limit, "--raw", "--no-abbrev", h.renameOption())
+}
+
+func (h *History) renameOption() string {
 	if h.isPartial() { // it may lack the contents to compare
-		renames += "=100%"
+		return "--find-renames=100%"
 	}
-	return h.log(ctx, "", head, limit, "--raw", "--no-abbrev", renames)
+	return "--find-renames"
 }
 
 func (h *History) log(ctx context.Context, base, head string, limit int, options ...string) ([]task.Commit, error) {
@@ -77,19 +80,16 @@ func parseCommits(out string) []task.Commit {
 }
 
 func parseHeader(header string) task.Commit {
-	var parts [6]string
+	var parts [7]string
 	copy(parts[:], strings.SplitN(header, "\x02", len(parts)))
-	unix := func(digits string) time.Time {
-		seconds, _ := strconv.ParseInt(digits, 10, 36)
-		return time.Unix(seconds, 0).UTC()
-	}
 	return task.Commit{
 		ID:       parts[0],
-		At:       unix(parts[1]),
-		Authored: unix(parts[2]),
+		At:       unixTime(parts[1]),
+		Authored: unixTime(parts[2]),
 		Author:   parts[3],
 		Email:    strings.ToLower(parts[4]),
-		Subject:  parts[5],
+		Parents:  strings.Fields(parts[5]),
+		Subject:  parts[6],
 	}
 }
 
@@ -99,4 +99,9 @@ func presentBlob(id string) string {
 		return ""
 	}
 	return id
+}
+
+func unixTime(digits string) time.Time {
+	seconds, _ := strconv.ParseInt(digits, 10, 36)
+	return time.Unix(seconds, 0).UTC()
 }

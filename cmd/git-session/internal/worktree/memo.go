@@ -8,6 +8,7 @@ import (
 
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/vault"
 	"git-session/gitnotes/git"
 )
@@ -26,6 +27,7 @@ type History struct {
 	*Tree
 	answers   []answer
 	learned   bool
+	known     []task.Place      // as places found them
 	snapshots []*vault.Manifest // as places found them
 	catFile   *git.Process      // started when first needed
 }
@@ -101,3 +103,6 @@ func (h *History) remember(question string, find func() (string, error)) (string
 	}
 	return out, err
 }
+
+// ForgetPlaces has branches, stashes and snapshots looked for again.
+func (h *History) ForgetPlaces() { h.known = nil }

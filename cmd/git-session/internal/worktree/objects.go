@@ -15,6 +15,8 @@ import (
 type object struct {
 	id      string
 	content []byte
+	// tree is the content of one that is a tree.
+	tree []byte
 }
 
 // object asks the one cat-file that a command starts.
@@ -50,12 +52,16 @@ func askObject(catFile *git.Process, name string) (object, error) {
 	if _, notFound := fmt.Sscanf(header, "%s %s %d\n", &found.id, &kind, &size); err != nil || notFound != nil || !git.IsObjectID(found.id) {
 		return object{}, err
 	}
-	if kind != "blob" || size > maxSketched {
+	if kind != "tree" && (kind != "blob" || size > maxSketched) {
 		_, err = catFile.Stdout.Discard(size + 1)
 		return found, err
 	}
 	content := make([]byte, size+1) // a line feed ends it
 	_, err = io.ReadFull(catFile.Stdout, content)
-	found.content = content[:size]
+	if kind == "tree" {
+		found.tree = content[:size]
+	} else {
+		found.content = content[:size]
+	}
 	return found, err
 }

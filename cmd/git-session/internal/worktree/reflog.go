@@ -3,8 +3,13 @@ package worktree
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+
+	"git-session/gitnotes/git"
 )
 
 // A Stash is an entry of git stash.
@@ -45,4 +50,84 @@ func (t *Tree) CommittedHere(ctx context.Context, since string) (paths []string,
 		}
 	}
 	return paths, err
+}
+
+// A move is one line of a reflog.
+type move struct {
+	from, to string
+	at       time.Time
+	message  string // git does not translate it
+}
+
+// moves returns a reflog, the oldest first. Every command reads its branch's, so the plain
+// file is read where there is one.
+func (t *Tree) moves(ctx context.Context, gitDir, ref string) (moves []move) {
+	if storage := t.repo.Settings.Get("extensions.refstorage"); storage != "" && storage != "files" {
+		return t.movesThroughGit(ctx, ref)
+	}
+	log, _ := os.ReadFile(filepath.Join(gitDir, "logs", filepath.FromSlash(ref))) // reflogs may be off
+	for line := range strings.Lines(string(log)) {
+		header, message, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		if fields := strings.Fields(header); len(fields) >= 4 { // from to name address seconds zone
+			moves = append(moves, move{from: fields[0], to: fields[1], at: unixTime(fields[len(fields)-2]), message: message})
+		}
+	}
+	return moves
+}
+
+func (t *Tree) movesThroughGit(ctx context.Context, ref string) (moves []move) {
+	out, _ := t.repo.Command(logArgs("--walk-reflogs", "--date=unix", "--format=%H %gd %gs", ref, "--")...).Text(ctx) // it may have none
+	last := ""
+	for _, entry := range slices.Backward(git.Fields(out)) {
+		if fields := strings.SplitN(entry, " ", 3); len(fields) == 3 {
+			_, seconds, _ := strings.Cut(strings.TrimSuffix(fields[1], "}"), "@{")
+			moves = append(moves, move{from: last, to: fields[0], at: unixTime(seconds), message: fields[2]})
+			last = fields[0]
+		}
+	}
+	return moves
+}
+
+// A Making is where and when a branch was made in this clone.
+type Making struct {
+	Commit string
+	At     time.Time
+}
+
+// Making is zero if that is not known, or if the branch is a copy of its namesake on a remote.
+func (t *Tree) Making(ctx context.Context, branch string) Making {
+	for _, m := range slices.Backward(t.moves(ctx, t.repo.CommonDir, "refs/heads/"+branch)) {
+		isMaking := strings.HasPrefix(m.message, "branch: Created from ") || strings.HasPrefix(m.message, "branch: Reset to ")
+		if isMaking && !strings.HasSuffix(m.message, "/"+branch) {
+			return Making{Commit: m.to, At: m.at}
+		} else if isMaking {
+			break
+		}
+	}
+	return Making{}
+}
+
+// WasCommittedOn reports whether a commit was made on a branch in this clone, as far as a
+// plain reflog tells.
+func (t *Tree) WasCommittedOn(branch, commit string) bool {
+	log, _ := os.ReadFile(filepath.Join(t.repo.CommonDir, "logs", "refs", "heads", filepath.FromSlash(branch)))
+	for line := range strings.Lines(string(log)) {
+		if header, message, _ := strings.Cut(line, "\t"); strings.Contains(header, " "+commit+" ") && strings.HasPrefix(message, "commit") {
+			return true
+		}
+	}
+	return false
+}
+
+// Departures returns, by branch, the commits at which this worktree left it, the latest first.
+// They outlive the branch.
+func (t *Tree) Departures(ctx context.Context) map[string][]string {
+	departures := make(map[string][]string)
+	for _, m := range slices.Backward(t.moves(ctx, t.repo.GitDir, "HEAD")) {
+		if rest, isSwitch := strings.CutPrefix(m.message, "checkout: moving from "); isSwitch {
+			branch, _, _ := strings.Cut(rest, " ")
+			departures[branch] = append(departures[branch], m.from)
+		}
+	}
+	return departures
 }

@@ -35,10 +35,12 @@ type Sight struct {
 	scan    *Scan
 	isLocal func(id string) bool
 
+	// log returns the latest commits up to head, with their edits.
+	log func(limit int) ([]task.Commit, error)
+
 	lines   map[string]task.Lines // by blob
 	commits []task.Commit
 	limit   int // of commits
-	places  []task.Place
 	strays  map[string][]string
 	err     error
 }
@@ -54,7 +56,15 @@ func (h *History) SightOfWorkTree(ctx context.Context, scan *Scan, head string, 
 
 // SightOfCommit sees the content of a commit.
 func (h *History) SightOfCommit(ctx context.Context, content *Content, commit string) *Sight {
-	return &Sight{Content: content, ctx: ctx, history: h, head: commit, lines: make(map[string]task.Lines), strays: make(map[string][]string)}
+	return &Sight{
+		Content: content,
+		ctx:     ctx,
+		history: h,
+		head:    commit,
+		log:     func(limit int) ([]task.Commit, error) { return h.withRenames(ctx, commit, limit) },
+		lines:   make(map[string]task.Lines),
+		strays:  make(map[string][]string),
+	}
 }
 
 // Err implements [task.Sight].
@@ -136,7 +146,7 @@ func (s *Sight) History(reach time.Time) []task.Commit {
 }
 
 func (s *Sight) readHistory(limit int) {
-	commits, err := s.history.withRenames(s.ctx, s.head, limit)
+	commits, err := s.log(limit)
 	s.note(err)
 	s.limit = limit
 	s.commits = append([]task.Commit{s.Uncommitted()}, commits...)
@@ -178,14 +188,14 @@ func (s *Sight) InNoBranch(commits []string) []string {
 
 // Places implements [task.Sight].
 func (s *Sight) Places(branch string) []task.Place {
-	if s.places == nil {
+	if s.history.known == nil {
 		places, err := s.history.places(s.ctx)
 		s.note(err)
-		s.places = append([]task.Place{}, places...)
+		s.history.known = append([]task.Place{}, places...)
 	}
 	const others = 24
 	var likely, rest []task.Place
-	for _, p := range s.places {
+	for _, p := range s.history.known {
 		switch {
 		case p.ID == s.head:
 		case p.Kind != task.OnBranch && p.Kind != task.OnRemote, p.Name == branch, strings.HasSuffix(p.Name, "/"+branch):

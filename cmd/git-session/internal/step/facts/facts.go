@@ -62,12 +62,13 @@ func Gather(ctx context.Context, w *workspace.Workspace, fetched remote.Fetched)
 		return nil, nil, err
 	}
 	f := Base(w, state.AsRecorded())
-	for _, add := range []func(context.Context, *workspace.Workspace, *packet.Facts) error{addRecords, addAncestors, addHistory, addBase} {
+	for _, add := range []func(context.Context, *workspace.Workspace, *packet.Facts) error{addRecords, addAncestors, addHistory, addBase, addHome} {
 		if err := add(ctx, w, f); err != nil {
 			return nil, nil, err
 		}
 	}
 	addSetUp(ctx, w, f)
+	addSessions(w, f)
 
 	// Changed files are read only if some record depends on their contents.
 	scan := w.ScanUnread

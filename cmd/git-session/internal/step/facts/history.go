@@ -27,9 +27,6 @@ func addHistory(ctx context.Context, w *workspace.Workspace, f *packet.Facts) (e
 	if f.Kept, err = stillKept(ctx, w, f.State); err != nil {
 		return err
 	}
-	if f.GoneBranch, err = goneBranch(ctx, w, f.State); err != nil {
-		return err
-	}
 	f.Committed, err = CommittedHandoff(ctx, w, f.State)
 	return err
 }
@@ -70,8 +67,7 @@ func findHandoff(ctx context.Context, w *workspace.Workspace, state *task.State)
 	if successor, err := rewrite.Successor(ctx, w, state); successor != "" || err != nil {
 		return packet.Drift{Since: successor}, err
 	}
-	elsewhere, err := w.Tree.CheckedOutAt(ctx, state.Handoffs.Latest().Branch)
-	return packet.Drift{NotInHead: true, Worktree: elsewhere}, err
+	return packet.Drift{NotInHead: true}, nil
 }
 
 // stillKept returns the ends that left a file which their author has not committed since.
@@ -91,15 +87,4 @@ func stillKept(ctx context.Context, w *workspace.Workspace, state *task.State) (
 		}
 	}
 	return kept, nil
-}
-
-func goneBranch(ctx context.Context, w *workspace.Workspace, state *task.State) (string, error) {
-	branch := state.HomeBranch()
-	if branch == "" || branch == w.Position.Branch || branch == w.RenamedFrom() || state.Closed != nil {
-		return "", nil
-	}
-	if tip, err := w.TipOf(ctx, state); tip != "" || err != nil {
-		return "", err
-	}
-	return branch, nil
 }

@@ -34,6 +34,8 @@ type seen struct {
 	Tip      string `json:"tip"`
 	Tracking string `json:"tracking"`
 	Tracked  string `json:"tracked"`
+	// WasThere says that an earlier answer had it.
+	WasThere bool `json:"was_there,omitempty"`
 }
 
 func (c *contact) fetchedNow(w *workspace.Workspace) {

@@ -81,9 +81,7 @@ func Fetch(ctx context.Context, w *workspace.Workspace) (Fetched, error) {
 		w.Env.Warn("working from this clone's notes; " + text.OneLine(failure.Error()))
 	}
 	updateContact(w, func(c *contact) {
-		if fetched.Branches {
-			c.Branches = answers
-		}
+		c.learn(answers)
 		if failure == nil {
 			c.fetchedNow(w)
 		}

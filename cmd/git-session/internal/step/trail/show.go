@@ -34,7 +34,7 @@ func Shown(ctx context.Context, w *workspace.Workspace, state *task.State) (show
 	for _, t := range store.All() {
 		// A handoff made here has emptied the trail. This is the user's own from elsewhere.
 		covers := func(h *record.Record) bool {
-			return h.At.After(t.At) && strings.EqualFold(h.Email(), w.Identity().Email) && !w.Journal.IsLocal(h.ID)
+			return h.At.After(t.At) && h.IsBy(w.Identity().Email) && !w.Journal.IsLocal(h.ID)
 		}
 		if t.Branch != w.Position.Branch || t.IsEmpty() || slices.ContainsFunc(state.Handoffs, covers) {
 			continue

@@ -31,6 +31,13 @@ func Check(ctx context.Context, w *workspace.Workspace, request CheckRequest) (*
 	if err := w.Settings(ctx).Err(); err != nil {
 		return nil, err
 	}
+	if w.Position.Branch == "" && w.Env.Task == "" && w.LoadSession().Task == "" { // CI also checks a task that has been merged
+		var err error
+		if w.Env.Task, err = workspace.TaskOfCommit(ctx, w); err != nil {
+			return nil, err
+		}
+		w.ForgetTask()
+	}
 	if request.Strict {
 		return checkStrictly(ctx, w)
 	}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/overview"
 	"git-session/cmd/git-session/internal/step/snapshot"
 	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/task"
@@ -21,6 +23,7 @@ import (
 type CloseRequest struct {
 	Abandon workspace.Text `json:"abandon,omitempty" placeholder:"WHY" help:"Give the task up, whatever its state."`
 	At      string         `json:"at,omitempty" placeholder:"COMMIT" help:"The commit that the task was merged as. It is judged by that content, and gets a digest."`
+	Merged  bool           `json:"merged,omitempty" help:"Its branch was merged: close it as done, whatever is left open."`
 }
 
 // Close closes the task if it meets the definition of done, and else lists what is missing.
@@ -35,13 +38,25 @@ func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*
 	if len(c.State.Records) == 0 {
 		return nil, fault.Usage(fault.NotFound, "nothing is recorded for %s", c.State.Name).Hint("git session tasks")
 	}
-	commit, judge, err := judgeForClosing(ctx, w, c, request.At)
+	homes, err := overview.Homes(ctx, w, []*task.State{c.State})
+	if err != nil {
+		return nil, err
+	}
+	home := homes[0]
+	if request.Merged && home.MergedAs+request.At == "" {
+		return nil, fault.Refused("not-merged", "%s is not known to be merged", c.State.Name).Hint("git pull, or name the commit with --at COMMIT")
+	}
+	commit, judge, err := judgeForClosing(ctx, w, c, cmp.Or(request.At, home.MergedAs))
 	if err != nil {
 		return nil, err
 	}
 	result := report.New()
 	if c.State.Closed == nil && request.Abandon == "" {
-		result.Add(obstacleLines(judge, c.State.Verify(c.Checks, judge.Sight).Gate())...)
+		obstacles := obstacleLines(judge, c.State.Verify(c.Checks, judge.Sight).Gate())
+		if request.Merged || request.At == "" && home.Life == task.Merged {
+			obstacles = leftOpenLines(judge, obstacles, request.Merged)
+		}
+		result.Add(obstacles...)
 	}
 	if result.Error != nil || judge.Err() != nil {
 		return result, judge.Err()
@@ -53,11 +68,11 @@ func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*
 	}
 	trail.Cover(ctx, w)
 	result.Add(report.OK("close", "%s is closed: %s", c.State.Name, c.State.AsRecorded().Status()))
-	if commit != "" {
-		result.Add(report.OK("digest", "its digest is on %s", record.Short(commit)))
-	} else {
-		result.Add(tidyBranch(ctx, w, c)...)
+	tidied, err := tidy(ctx, w, c, home, commit)
+	if err != nil {
+		return nil, err
 	}
+	result.Add(tidied...)
 	if w.Remotes().Notes != "" {
 		if err := releaseCarried(ctx, w, c.State); err != nil {
 			return nil, err
@@ -141,20 +156,19 @@ func questionLines(blocking []*task.Question) (lines []report.Line) {
 	return lines
 }
 
-// tidyBranch leaves the branch ready to be merged, or says why it is not.
-func tidyBranch(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (lines []report.Line) {
+// tidy leaves the branch ready to be merged, or says why it is not. Merge is the commit that
+// it was merged as, if it has been.
+func tidy(ctx context.Context, w *workspace.Workspace, c *workspace.Current, home task.Home, merge string) (lines []report.Line, err error) {
+	if merge != "" {
+		lines, err = tidyAfterMerge(ctx, w, c.State, home, merge)
+		return slices.Insert(lines, 0, report.OK("digest", "its digest is on %s", record.Short(merge))), err
+	}
 	if work := worktree.Paths(c.Work()); len(work) > 0 {
 		lines = append(lines, report.Skip("commit", "it was judged with work that is in no commit yet: %s", text.List(work)).
 			Hint("git add -A, then git commit"))
 	}
-	path := w.Settings(ctx).HandoffPath(c.State.Name)
-	switch withdrawn, err := withdrawHandoffFile(ctx, w, c.State, path); {
-	case err != nil:
-		lines = append(lines, report.Skip("handoff", "the handoff file is still in the branch's diff: %v", err).Hint("git session close"))
-	case withdrawn:
-		lines = append(lines, report.OK("handoff", "%s is out of this branch's diff (%s)", path, record.Short(w.Position.Head)))
-	}
-	return lines
+	fork, err := w.ForkPoint(ctx, c.State)
+	return append(lines, withdrawLines(ctx, w, c.State, fork)...), err
 }
 
 // releaseCarried withdraws the carried snapshots whose work this worktree has had.

@@ -113,6 +113,7 @@ func (e *ending) endRecord() record.Record {
 		Unverified:  string(e.request.Unverified),
 		Committed:   e.filesCommitted,
 		NoPush:      e.plan.limits.NoPush,
+		BranchStays: !e.plan.push().SendsBranch,
 		Machine:     e.w.Env.Machine,
 		Worktree:    e.w.WorktreeID(),
 		Carried:     e.carriedAs,

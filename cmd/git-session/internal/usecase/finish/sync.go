@@ -1,11 +1,14 @@
 package finish
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/step/rewrite"
@@ -58,10 +61,32 @@ func Sync(ctx context.Context, w *workspace.Workspace, request SyncRequest) (*Sy
 	if err != nil {
 		return nil, remote.Explain(err)
 	}
+	if err := askAboutBranches(ctx, w); err != nil {
+		return nil, err
+	}
 	result.Received += traffic.Received
 	result.Sent = traffic.Sent
 	result.Add(report.OK("sync", "notes in step with %s: %d received, %d sent", name, result.Received, result.Sent))
 	return result, nil
+}
+
+// askAboutBranches learns where the default branch is, and those that tasks were last handed
+// off on, so that tasks can tell what became of them.
+func askAboutBranches(ctx context.Context, w *workspace.Workspace) error {
+	base, _, baseErr := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
+	records, err := w.Journal.OfKinds(ctx, record.KindHandoff, record.KindBind, record.KindGoal, record.KindClose)
+	var branches []string
+	isOver := make(map[string]bool)
+	for _, r := range slices.Backward(records) {
+		isOver[r.Task] = isOver[r.Task] || r.Kind == record.KindClose
+		if !isOver[r.Task] && r.Branch != base && r.Branch != "" {
+			branches = append(branches, r.Branch)
+		}
+	}
+	if err := cmp.Or(baseErr, err); err != nil || len(branches) == 0 {
+		return err
+	}
+	return remote.AskAbout(ctx, w, slices.Insert(branches, 0, cmp.Or(base, branches[0])))
 }
 
 func pull(ctx context.Context, w *workspace.Workspace, source journal.Remote) (received int, err error) {

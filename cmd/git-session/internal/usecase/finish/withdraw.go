@@ -1,22 +1,45 @@
 package finish
 
 import (
-	"cmp"
 	"context"
 
 	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/handofffile"
 	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
 )
 
-// withdrawHandoffFile puts the block back as it is where the branch forked, and commits
+// withdrawLines takes a closed task's block out of the branch, unless a task on top of it
+// would then meet a conflict: git runs no merge driver for a file that one side has deleted.
+func withdrawLines(ctx context.Context, w *workspace.Workspace, state *task.State, before string) []report.Line {
+	path := w.Settings(ctx).HandoffPath(state.Name)
+	children, err := openChildren(ctx, w, state)
+	sharesFile := len(children) > 0 && w.Settings(ctx).HandoffPath(children[0]) == path
+	if block := w.ReadHandoffFile(ctx, state.Name).Block; sharesFile && block != nil && block.Task == state.Name {
+		return []report.Line{report.Skip("handoff", "%s stays until %s is closed, since that is on top of it", path, text.List(children))}
+	}
+	withdrawn := false
+	if err == nil {
+		withdrawn, err = withdrawHandoffFile(ctx, w, state, path, before)
+	}
+	switch {
+	case err != nil:
+		return []report.Line{report.Skip("handoff", "its block is still in %s: %v", path, err).Hint("git session close --task " + text.Quote(state.Name))}
+	case withdrawn:
+		return []report.Line{report.OK("handoff", "its block is out of %s (%s)", path, record.Short(w.Position.Head))}
+	}
+	return nil
+}
+
+// withdrawHandoffFile puts the block back as it was at a commit before the task, and commits
 // that, so that the branch's diff holds no handoff. It reports whether it made a commit.
-func withdrawHandoffFile(ctx context.Context, w *workspace.Workspace, state *task.State, path string) (bool, error) {
-	fork, forkErr := w.ForkPoint(ctx, state)
+func withdrawHandoffFile(ctx context.Context, w *workspace.Workspace, state *task.State, path, fork string) (bool, error) {
 	content, err := handofffile.Read(w, path)
-	if err := cmp.Or(forkErr, err); err != nil {
+	if err != nil {
 		return false, err
 	}
 	if fork == "" || w.Position.Operation != "" {
@@ -55,7 +78,19 @@ func putBack(ctx context.Context, w *workspace.Workspace, path string, doc hando
 	if err != nil {
 		return err
 	}
-	if original := handoff.Parse(restored); original.Foreign() != doc.Foreign() { // the branch has edits of its own there
+	original := handoff.Parse(restored)
+	if original.Block != nil {
+		earlier, err := w.StateOf(ctx, original.Block.Task)
+		if err != nil {
+			return err
+		}
+		if earlier.Closed != nil { // it is stale too
+			restored = original.With(nil)
+			original.Block = nil
+			existed = false
+		}
+	}
+	if original.Foreign() != doc.Foreign() { // the branch has edits of its own there
 		restored = doc.With(original.Block)
 	}
 	if !existed && restored == "" {

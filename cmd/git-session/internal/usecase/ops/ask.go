@@ -51,6 +51,11 @@ func (r *AnswerRequest) readsCode() bool { return len(r.Evidence) > 0 }
 
 func (r *AnswerRequest) apply(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
 	question, err := tx.State.FindQuestion(r.ID)
+	if turned, findErr := turnToHolder(ctx, w, tx, r.ID, err); findErr != nil {
+		return findErr
+	} else if turned {
+		question, err = tx.State.FindQuestion(r.ID)
+	}
 	if err != nil {
 		return err
 	}

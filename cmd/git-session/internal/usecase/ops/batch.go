@@ -44,6 +44,11 @@ func RecordJSON(ctx context.Context, w *workspace.Workspace, content string, aga
 		ops[i] = step.op
 		parts[i] = step.canonical
 	}
+	if slices.ContainsFunc(steps, func(s batchStep) bool { return s.task == "" && setsGoal(s.op) }) {
+		if err := w.LeaveClosedTask(ctx); err != nil {
+			return nil, err
+		}
+	}
 	code, err := codeFor(ctx, w, ops...)
 	if err != nil {
 		return nil, err

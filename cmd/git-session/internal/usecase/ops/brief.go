@@ -71,6 +71,11 @@ func Brief(ctx context.Context, w *workspace.Workspace, request BriefRequest) (*
 	if request.Merge && request.From == "" {
 		return nil, fault.Usage("usage", "--merge needs --from").Hint("git session brief --from FILE --merge")
 	}
+	if request.Goal != "" || request.From != "" && !request.Merge {
+		if err := w.LeaveClosedTask(ctx); err != nil {
+			return nil, err
+		}
+	}
 	c, err := w.Current(ctx)
 	if err != nil {
 		return nil, err

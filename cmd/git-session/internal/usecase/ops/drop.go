@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -15,7 +16,15 @@ type DropRequest struct {
 	ID string `arg:"" json:"id" help:"The record's id, or a piece of its text."`
 }
 
-func (r *DropRequest) apply(_ context.Context, _ *workspace.Workspace, tx *workspace.Tx) error {
+func (r *DropRequest) apply(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
+	err := r.drop(tx)
+	if turned, findErr := turnToHolder(ctx, w, tx, r.ID, err); !turned || findErr != nil {
+		return cmp.Or(findErr, err)
+	}
+	return r.drop(tx)
+}
+
+func (r *DropRequest) drop(tx *workspace.Tx) error {
 	memory, err := tx.Memory()
 	if err != nil {
 		return err

@@ -44,6 +44,7 @@ type Kind struct {
 var Kinds = []Kind{
 	{"note", "Report progress, set the goal or Next, or warn of a trap", `note "Tag search works; the empty query is next"`, func() Op { return new(NoteRequest) }},
 	{"todo", "Add items to the checklist", `todo "match tags" "ignore case"`, func() Op { return new(TodoRequest) }},
+	{"take", "Say that you are on an item, so that others' Next skips it", `take "ignore case"`, func() Op { return new(TakeRequest) }},
 	{"done", "Mark an item or an acceptance criterion done", `done "match tags"`, func() Op { return new(DoneRequest) }},
 	{"block", "Mark an item blocked", `block "ignore case" "needs a collation"`, func() Op { return new(BlockRequest) }},
 	{"skip", "Mark an item as not to be done", `skip "ignore case" "the index does it"`, func() Op { return new(SkipRequest) }},
@@ -66,6 +67,11 @@ func Record(ctx context.Context, w *workspace.Workspace, op Op) (*report.Recorde
 			return nil, err
 		}
 	}
+	if setsGoal(op) {
+		if err := w.LeaveClosedTask(ctx); err != nil {
+			return nil, err
+		}
+	}
 	code, err := codeFor(ctx, w, op)
 	if err != nil {
 		return nil, err
@@ -78,6 +84,12 @@ func Record(ctx context.Context, w *workspace.Workspace, op Op) (*report.Recorde
 		tx.Code = code
 		return op.apply(ctx, w, tx)
 	})
+}
+
+// setsGoal reports whether an op begins a new task, if the branch's is closed.
+func setsGoal(op Op) bool {
+	note, isNote := op.(*NoteRequest)
+	return isNote && note.Goal
 }
 
 // codeFor scans the work tree if any of the ops needs it.

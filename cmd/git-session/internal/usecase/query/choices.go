@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/step/overview"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -33,7 +34,7 @@ func Choices(ctx context.Context, w *workspace.Workspace, subject Subject) (choi
 	add := func(word, description string) { choices = append(choices, Choice{word, description}) }
 	switch subject {
 	case TaskNames:
-		states, _ := allStates(ctx, w)
+		states, _ := overview.States(ctx, w)
 		for _, other := range states {
 			add(other.Name, string(other.AsRecorded().Status()))
 		}

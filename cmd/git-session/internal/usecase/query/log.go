@@ -1,4 +1,4 @@
-// Package query holds the commands that only read: log, show, tasks and render.
+// Package query holds the commands that only read: log, show, tasks, report and render.
 package query
 
 import (
@@ -8,24 +8,24 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
-	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
 // LogRequest searches the records.
 type LogRequest struct {
-	All   bool                   `json:"all,omitempty" help:"Search every task."`
-	Grep  string                 `json:"grep,omitempty" placeholder:"TEXT" help:"Only records that hold this text, in any letter case."`
-	Kind  workspace.List[string] `json:"kind,omitempty" sep:"none" placeholder:"K" help:"Only records of this kind, such as decide, tried or verify."`
-	Since string                 `json:"since,omitempty" placeholder:"T" help:"Only records since then: 2d, yesterday, 2026-03-02 or handoff."`
-	Path  workspace.Files        `arg:"" optional:"" json:"path,omitempty" help:"Only records that touch these files or folders."`
+	All    bool                   `json:"all,omitempty" help:"Search every task."`
+	Grep   string                 `json:"grep,omitempty" placeholder:"TEXT" help:"Only records that hold this text, in any letter case."`
+	Kind   workspace.List[string] `json:"kind,omitempty" sep:"none" placeholder:"K" help:"Only records of this kind, such as decide, tried or verify."`
+	Since  string                 `json:"since,omitempty" placeholder:"T" help:"Only records since then: 2d, yesterday, 2026-03-02 or handoff."`
+	Until  string                 `json:"until,omitempty" placeholder:"T" help:"Only records up to then. A day is included."`
+	Author string                 `json:"author,omitempty" placeholder:"NAME" help:"Only records of this person or agent."`
+	Path   workspace.Files        `arg:"" optional:"" json:"path,omitempty" help:"Only records that touch these files or folders."`
 }
 
 // Log returns all the matching records, newest first.
@@ -41,7 +41,7 @@ func Log(ctx context.Context, w *workspace.Workspace, request LogRequest) (*repo
 	if err != nil {
 		return nil, err
 	}
-	isRecent, err := parseSince(request.Since, state, w.Env.Now())
+	within, err := parsePeriod(request.Since, request.Until, state, w.Env.Now())
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func Log(ctx context.Context, w *workspace.Workspace, request LogRequest) (*repo
 	wanted := strings.ToLower(text.Normal(request.Grep))
 	log := &report.Log{Records: []packet.Entry{}}
 	for _, r := range slices.Backward(records) {
-		if isRecent(r) && (kinds == nil || slices.Contains(kinds, r.Kind)) &&
+		if within.holdsRecord(r) && isByAuthor(request.Author, r.Author, r.Agent) && (kinds == nil || slices.Contains(kinds, r.Kind)) &&
 			(wanted == "" || strings.Contains(strings.ToLower(text.Normal(r.Words())), wanted)) &&
 			(len(request.Path) == 0 || slices.ContainsFunc(request.Path, func(path workspace.Path) bool { return touches(r, string(path)) })) {
 			entry := packet.Whole(r, w.Env.Now())
@@ -93,34 +93,6 @@ func parseKinds(typed []string) ([]record.Kind, error) {
 		kinds = append(kinds, kind)
 	}
 	return kinds, nil
-}
-
-func parseSince(typed string, state *task.State, now time.Time) (isRecent func(*record.Record) bool, err error) {
-	typed = text.Normal(typed)
-	midnight, _ := text.ParseTimeOfDay("00:00", now)
-	var since time.Time
-	if span, ok := text.ParseSpan(strings.TrimSuffix(typed, " ago")); ok {
-		since = now.Add(-span)
-	} else if at, ok := text.ParseTimestamp(typed, now.Location()); ok {
-		since = at
-	} else if at, ok := text.ParseTimeOfDay(typed, now); ok {
-		since = at
-	} else {
-		switch strings.ToLower(typed) {
-		case "":
-		case "today":
-			since = midnight
-		case "yesterday":
-			since = midnight.AddDate(0, 0, -1)
-		case "handoff":
-			handoff := cmp.Or(state.End, state.Handoffs.Latest(), new(record.Record))
-			return func(r *record.Record) bool { return r.Clock > handoff.Clock }, nil
-		default:
-			return nil, fault.Usage("bad-time", "cannot read the time %q", typed).Hint("use --since 2d, --since yesterday, --since 2026-03-02 or --since handoff")
-		}
-	}
-	since = since.Truncate(time.Second)
-	return func(r *record.Record) bool { return !r.At.Before(since) }, nil
 }
 
 // touches reports whether a record lists a path or a file below it, or names it

@@ -34,6 +34,9 @@ func Render(ctx context.Context, w *workspace.Workspace, request RenderRequest) 
 	if request.Source {
 		return &report.Document{Text: source}, nil
 	}
+	if request.Template == templates.Page {
+		return nil, fault.Usage("usage", "that template is of all tasks").Hint("git session report --html FILE")
+	}
 	f, _, err := facts.Gather(ctx, w, remote.Fetched{})
 	if err != nil {
 		return nil, err

@@ -3,158 +3,133 @@ package query
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strings"
+	"iter"
 	"time"
 
 	"git-session/cmd/git-session/internal/packet"
-	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/step/overview"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 // TasksRequest lists tasks.
 type TasksRequest struct {
-	All bool `help:"Include closed tasks."`
+	All        bool `help:"Include closed tasks."`
+	Everywhere bool `help:"Cover every repository that you have recorded in. It works outside any."`
 }
 
 // Tasks is the result of tasks. A task follows its parent, and the stacks that were
 // worked on last come first.
 type Tasks struct {
-	Tasks []TaskSummary `json:"tasks"`
+	Tasks    []TaskSummary      `json:"tasks"`
+	Overlaps []overview.Overlap `json:"overlaps"`
+
+	isEverywhere bool
 }
 
-// A TaskSummary is one line of the tree. A task other than the current one is
-// judged by the tip of its branch, or by the work tree if that is gone.
+// A TaskSummary says how a task stands on its own code, and what it waits for.
 type TaskSummary struct {
-	Task       string          `json:"task"`
-	Parent     string          `json:"parent"`
-	Depth      int             `json:"depth"`
-	Current    bool            `json:"current"`
-	Status     task.Status     `json:"status"`
-	Branch     string          `json:"branch"`
-	BranchGone bool            `json:"branch_gone"`
-	Counts     packet.Counts   `json:"counts"`
-	Tally      packet.Tally    `json:"tally"`
-	Verify     task.CheckState `json:"verify"`
-	Author     string          `json:"author"`
-	At         time.Time       `json:"at,omitzero"`
-	Ago        string          `json:"ago"`
+	Repository string      `json:"repository"`
+	Task       string      `json:"task"`
+	Parent     string      `json:"parent"`
+	Depth      int         `json:"depth"`
+	Current    bool        `json:"current"`
+	Status     task.Status `json:"status"`
+	Goal       string      `json:"goal"`
+	Next       string      `json:"next"`
+
+	Branch      string    `json:"branch"`
+	BranchState task.Life `json:"branch_state"`
+	BranchGone  bool      `json:"branch_gone"`
+	Worktree    string    `json:"worktree"`
+	// Where says what became of the branch, if that needs saying. Command goes there, or
+	// closes a task whose branch is merged or gone.
+	Where   string `json:"where"`
+	Command string `json:"command"`
+
+	Counts packet.Counts   `json:"counts"`
+	Tally  packet.Tally    `json:"tally"`
+	Verify task.CheckState `json:"verify"`
+	packet.Waiting
+	Active []packet.Activity `json:"active"`
+
+	Author string    `json:"author"`
+	At     time.Time `json:"at,omitzero"`
+	Ago    string    `json:"ago"`
 }
 
-// ListTasks returns the stacks.
-func ListTasks(ctx context.Context, w *workspace.Workspace, request TasksRequest) (*Tasks, error) {
-	c, err := w.Current(ctx)
-	if err != nil {
-		return nil, err
-	}
-	states, err := allStates(ctx, w)
-	if err != nil {
-		return nil, err
-	}
-	tips, err := w.Tree.BranchTips(ctx)
-	if err != nil {
-		return nil, err
-	}
-	result := &Tasks{Tasks: []TaskSummary{}}
-	for _, node := range task.Stacks(states, request.All) {
-		state := node.State
-		summary := TaskSummary{
-			Task:    state.Name,
-			Parent:  state.Parent,
-			Depth:   node.Depth,
-			Current: state.Name == c.State.Name,
-			Branch:  state.HomeBranch(),
-		}
-		tip := tips[cmp.Or(summary.Branch, state.Name)]
-		summary.BranchGone = tip == "" && summary.Branch != "" && summary.Branch != w.Position.Branch && state.Closed == nil
-		if err := summary.judge(ctx, w, state, c.Code, tip); err != nil {
+// ListTasks returns the stacks of some repositories.
+func ListTasks(ctx context.Context, repositories iter.Seq[*workspace.Workspace], request TasksRequest) (*Tasks, error) {
+	result := &Tasks{Tasks: []TaskSummary{}, Overlaps: []overview.Overlap{}, isEverywhere: request.Everywhere}
+	for w := range repositories {
+		if err := result.add(ctx, w, request); err != nil {
 			return nil, err
 		}
-		if len(state.Records) > 0 {
-			last := state.Records[len(state.Records)-1]
-			summary.Author = last.Who()
-			summary.At = last.At
-			summary.Ago = text.Ago(last.At, w.Env.Now())
-		}
-		result.Tasks = append(result.Tasks, summary)
 	}
 	return result, nil
 }
 
-// judge fills in how the task stands on its own code.
-func (summary *TaskSummary) judge(ctx context.Context, w *workspace.Workspace, state *task.State, here *worktree.Scan, tip string) error {
-	if state.Closed != nil {
-		tip = state.Closed.Commit
-	}
-	judge, err := w.Judge(ctx, state, here)
-	if !summary.Current && tip != "" && err == nil {
-		judge, err = w.JudgeAt(ctx, state, tip, summary.Branch)
-	}
+func (t *Tasks) add(ctx context.Context, w *workspace.Workspace, request TasksRequest) error {
+	w.BeginSurvey(ctx)
+	states, err := overview.States(ctx, w)
 	if err != nil {
 		return err
 	}
-	summary.Verify = state.Verify(w.Checks(ctx, state), judge.Sight).Gate().State
-	if state.Closed != nil {
-		judge = state.AsRecorded() // its items are history
+	board, err := overview.Open(ctx, w)
+	if err != nil {
+		return err
 	}
-	checklist := packet.ChecklistOf(judge)
-	summary.Status = judge.Status()
-	summary.Counts = checklist.Counts
-	summary.Tally = checklist.Tally
-	return judge.Err()
+	defer board.Close()
+	overlaps, overlapsErr := board.Overlaps(ctx)
+	current, err := w.Task(ctx)
+	if err := cmp.Or(overlapsErr, err); err != nil {
+		return err
+	}
+	t.Overlaps = append(t.Overlaps, overlaps...)
+
+	var shown []*task.State
+	depths := make(map[string]int)
+	for _, node := range task.Stacks(states, request.All) {
+		shown = append(shown, node.State)
+		depths[node.State.Name] = node.Depth
+	}
+	return board.Judge(ctx, shown, func(s overview.Standing) {
+		summary := summarise(w, s)
+		summary.Depth = depths[summary.Task]
+		summary.Current = summary.Task == current
+		t.Tasks = append(t.Tasks, summary)
+	})
 }
 
-// allStates folds every task, the most recently changed first.
-func allStates(ctx context.Context, w *workspace.Workspace) ([]*task.State, error) {
-	records, err := w.Journal.All(ctx)
-	byTask := make(map[string][]*record.Record)
-	var names []string
-	for _, r := range slices.Backward(records) {
-		byTask[r.Task] = append(byTask[r.Task], r)
-		if len(byTask[r.Task]) == 1 {
-			names = append(names, r.Task)
-		}
+func summarise(w *workspace.Workspace, s overview.Standing) TaskSummary {
+	state := s.State
+	checklist := packet.ChecklistOf(s.Judge)
+	summary := TaskSummary{
+		Repository:  w.Repo.WorkTree,
+		Task:        state.Name,
+		Parent:      state.Parent,
+		Status:      s.Status(),
+		Goal:        state.CurrentGoal(),
+		Next:        s.Next(),
+		Branch:      s.Home.Branch,
+		BranchState: s.Home.Life,
+		Counts:      checklist.Counts,
+		Tally:       checklist.Tally,
+		Verify:      s.Verify,
+		Waiting:     packet.WaitingOf(s.Judge, s.Active, w.Env.Now()),
+		Active:      s.Active,
 	}
-	states := make([]*task.State, len(names))
-	for i, name := range names {
-		states[i] = task.Fold(name, byTask[name])
+	if state.Closed == nil {
+		summary.BranchGone = s.Home.Life == task.BranchGone
+		summary.Worktree = s.Home.Worktree
+		summary.Where = packet.Whereabouts(s.Home)
+		summary.Command = packet.CommandFor(s.Judge, s.Home)
 	}
-	return states, err
-}
-
-func (t *Tasks) String() string {
-	if len(t.Tasks) == 0 {
-		return "No open task has records. Begin one with: git session start TASK\n"
+	if last := state.Last(); last != nil {
+		summary.Author = last.Who()
+		summary.At = last.At
+		summary.Ago = text.Ago(last.At, w.Env.Now())
 	}
-	names := make([]string, len(t.Tasks))
-	widest := 0
-	for i, summary := range t.Tasks {
-		names[i] = text.OneLine(summary.Task)
-		if summary.Depth > 0 {
-			names[i] = strings.Repeat("  ", summary.Depth-1) + "└ " + names[i]
-		}
-		widest = max(widest, text.Width(names[i]))
-	}
-	var out strings.Builder
-	for i, summary := range t.Tasks {
-		mark := " "
-		tally := summary.Tally
-		if summary.Current {
-			mark = "*"
-		}
-		parts := []string{string(summary.Status), "verify " + string(summary.Verify), cmp.Or(strings.TrimSuffix(text.OneLine(summary.Author)+", "+summary.Ago, ", "), "no records")}
-		if tally.Undone > 0 {
-			parts = append(parts, fmt.Sprint(tally.Undone, " ", packet.Undone))
-		}
-		if summary.BranchGone {
-			parts = append(parts, "branch "+text.OneLine(summary.Branch)+" is gone")
-		}
-		fmt.Fprintf(&out, "%s %s%s  %s %d/%d  %s\n", mark, names[i], strings.Repeat(" ", widest-text.Width(names[i])),
-			tally.Bar(), tally.Settled(), tally.Total, strings.Join(parts, " · "))
-	}
-	return out.String()
+	return summary
 }

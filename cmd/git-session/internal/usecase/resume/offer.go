@@ -2,6 +2,7 @@ package resume
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
@@ -30,7 +31,8 @@ func Offer(ctx context.Context, w *workspace.Workspace, attention []packet.Atten
 		}
 		return err
 	}
-	if packet.Has(attention, "not-ended") && packet.Has(attention, "uncommitted") {
+	hasStopped := slices.ContainsFunc(attention, func(a packet.Attention) bool { return a.Code == "not-ended" && !a.MayBeLive })
+	if hasStopped && packet.Has(attention, "uncommitted") {
 		choice, err := w.Env.Terminal.Choose(ctx, "What about the uncommitted work? Enter leaves it.", leftoverCommit, leftoverStash, leftoverDiscard)
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package resume
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -74,13 +75,15 @@ func openingRecords(state *task.State, request StartRequest, parent *task.State)
 // nobody has one and the task has the branch's name.
 func bind(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
 	branch := w.Position.Branch
+	isReused, reuseErr := workspace.IsNameReused(ctx, w, tx.State.Name)
 	binds, err := w.Journal.Read(ctx, journal.Branch(branch))
-	if err != nil || branch == "" || len(binds) == 0 && branch == tx.State.Name {
+	err = cmp.Or(reuseErr, err)
+	if err != nil || branch == "" || len(binds) == 0 && branch == tx.State.Name && !isReused {
 		return err
 	}
 	email := strings.ToLower(w.Identity().Email)
 	own := slices.DeleteFunc(binds, func(r *record.Record) bool { return r.Email() != email })
-	if task.Bound(branch, email, own) == tx.State.Name {
+	if task.Bound(branch, email, own) == tx.State.Name && !isReused {
 		return nil
 	}
 	if home := tx.State.HomeBranch(); home != "" && home != branch {

@@ -49,7 +49,7 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 	if err := nameTask(w, request); err != nil {
 		return nil, err
 	}
-	if request.On == "" && !request.Restore && request.leftover() == "" {
+	if request.On == "" && !request.Restore && request.leftover() == "" && (request.Name == "" || w.Env.Terminal == nil) {
 		w.BeginSurvey(ctx) // nothing below changes the work tree
 	}
 	var fetched remote.Fetched
@@ -58,6 +58,10 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 		if fetched, err = remote.Fetch(ctx, w); err != nil {
 			return nil, err
 		}
+	}
+	isOnline := fetched.Notes == packet.Current
+	if err := findWork(ctx, w, request, isOnline); err != nil {
+		return nil, err
 	}
 	if err := open(ctx, w, request); err != nil {
 		return nil, err
@@ -71,6 +75,9 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 	}
 	f, code, err := facts.Gather(ctx, w, fetched)
 	if err != nil {
+		return nil, err
+	}
+	if err := facts.AddElsewhere(ctx, w, f, isOnline); err != nil {
 		return nil, err
 	}
 	f.Other = append(problems, f.Other...)
@@ -98,6 +105,9 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 func Status(ctx context.Context, w *workspace.Workspace) (*packet.Packet, error) {
 	f, _, err := facts.Gather(ctx, w, remote.Fetched{})
 	if err != nil {
+		return nil, err
+	}
+	if err := facts.AddElsewhere(ctx, w, f, false); err != nil {
 		return nil, err
 	}
 	f.Trail = trail.Shown(ctx, w, f.State)

@@ -1,0 +1,119 @@
+// Package overview looks at all of a clone's tasks at once: where the work of each is, how it
+// stands there, and who is at it. The number of git processes does not grow with the tasks.
+package overview
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// States folds every task, the most recently changed first.
+func States(ctx context.Context, w *workspace.Workspace) ([]*task.State, error) {
+	byTask, err := w.Journal.ByTask(ctx)
+	states := make([]*task.State, len(byTask))
+	for i, records := range byTask {
+		states[i] = task.Fold(records[0].Task, records)
+	}
+	slices.SortFunc(states, func(a, b *task.State) int { return record.Compare(b.Last(), a.Last()) })
+	return states, err
+}
+
+// A locator finds the homes of some tasks.
+type locator struct {
+	w        *workspace.Workspace
+	remotes  config.Remotes
+	branches map[string]worktree.Branch
+	words    map[string]remote.Word
+	// departures are the tips at which this worktree left each branch, the latest first.
+	departures map[string][]string
+}
+
+// Homes returns where the work of each task is, in the same order.
+func Homes(ctx context.Context, w *workspace.Workspace, states []*task.State) (homes []task.Home, err error) {
+	l := &locator{w: w, remotes: w.Remotes(), departures: w.Tree.Departures(ctx)}
+	if l.branches, err = w.Tree.Branches(ctx, append([]string{l.remotes.Fetch}, l.remotes.All...)); err != nil {
+		return nil, err
+	}
+	l.words = remote.Words(w, l.branches)
+	for _, state := range states {
+		homes = append(homes, l.find(state))
+	}
+	if err := FindMerges(ctx, w, states, homes); err != nil {
+		return nil, err
+	}
+	for i, state := range states {
+		if homes[i].Branch != "" {
+			homes[i].Life = l.sightings(state, homes[i]).Life()
+			homes[i].Way = l.wayTo(homes[i])
+		}
+	}
+	return homes, nil
+}
+
+func (l *locator) find(state *task.State) task.Home {
+	name := state.HomeBranch()
+	if name != "" && name == l.w.RenamedFrom() {
+		name = l.w.Position.Branch
+	}
+	branch := l.branches[cmp.Or(name, state.Name)]
+	home := task.Home{Branch: name, Worktree: branch.Worktree, Remote: cmp.Or(branch.Remote, l.remotes.Fetch)}
+	home.Tip = cmp.Or(branch.Tip, l.words[name].Tip, branch.Tracked)
+	if name == l.w.Position.Branch {
+		home.Tip = l.w.Position.Head
+	}
+	if left := l.departures[name]; home.Tip == "" && len(left) > 0 {
+		home.Tip = left[0]
+	}
+	home.Tip = cmp.Or(home.Tip, state.On(name).LastCommit)
+	return home
+}
+
+func (l *locator) sightings(state *task.State, home task.Home) task.Sightings {
+	branch := l.branches[home.Branch]
+	word, wasAsked := l.words[home.Branch]
+	return task.Sightings{
+		IsLocal:     branch.Tip != "" || home.Branch == l.w.Position.Branch,
+		IsTracked:   branch.Tracked != "",
+		IsMerged:    home.MergedAs != "",
+		HasRemote:   len(l.remotes.All) > 0,
+		WasPushed:   word.WasThere || state.On(home.Branch).HasPushed,
+		RemoteHas:   word.Tip != "",
+		RemoteLacks: wasAsked && word.Tip == "" && home.Remote == l.remotes.Fetch,
+	}
+}
+
+func (l *locator) wayTo(home task.Home) string {
+	branch := l.branches[home.Branch]
+	name := text.Quote(home.Branch)
+	from := text.Quote(home.Remote)
+	toRemote := "git switch " + name
+	if len(l.remotes.All) > 1 { // git does not guess among several
+		toRemote = "git switch --track " + text.Quote(home.Remote+"/"+home.Branch)
+	}
+	fetchesAll := slices.ContainsFunc(l.w.Repo.Settings.All("remote."+home.Remote+".fetch"), func(refspec string) bool { return strings.Contains(refspec, "refs/heads/*") })
+	switch {
+	case home.Branch == l.w.Position.Branch || strings.HasPrefix(home.Branch, "-"):
+		return ""
+	case home.Worktree != "":
+		return "cd " + text.Quote(home.Worktree)
+	case branch.Tip != "":
+		return "git switch " + name
+	case home.Life != task.RemoteOnly:
+		return ""
+	case branch.Tracked == home.Tip:
+		return toRemote
+	case fetchesAll || branch.Tracked != "":
+		return "git fetch " + from + " && " + toRemote
+	}
+	return "git remote set-branches --add " + from + " " + name + " && git fetch " + from + " && " + toRemote
+}

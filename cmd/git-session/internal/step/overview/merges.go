@@ -1,0 +1,89 @@
+package overview
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// FindMerges fills in the homes whose branch, with commits of its own, is in the default one:
+// as this clone has that, or as the remote does.
+func FindMerges(ctx context.Context, w *workspace.Workspace, states []*task.State, homes []task.Home) error {
+	base, ref, err := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
+	var tips []string
+	for _, home := range homes {
+		if home.Branch != "" && home.Branch != base {
+			tips = append(tips, home.Tip)
+		}
+	}
+	if base == "" || len(tips) == 0 || err != nil {
+		return err
+	}
+	remoteTip, _, remoteErr := remote.Tip(ctx, w, ref)
+	localTip, err := w.Repo.Ref(ctx, "refs/heads/"+base)
+	if err := cmp.Or(remoteErr, err); err != nil {
+		return err
+	}
+	for _, baseTip := range slices.Compact([]string{remoteTip, localTip}) {
+		merges, err := w.History().MergedInto(ctx, baseTip, tips, w.Generated(ctx))
+		if err != nil {
+			return err
+		}
+		named := sync.OnceValues(func() (map[string]string, error) { return handoffsIn(ctx, w, baseTip) })
+		for i, state := range states {
+			home := &homes[i]
+			merge, isHere := merges[home.Tip]
+			switch latest := state.Handoffs.Latest(); {
+			case home.MergedAs != "" || home.Branch == "" || home.Branch == base:
+			case merge.Commit != "" && hasOwnCommits(w, state, *home, merge):
+				home.MergedAs = merge.Commit
+			case !isHere && latest != nil && baseTip != "": // this clone never had the commits to compare
+				commits, err := named()
+				if err != nil {
+					return err
+				}
+				home.MergedAs = cmp.Or(commits[latest.ID[:handoff.IDLength]], commits[state.Name+" "+latest.Session])
+			}
+			home.Base = base
+		}
+	}
+	return nil
+}
+
+func hasOwnCommits(w *workspace.Workspace, state *task.State, home task.Home, merge worktree.Merge) bool {
+	hasNotMoved := home.Tip == state.Records[0].Commit
+	if merge.IsOnLine {
+		return state.On(home.Branch).HasCommitted && !hasNotMoved || w.Tree.WasCommittedOn(home.Branch, home.Tip)
+	}
+	return state.Parent == "" || !hasNotMoved
+}
+
+// handoffsIn returns the recent commits of a branch by the handoffs that they brought: by the
+// id in the handoff file, and by the task and the session in their trailers.
+func handoffsIn(ctx context.Context, w *workspace.Workspace, tip string) (map[string]string, error) {
+	commits := make(map[string]string)
+	if has, err := w.Tree.HasCommit(ctx, tip); !has || err != nil {
+		return commits, err
+	}
+	messages, messagesErr := w.History().Mentioning(ctx, tip, handoff.IDKey)
+	for _, message := range messages {
+		for _, t := range handoff.ParseTrailers(message.Text) {
+			commits[t.Task+" "+t.Session] = message.Commit
+		}
+	}
+	files := strings.ReplaceAll(w.Settings(ctx).HandoffFile, config.TaskPlaceholder, "*")
+	markers, err := w.History().AddedLines(ctx, tip, files, handoff.BeginMarker)
+	for _, marker := range markers {
+		commits[handoff.Parse(marker.Text).Block.ID] = marker.Commit
+	}
+	return commits, cmp.Or(messagesErr, err)
+}

@@ -1,0 +1,137 @@
+package task
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"git-session/cmd/git-session/internal/record"
+)
+
+// A Life says what has become of a task's branch.
+type Life string
+
+// What can become of it. The zero value is for a task that has no branch.
+const (
+	Local      Life = "local"    // here, and pushed
+	Unpushed   Life = "unpushed" // here, and on no remote
+	RemoteOnly Life = "remote"
+	Merged     Life = "merged"
+	BranchGone Life = "gone"    // it was pushed, and the remote says that it has it no more
+	NotHere    Life = "missing" // it may be in another clone
+)
+
+// A Home is where a task's work is.
+type Home struct {
+	Branch string
+	Life   Life
+	// Tip is the latest commit of the branch that is known here, if any.
+	Tip string
+	// Remote is the one that has it or had it, and Worktree the path at which it is checked out.
+	Remote, Worktree string
+	// MergedAs is the commit that brought it into Base.
+	MergedAs, Base string
+	// Way is the command that goes there, if there is one.
+	Way string
+}
+
+// Sightings are what is known of a branch.
+type Sightings struct {
+	IsLocal, IsTracked, IsMerged bool
+	// HasRemote says that there is a remote to push to at all.
+	HasRemote, WasPushed bool
+	// RemoteHas and RemoteLacks are the remote's own word. With neither, it was not asked.
+	RemoteHas, RemoteLacks bool
+}
+
+// Life is the one answer to "what became of this branch?".
+func (s Sightings) Life() Life {
+	isOnRemote := s.RemoteHas || s.IsTracked && !s.RemoteLacks
+	switch {
+	case s.IsMerged:
+		return Merged
+	case s.IsLocal && (isOnRemote || !s.HasRemote):
+		return Local
+	case s.IsLocal:
+		return Unpushed
+	case isOnRemote:
+		return RemoteOnly
+	case s.RemoteLacks && (s.WasPushed || s.IsTracked), !s.HasRemote:
+		return BranchGone
+	}
+	return NotHere
+}
+
+// HomeBranch returns the branch that the task was last worked on. Naming the task on another
+// branch does not move it, and nor does a word for it from there, such as a lead's answer.
+func (s *State) HomeBranch() (home string) {
+	bound := []string{s.Name}
+	for _, r := range s.Records {
+		if r.Kind == record.KindBind {
+			bound = append(bound, r.Branch)
+		}
+		if r.Branch != "" && r.Branch != home && (home == "" || movesHome(r, slices.Contains(bound, r.Branch))) {
+			home = r.Branch
+		}
+	}
+	return home
+}
+
+func movesHome(r *record.Record, isBound bool) bool {
+	switch r.Kind {
+	case record.KindHandoff, record.KindEnd, record.KindDone, record.KindVerify, record.KindPause, record.KindStack:
+		return true
+	case record.KindBind:
+		return r.Key != "" // a rename
+	}
+	return isBound && r.Kind.IsWork() && !r.IsReply()
+}
+
+// A BranchRecord is what a task's records say of a branch.
+type BranchRecord struct {
+	// LastCommit is where it was at the latest record there.
+	LastCommit string
+	// HasCommitted says that an end made a commit on it, and HasPushed that one set out to push it.
+	HasCommitted, HasPushed bool
+}
+
+// On returns what the records say of a branch.
+func (s *State) On(branch string) (b BranchRecord) {
+	for _, r := range s.Records {
+		if r.Branch != branch || r.Kind == record.KindClose {
+			continue
+		}
+		b.LastCommit = cmp.Or(r.Commit, b.LastCommit)
+		if r.End != nil {
+			b.HasCommitted = b.HasCommitted || r.End.Committed > 0
+			b.HasPushed = b.HasPushed || !r.End.NoPush && !r.End.BranchStays
+		}
+	}
+	return b
+}
+
+// HasWork reports whether anyone has said anything of the task, as a hook's save point does not.
+func (s *State) HasWork() bool {
+	return s.Pause != nil || slices.ContainsFunc(s.Records, func(r *record.Record) bool { return r.Kind.IsWork() || r.Kind == record.KindHandoff })
+}
+
+// IsWorkedOnBy reports whether the person with this address has a record in the task.
+func (s *State) IsWorkedOnBy(email string) bool {
+	return slices.ContainsFunc(s.Records, func(r *record.Record) bool { return !r.IsReply() && r.IsBy(email) })
+}
+
+// Last returns the latest record, or nil.
+func (s *State) Last() *record.Record { return Register(s.Records).Latest() }
+
+// MaxIdle is how long a session can be silent before it is over.
+const MaxIdle = 8 * time.Hour
+
+// LastActive returns the time of a session's latest record in the task.
+func (s *State) LastActive(session string) time.Time {
+	for _, r := range slices.Backward(s.Records) {
+		if r.Session == session {
+			return r.At
+		}
+	}
+	return time.Time{}
+}

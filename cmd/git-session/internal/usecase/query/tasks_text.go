@@ -1,0 +1,120 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+)
+
+func (t *Tasks) String() string {
+	if len(t.Tasks) == 0 {
+		return "No open task has records. Fetch those of other clones with git session sync, or begin one with git session start TASK\n"
+	}
+	widest := 0
+	for _, summary := range t.Tasks {
+		widest = max(widest, text.Width(summary.label()))
+	}
+	var out strings.Builder
+	for i, summary := range t.Tasks {
+		if t.isEverywhere && (i == 0 || summary.Repository != t.Tasks[i-1].Repository) {
+			out.WriteString("\n" + text.OneLine(summary.Repository) + "\n")
+		}
+		mark := " "
+		if summary.Current {
+			mark = "*"
+		}
+		padding := strings.Repeat(" ", widest-text.Width(summary.label()))
+		fmt.Fprintf(&out, "%s %s%s  %s\n", mark, summary.label(), padding, summary.headline())
+		for _, line := range summary.details() {
+			out.WriteString(strings.Repeat("  ", summary.Depth+2) + text.OneLine(line) + "\n")
+		}
+	}
+	const maxOverlaps = 10
+	if len(t.Overlaps) > 0 {
+		out.WriteString("\nChanged in more than one worktree\n")
+	}
+	for _, overlap := range record.Limited(t.Overlaps, maxOverlaps) {
+		out.WriteString("  " + text.OneLine(overlap.Path+": "+text.List(baseNames(overlap.Worktrees))) + "\n")
+	}
+	if more := len(t.Overlaps) - maxOverlaps; more > 0 {
+		fmt.Fprintf(&out, "  and %s\n", text.Count(more, "other file"))
+	}
+	return strings.TrimPrefix(out.String(), "\n")
+}
+
+func baseNames(paths []string) []string {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = filepath.Base(path)
+	}
+	if len(record.Distinct(names)) < len(paths) {
+		return paths
+	}
+	return names
+}
+
+func (s TaskSummary) label() string {
+	if s.Depth == 0 {
+		return text.OneLine(s.Task)
+	}
+	return strings.Repeat("  ", s.Depth-1) + "└ " + text.OneLine(s.Task)
+}
+
+func (s TaskSummary) headline() string {
+	parts := []string{string(s.Status), "verify " + string(s.Verify), cmp.Or(strings.TrimSuffix(text.OneLine(s.Author)+", "+s.Ago, ", "), "no records")}
+	if s.Tally.Undone > 0 {
+		parts = append(parts, fmt.Sprint(s.Tally.Undone, " ", packet.Undone))
+	}
+	return fmt.Sprintf("%s %d/%d  %s", s.Tally.Bar(), s.Tally.Settled(), s.Tally.Total, strings.Join(parts, " · "))
+}
+
+func (s TaskSummary) details() (lines []string) {
+	if s.Next != "" && s.BranchState != task.Merged {
+		lines = append(lines, "Next: "+text.Shorten(s.Next, 200))
+	}
+	lines = append(lines, s.waitingLines()...)
+	var active []string
+	for _, a := range s.Active {
+		active = append(active, a.Who+", "+a.Ago)
+	}
+	if len(active) > 0 {
+		lines = append(lines, "Active: "+strings.Join(active, "; "))
+	}
+	isOver := s.BranchState == task.Merged || s.BranchState == task.BranchGone
+	switch {
+	case s.Worktree != "" && s.Worktree != s.Repository && !isOver:
+		lines = append(lines, strings.TrimSuffix("In "+s.Worktree+"; "+s.Where, "; "))
+	case s.Where != "" && (isOver || s.BranchState == task.RemoteOnly):
+		lines = append(lines, "Its "+s.Where, "→ "+s.Command)
+	case s.Where != "":
+		lines = append(lines, "Its "+s.Where)
+	case s.Branch != s.Task && s.Branch != "":
+		lines = append(lines, "On "+s.Branch)
+	}
+	return lines
+}
+
+func (s TaskSummary) waitingLines() (lines []string) {
+	for _, q := range s.Questions {
+		lines = append(lines, fmt.Sprintf("Waits for an answer: %s (%s)", q.Text, q.Detail), "→ git session answer "+record.Short(q.ID)+` "the ruling"`)
+	}
+	for _, e := range s.Blockers {
+		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("Blocked: %s (%s)", e.Text, e.Detail), " ()"))
+	}
+	for _, e := range s.Feedback {
+		lines = append(lines, fmt.Sprintf("Feedback from %s: %s [%s]", e.Author, e.Text, record.Short(e.Key)))
+	}
+	for _, e := range s.Taken {
+		lines = append(lines, fmt.Sprintf("In hand: %s (%s)", e.Text, e.Detail))
+	}
+	if s.Pause != "" {
+		lines = append(lines, "It was "+s.Pause)
+	}
+	return lines
+}

@@ -1,0 +1,55 @@
+package worktree
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Branch is where a branch of one name is, here and on a remote.
+type Branch struct {
+	Tip, Worktree string
+	// Tracked is its tip on Remote, as last fetched.
+	Tracked, Remote string
+}
+
+// Branches returns every branch by its name, in one process. Of the remotes that have one,
+// the first in the list counts.
+func (t *Tree) Branches(ctx context.Context, remotes []string) (map[string]Branch, error) {
+	out, err := t.repo.Command("for-each-ref", "--format=%(objectname) %(refname) %(worktreepath)", "refs/heads/", "refs/remotes/").Text(ctx)
+	branches := make(map[string]Branch)
+	for line := range strings.SplitSeq(out, "\n") {
+		tip, rest, _ := strings.Cut(line, " ")
+		ref, path, _ := strings.Cut(rest, " ")
+		if name, isLocal := strings.CutPrefix(ref, "refs/heads/"); isLocal { // these come first
+			branches[name] = Branch{Tip: tip, Worktree: filepath.FromSlash(path)}
+		}
+		for rank, remote := range remotes {
+			name, isOnIt := strings.CutPrefix(ref, "refs/remotes/"+remote+"/")
+			if b := branches[name]; isOnIt && name != "HEAD" && (b.Remote == "" || rank < slices.Index(remotes, b.Remote)) {
+				b.Tracked = tip
+				b.Remote = remote
+				branches[name] = b
+			}
+		}
+	}
+	return branches, err
+}
+
+// OtherWorktrees returns the paths of the clone's other worktrees that are still there.
+func (t *Tree) OtherWorktrees(ctx context.Context) (paths []string, err error) {
+	if _, err := os.Stat(filepath.Join(t.repo.CommonDir, "worktrees")); err != nil {
+		return nil, nil //nolint:nilerr // then there are none
+	}
+	out, err := t.repo.Command("worktree", "list", "--porcelain").Text(ctx)
+	for line := range strings.SplitSeq(out, "\n") {
+		path, isPath := strings.CutPrefix(line, "worktree ")
+		path = filepath.FromSlash(path)
+		if _, err := os.Lstat(filepath.Join(path, ".git")); isPath && err == nil && path != t.repo.WorkTree {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}

@@ -1,0 +1,97 @@
+package worktree
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"git-session/cmd/git-session/internal/local"
+	"git-session/gitnotes/git"
+)
+
+const (
+	mergesFile = "merges.json"
+	// maxMergeSearch bounds the commits, of the branches and of their base, that are compared.
+	maxMergeSearch = 2000
+)
+
+// A Merge is how a branch came into its base. The zero value says that it has not.
+type Merge struct {
+	Commit string `json:"commit,omitempty"`
+	// IsOnLine says that the tip is on the base's own line, as it is after a fast-forward,
+	// but also if the branch never had a commit.
+	IsOnLine bool `json:"on_line,omitempty"`
+}
+
+// mergesInto are the answers for one base, by tip.
+type mergesInto struct {
+	Base string           `json:"base"`
+	Tips map[string]Merge `json:"tips"`
+}
+
+// MergedInto finds, with a fixed number of processes, which tips a base holds: by ancestry,
+// or as a squash or a rebase. Answers are kept by the two tips.
+func (h *History) MergedInto(ctx context.Context, base string, tips []string, isGenerated func(string) bool) (map[string]Merge, error) {
+	const keptBases = 4
+	cache, _ := local.Load[[]mergesInto](h.dir, mergesFile)
+	known := mergesInto{Base: base, Tips: make(map[string]Merge)}
+	if i := slices.IndexFunc(cache, func(m mergesInto) bool { return m.Base == base }); i >= 0 {
+		maps.Copy(known.Tips, cache[i].Tips)
+		cache = slices.Delete(cache, i, i+1)
+	}
+	var asked []string
+	for _, tip := range slices.Compact(slices.Sorted(slices.Values(tips))) {
+		if _, isKnown := known.Tips[tip]; isKnown || !git.IsObjectID(tip) || !git.IsObjectID(base) {
+			continue
+		}
+		if found, err := h.object(ctx, tip); err != nil {
+			return nil, err
+		} else if found.id != "" {
+			asked = append(asked, tip)
+		}
+	}
+	if len(asked) == 0 {
+		return known.Tips, nil
+	}
+	found, err := h.findMerges(ctx, base, asked, isGenerated)
+	for _, tip := range asked {
+		known.Tips[tip] = found[tip]
+	}
+	if err == nil && !h.isShallow() {
+		_ = local.Save(h.dir, mergesFile, append(cache[max(0, len(cache)-keptBases+1):], known)) // only a cache
+	}
+	return known.Tips, err
+}
+
+func (h *History) findMerges(ctx context.Context, base string, tips []string, isGenerated func(string) bool) (map[string]Merge, error) {
+	since := []string{base}
+	if len(tips) == 1 {
+		since = append(since, "^"+tips[0])
+	}
+	baseGraph, err := h.Graph(ctx, since, maxMergeSearch)
+	if err != nil || len(baseGraph.Commits) == 0 && tips[0] != base {
+		return nil, err
+	}
+	own, err := h.Graph(ctx, append(slices.Clone(tips), "^"+base), maxMergeSearch+10*len(tips))
+	if err != nil {
+		return nil, err
+	}
+	merges := make(map[string]Merge)
+	arrivals := baseGraph.Arrivals(base)
+	search := newPatchSearch(baseGraph, isGenerated)
+	for _, tip := range tips {
+		if arrival := arrivals[tip]; own.Has(tip) {
+			search.add(tip, own.From(tip, nil))
+		} else if arrival != "" {
+			merges[tip] = Merge{Commit: arrival, IsOnLine: arrival == tip}
+		}
+	}
+	if len(search.branches) == 0 {
+		return merges, nil
+	}
+	ids, err := h.patchIDs(ctx, search.diffs(), isGenerated)
+	for _, branch := range search.branches {
+		merges[branch.tip] = Merge{Commit: branch.matchIn(ids)}
+	}
+	return merges, err
+}

@@ -1,0 +1,79 @@
+package worktree
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/gitnotes/git"
+)
+
+// Tips sees the code of many commits with a fixed number of processes. Branches share most of
+// their folders, so each is read once.
+type Tips struct {
+	history     *History
+	commits     []string
+	isGenerated func(path string) bool
+	folders     map[string][]file // by path and tree id
+	graph       *Graph            // read when first needed
+}
+
+// Tips returns the reader for these commits.
+func (h *History) Tips(commits []string, isGenerated func(string) bool) *Tips {
+	return &Tips{history: h, commits: commits, isGenerated: isGenerated, folders: make(map[string][]file)}
+}
+
+// Sight returns nil for a commit that this clone lacks.
+func (t *Tips) Sight(ctx context.Context, commit string) (*Sight, error) {
+	if !git.IsObjectID(commit) {
+		return nil, nil
+	}
+	files, err := t.read(ctx, "", commit+"^{tree}")
+	if err != nil {
+		return nil, unlessUnknown(err)
+	}
+	s := t.history.SightOfCommit(ctx, &Content{files: files, isGenerated: t.isGenerated}, commit)
+	s.log = func(limit int) (commits []task.Commit, err error) {
+		if t.graph == nil {
+			t.graph, err = t.history.Graph(ctx, t.commits, maxReach+10*len(t.commits), t.history.renameOption())
+		}
+		return record.Limited(t.graph.From(commit, nil), limit), err
+	}
+	return s, nil
+}
+
+// read returns the files under a tree. Git's order of a tree is that of the whole paths.
+func (t *Tips) read(ctx context.Context, prefix, tree string) ([]file, error) {
+	if files, known := t.folders[prefix+tree]; known {
+		return files, nil
+	}
+	found, err := t.history.object(ctx, tree)
+	if found.id == "" || err != nil {
+		return nil, cmp.Or(err, ErrUnknownCommit)
+	}
+	var parts [][]file
+	for rest := found.tree; len(rest) > 0; {
+		header, after, _ := bytes.Cut(rest, []byte{0})
+		mode, name, _ := strings.Cut(string(header), " ")
+		idSize := min(len(found.id)/2, len(after))
+		id := hex.EncodeToString(after[:idSize])
+		rest = after[idSize:]
+		part := []file{{prefix + name, strings.Replace(mode, "100664", "100644", 1), id}} // as git reads that old mode
+		if strings.TrimPrefix(mode, "0") == "40000" {
+			if part, err = t.read(ctx, prefix+name+"/", id); err != nil {
+				return nil, err
+			}
+		}
+		parts = append(parts, part)
+	}
+	files := slices.Concat(parts...)
+	if prefix != "" { // a whole commit is seldom asked for again, and is large
+		t.folders[prefix+tree] = files
+	}
+	return files, nil
+}
