@@ -74,6 +74,7 @@ func TestMCP(t *testing.T) {
 	wg.Wait()
 	expect("search", `{"kind":"tried","task":"side","limit":2}`, false, "4 older records not shown")
 	expect("search", `{"grep":"call 10"}`, false, "Dev (codex)")
+	expect("search", `{"why":"app.txt:1"}`, false, "Nothing is recorded about that commit")
 	expect("resume", fmt.Sprintf(`{"worktree":%q}`, filepath.Join(w.root, "other")), true, "other-clone")
 
 	w.write("a/fixed", "")

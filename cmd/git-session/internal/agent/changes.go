@@ -2,6 +2,8 @@ package agent
 
 import (
 	"strings"
+
+	"git-session/cmd/git-session/internal/text"
 )
 
 const (
@@ -42,38 +44,12 @@ func jsonChange(path string, add func(*jsonFile) error, remove func(*jsonFile)) 
 		}}
 }
 
-// blockChange keeps a marked block at the end of a text file.
+// blockChange keeps a marked block in a text file.
 func blockChange(path, begin, end, body string) change {
-	split := func(content string) (before, after, newline string, found bool) {
-		newline = "\n"
-		if strings.Contains(content, "\r\n") {
-			newline = "\r\n"
-		}
-		before, rest, hasBegin := strings.Cut(content, begin)
-		_, after, hasEnd := strings.Cut(rest, end)
-		if !hasBegin || !hasEnd {
-			return content, "", newline, false
-		}
-		return before, strings.TrimPrefix(after, newline), newline, true
-	}
+	block := text.Block{Begin: begin, End: end}
 	return change{path,
-		func(content string) (string, error) {
-			before, after, newline, found := split(content)
-			if !found && before != "" {
-				before += newline
-			}
-			if !found && before != "" && !strings.HasSuffix(content, "\n") {
-				before += newline
-			}
-			return before + strings.ReplaceAll(begin+"\n"+strings.TrimSpace(body)+"\n"+end+"\n", "\n", newline) + after, nil
-		},
-		func(content string) (string, error) {
-			before, after, newline, found := split(content)
-			if found && strings.HasSuffix(before, newline+newline) {
-				before = strings.TrimSuffix(before, newline)
-			}
-			return before + after, nil
-		}}
+		func(content string) (string, error) { return block.Put(content, body), nil },
+		func(content string) (string, error) { return block.Remove(content), nil }}
 }
 
 // skillChange owns a whole file, unless someone else's is there.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/workspace"
@@ -31,7 +32,10 @@ type hook struct {
 	place
 	env workspace.Env
 	// own is our folder in the worktree's git directory.
-	own      *local.Dir
+	own *local.Dir
+	// clone is our folder in the common git directory.
+	clone    *local.Dir
+	glance   *journal.Glance
 	settings config.Hooks
 }
 
@@ -58,6 +62,11 @@ func Hook(ctx context.Context, env workspace.Env, agent string, event Event) (st
 		return "", err
 	}
 	defer h.own.Close()
+	if h.clone, err = local.Open(new(git.Repository), h.commonDir); err != nil {
+		return "", err
+	}
+	defer h.clone.Close()
+	h.glance = journal.GlanceAt(h.clone)
 
 	env.Agent = h.name
 	env.Conversation = h.conversation()

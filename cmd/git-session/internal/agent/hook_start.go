@@ -41,6 +41,7 @@ func (h *hook) start(ctx context.Context, w *workspace.Workspace) (string, error
 			state.Reported = h.lastReport()
 		}
 		state.Branch = w.Position.Branch
+		state.Told = nil     // a compaction has lost it
 		h.news(&state.inbox) // the packet has it all
 		return nil
 	})

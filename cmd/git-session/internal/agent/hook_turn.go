@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -76,6 +77,7 @@ func (h *hook) tool(ctx context.Context) (string, error) {
 		if isMain {
 			remarks = []string{h.news(&state.inbox), h.remind(&state.reminders, call)}
 		}
+		remarks = append(remarks, h.recall(state, h.fromTop(h.env.Dir, call.opened())))
 		return h.capture(ctx, func(t *trail.Trail) {
 			t.Branch = state.Branch
 			if isChange {
@@ -93,7 +95,7 @@ func (h *hook) tool(ctx context.Context) (string, error) {
 	if err != nil { // what cannot be remembered would be said at every step
 		return "", err
 	}
-	return h.context(Tool, strings.TrimSpace(strings.Join(remarks, "\n"))), nil
+	return h.context(Tool, strings.Join(slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" }), "\n\n")), nil
 }
 
 func (h *hook) count(state *turn, isChange bool, files []string) {

@@ -7,12 +7,10 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/journal"
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/gitnotes/git"
 )
 
 // An inbox is how feedback and answers reach a conversation that is under way.
@@ -27,24 +25,18 @@ type inbox struct {
 // look at a task tells nothing, since its packet does.
 func (h *hook) news(box *inbox) string {
 	const maxNews = 5
-	clone, err := local.Open(new(git.Repository), h.commonDir)
-	if err != nil {
-		return ""
-	}
-	defer clone.Close()
-	stamp := journal.Stamp(clone)
-	if stamp == box.Stamp {
-		return ""
-	}
-	box.Stamp = stamp
-
+	stamp := h.glance.Stamp()
 	session, _ := workspace.SessionIn(h.own, h.conversation())
 	branch, _ := h.branch()
 	name := cmp.Or(session.View.Task, session.Task, branch)
 	isFirstLook := name != box.Task
+	if stamp == box.Stamp && !isFirstLook {
+		return ""
+	}
+	box.Stamp = stamp
 	box.Task = name
 
-	records := journal.Peek(clone, journal.Task(name), record.KindTodo, record.KindAsk, record.KindDecide, record.KindAnswer, record.KindDrop)
+	records, _ := h.glance.Read(journal.Task(name)) // a damaged index is mended by the next command
 	state := task.Fold(name, records)
 	var lines []string
 	for _, r := range records {

@@ -11,7 +11,7 @@ var AllowedTools = []string{"resume", "record", "pause", "search", "verify"}
 // allowedCommands are the same for a shell. Start and verify have flags that discard work or
 // run any command, so they are allowed only as they stand here.
 var allowedCommands = []string{
-	"start", "verify", "verify --force", "check", "status *", "log *", "show *", "tasks *", "report", "pause *",
+	"start", "verify", "verify --force", "check", "status *", "log *", "show *", "why *", "tasks *", "report", "pause *",
 	"note *", "todo *", "take *", "done *", "block *", "skip *", "reopen *", "decide *", "ask *", "answer *", "tried *", "remember *", "drop *",
 }
 

@@ -50,6 +50,7 @@ type turn struct {
 	reminders
 	claims
 	inbox
+	recalled
 }
 
 // update changes one of a conversation's files under a lock, since a client may run hooks

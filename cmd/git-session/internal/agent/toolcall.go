@@ -137,6 +137,14 @@ func (c toolCall) paths() []string {
 	return paths
 }
 
+// opened returns the files that the call reads or edits.
+func (c toolCall) opened() []string {
+	if slices.Contains(editTools, c.name) || slices.Contains([]string{"read", "readfile", "view"}, c.name) {
+		return c.paths()
+	}
+	return c.script.Opens()
+}
+
 // exitCode is nil where the client does not tell, as Codex never does.
 func (c toolCall) exitCode() *int {
 	var code int

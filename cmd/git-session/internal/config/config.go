@@ -50,6 +50,7 @@ type Config struct {
 	Push          string
 	HandoffFile   string
 	CommitHandoff bool
+	MemoryFile    string
 	HistoryFile   string
 	Budget        int
 	Hooks
@@ -88,6 +89,7 @@ func Load(ctx context.Context, repo *git.Repository, workTree *local.Dir) *Confi
 		HandoffFile:   r.generatedFile("session.handoffFile", "HANDOFF.md"),
 		CommitHandoff: r.boolean("session.commitHandoff", true),
 		HistoryFile:   r.generatedFile("session.historyFile", ""),
+		MemoryFile:    r.generatedFile("session.memoryFile", ""),
 		Budget:        r.number("session.budget", 8000, MinBudget),
 		Hooks:         r.hooks(DefaultHooks),
 		Stop:          r.oneOf("session.stop", StopWarns, StopBlocks),

@@ -24,7 +24,6 @@ var reportKinds = map[string]record.Kind{
 	"Acceptance criteria":     record.KindTodo,
 	"Blocked":                 record.KindBlocker,
 	"Decisions awaited":       record.KindAsk,
-	"Goal":                    record.KindGoal,
 	"Constraints":             record.KindCaution,
 	"Out of scope":            record.KindCaution,
 	"Decided":                 record.KindDecide,
@@ -45,6 +44,8 @@ func (b *Block) Reports() (reports []Report) {
 		case strings.HasPrefix(line, "#"):
 			heading = rest
 			inEntry = false
+		case marker == "Goal:":
+			reports = append(reports, Report{record.KindGoal, strings.TrimPrefix(rest, `\`)})
 		case isListMarker(marker):
 			inEntry = !isKnown || kind != "" && !isCount(rest)
 			if inEntry {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -17,14 +18,17 @@ import (
 const (
 	indexDir     = "index"
 	manifestFile = indexDir + "/manifest"
-	bucketCount  = 256
+	bucketCount  = firstTieBucket + tieBuckets
+	// The shelves of files and commits repeat records, and have buckets of their own.
+	firstTieBucket = 256
+	tieBuckets     = 128
 	// smallBuckets are kept for the shelves that every command reads, so that those
 	// reads do not grow with the history of other tasks.
 	smallBuckets = 8
 )
 
 // indexVersion changes with the layout, and with the kinds that are understood.
-var indexVersion = fmt.Sprint("3.", record.Format, ".", len(record.Kinds))
+var indexVersion = fmt.Sprint("4.", record.Format, ".", len(record.Kinds))
 
 var errIndexDamaged = errors.New("the index is damaged")
 
@@ -78,8 +82,11 @@ func loadIndex(dir *local.Dir) *index {
 
 func bucketOf(shelf Shelf) int {
 	hash := crc32.ChecksumIEEE([]byte(shelf))
+	if shelf.isTie() {
+		return firstTieBucket + int(hash%tieBuckets)
+	}
 	if shelf.isTask() || shelf.isStep() {
-		return smallBuckets + int(hash%(bucketCount-smallBuckets))
+		return smallBuckets + int(hash%(firstTieBucket-smallBuckets))
 	}
 	return int(hash % smallBuckets)
 }
@@ -178,13 +185,38 @@ func (ix *index) read(shelf Shelf) ([]entry, error) {
 	return ix.entries(bucketOf(shelf), func(s Shelf, _ string) bool { return s == shelf })
 }
 
+// readMany reads each bucket once, and returns each wanted entry once.
+func (ix *index) readMany(shelves []Shelf, wanted func(shelf Shelf, data string) bool) (all []entry, err error) {
+	asked := make(map[Shelf]bool)
+	buckets := make(map[int]bool)
+	for _, shelf := range shelves {
+		asked[shelf] = true
+		buckets[bucketOf(shelf)] = true
+	}
+	seen := make(map[string]bool)
+	for _, bucket := range slices.Sorted(maps.Keys(buckets)) {
+		entries, err := ix.entries(bucket, func(s Shelf, data string) bool {
+			isNew := asked[s] && wanted(s, data) && !seen[peekID(data)]
+			if isNew {
+				seen[peekID(data)] = true
+			}
+			return isNew
+		})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, entries...)
+	}
+	return all, nil
+}
+
 func (ix *index) scan(wanted func(Shelf) bool) ([]entry, error) {
 	return ix.scanSome(func(s Shelf, _ string) bool { return wanted(s) })
 }
 
 func (ix *index) scanSome(wanted func(shelf Shelf, data string) bool) ([]entry, error) {
 	var all []entry
-	for bucket := range bucketCount {
+	for bucket := range firstTieBucket {
 		entries, err := ix.entries(bucket, wanted)
 		if err != nil {
 			return nil, err

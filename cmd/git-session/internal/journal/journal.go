@@ -71,6 +71,19 @@ func (j *Journal) Read(ctx context.Context, shelf Shelf) ([]*record.Record, erro
 	return j.read(ctx, func() ([]entry, error) { return j.index.read(shelf) })
 }
 
+// ReadMany is Read for several shelves. It returns each record once.
+func (j *Journal) ReadMany(ctx context.Context, shelves ...Shelf) ([]*record.Record, error) {
+	return j.read(ctx, func() ([]entry, error) { return j.index.readMany(shelves, func(Shelf, string) bool { return true }) })
+}
+
+// HasLessons reports whether any record is on the shelf of a file or a commit.
+func (j *Journal) HasLessons(ctx context.Context) (bool, error) {
+	if err := j.load(ctx); err != nil {
+		return false, err
+	}
+	return slices.Max(j.index.Sizes[firstTieBucket:]) > 0 || len(j.index.pending) > 0, nil
+}
+
 // ReadSome is Read for the records whose kind and text satisfy keep. The others
 // are not decoded.
 func (j *Journal) ReadSome(ctx context.Context, shelf Shelf, keep func(kind record.Kind, text string) bool) ([]*record.Record, error) {

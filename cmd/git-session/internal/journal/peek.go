@@ -3,27 +3,35 @@ package journal
 import (
 	"fmt"
 	"hash/crc32"
-	"slices"
 
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
 )
 
-// Stamp changes whenever the clone's records do.
-func Stamp(dir *local.Dir) string {
-	saved, _ := dir.Read(manifestFile) // a clone with no records has none
+// A Glance reads the records as the last command left them. It takes no lock and starts no git.
+type Glance struct {
+	dir   *local.Dir
+	index *index // loaded when first needed
+}
+
+// GlanceAt looks at the journal whose files are in dir.
+func GlanceAt(dir *local.Dir) *Glance { return &Glance{dir: dir} }
+
+// Stamp changes whenever the records do.
+func (g *Glance) Stamp() string {
+	saved, _ := g.dir.Read(manifestFile) // a clone with no records has none
 	return fmt.Sprint(crc32.ChecksumIEEE(saved))
 }
 
-// Peek returns a shelf's records of some kinds, as the last command left them. It takes no
-// lock and starts no git, so an index that is missing or damaged gives none.
-func Peek(dir *local.Dir, shelf Shelf, kinds ...record.Kind) []*record.Record {
-	entries, err := loadIndex(dir).entries(bucketOf(shelf), func(s Shelf, data string) bool {
-		kind, _ := peek(data)
-		return s == shelf && slices.Contains(kinds, kind)
-	})
-	if err != nil {
-		return nil
+// Read returns the records on some shelves, each once. Of a task it leaves out the notes,
+// results and finished items, which no hook needs, and which may be most of it.
+func (g *Glance) Read(shelves ...Shelf) ([]*record.Record, error) {
+	if g.index == nil {
+		g.index = loadIndex(g.dir)
 	}
-	return recordsOf(entries)
+	entries, err := g.index.readMany(shelves, func(s Shelf, data string) bool {
+		kind, _ := peek(data)
+		return !s.isTask() || kind != record.KindNote && kind != record.KindVerify && kind != record.KindDone
+	})
+	return recordsOf(entries), err
 }

@@ -22,6 +22,7 @@ const (
 const (
 	taskPrefix = "task:"
 	stepPrefix = "step:"
+	tiePrefix  = "tie:"
 )
 
 // The kinds of stand-in on the Unreadable shelf.
@@ -39,11 +40,38 @@ func Branch(name string) Shelf { return Shelf("branch:" + name) }
 // Step is the shelf of a once step, which is the same step in every task.
 func Step(key string) Shelf { return Shelf(stepPrefix + key) }
 
+// File is the shelf of the lessons, of all tasks, that are tied to a path.
+func File(path string) Shelf { return Shelf(tiePrefix + "file:" + path) }
+
+// Commit is the shelf of the lessons, finished items and closes that were recorded on a commit,
+// or that cite it.
+func Commit(id string) Shelf { return Shelf(tiePrefix + "commit:" + id) }
+
+func (s Shelf) isTie() bool  { return strings.HasPrefix(string(s), tiePrefix) }
 func (s Shelf) isTask() bool { return strings.HasPrefix(string(s), taskPrefix) }
 
 func (s Shelf) isStep() bool { return strings.HasPrefix(string(s), stepPrefix) }
 
 func shelvesOf(r *record.Record) []Shelf {
+	shelves := plainShelvesOf(r)
+	if r.IsLesson() || r.Kind == record.KindDone || r.Kind == record.KindClose {
+		shelves = append(shelves, Commit(r.Commit))
+	}
+	if !r.IsLesson() {
+		return shelves
+	}
+	for _, path := range r.Ties() {
+		shelves = append(shelves, File(path))
+	}
+	for _, e := range r.Evidence {
+		if e.Kind == record.ByCommit && e.Ref != r.Commit {
+			shelves = append(shelves, Commit(e.Ref))
+		}
+	}
+	return shelves
+}
+
+func plainShelvesOf(r *record.Record) []Shelf {
 	own := Task(r.Task)
 	switch r.Kind {
 	case Damaged, Newer:

@@ -56,6 +56,8 @@ func (p *Packet) hideWhatTextLacks() {
 	})
 	p.Git.Uncommitted = nil
 	p.Git.RecentCommits = nil
+	p.Handoff.Decided = nil
+	p.Handoff.Changed = nil
 	p.abridgeTrail()
 	if extra := len(p.Elsewhere) - maxElsewhere; extra > 0 {
 		p.Elsewhere = p.Elsewhere[:maxElsewhere]

@@ -29,6 +29,7 @@ func Build(f *Facts) *Packet {
 			AddedTodos:    orEmpty(f.AddedTodos),
 		},
 		Trail:     f.trail(),
+		Related:   []Entry{},
 		Elsewhere: orEmpty(f.Elsewhere),
 		Brief:     BriefOf(f.Judge, f.Now),
 		Checklist: checklist,
@@ -59,6 +60,7 @@ func Build(f *Facts) *Packet {
 	if f.Committed != nil {
 		p.applyCommitted(f.Committed, f.Now)
 	}
+	p.Handoff.Decided, p.Handoff.Changed = f.coveredByHandoff(p)
 	p.Files = f.filesToOpen(p)
 	if len(p.Progress.ResumeSteps) == 0 {
 		p.Progress.ResumeSteps = defaultSteps(p.Files, f.Now)
@@ -67,6 +69,26 @@ func Build(f *Facts) *Packet {
 	p.Attention = f.attention(p)
 	p.Headline = f.headline(p)
 	return p
+}
+
+func (f *Facts) coveredByHandoff(p *Packet) (decided []Entry, changed []string) {
+	latest := f.State.Handoffs.Latest()
+	decided = []Entry{}
+	if p.Handoff.ID == "" {
+		return decided, []string{}
+	}
+	var since int64
+	for _, r := range f.State.Records {
+		if r.Kind == record.KindEnd && r.Clock < latest.Clock {
+			since = r.Clock
+		}
+	}
+	for i, d := range f.State.Decisions {
+		if d.Clock > since && d.Clock < latest.Clock {
+			decided = append(decided, p.Progress.Decided[i])
+		}
+	}
+	return decided, orEmpty(latest.Handoff.Changed)
 }
 
 // BriefOf returns a task's brief. A criterion's id is that of the item that marks it.

@@ -27,6 +27,8 @@ type Entry struct {
 	State string `json:"state,omitempty"`
 	// Task is set on inherited entries and in the log.
 	Task string `json:"task,omitempty"`
+	// File is the one in play that a related entry is tied to.
+	File string `json:"file,omitempty"`
 	// Key is the id of the item, or the name of the check, that it is about.
 	Key string `json:"key,omitempty"`
 	// Awaited marks a question that holds up the task.

@@ -14,6 +14,8 @@ type Facts struct {
 	*task.Judge
 	Ancestors []Ancestor // nearest first
 	Memory    []*record.Record
+	// MemoryFile is session.memoryFile.
+	MemoryFile string
 	// Session and Email identify the reader.
 	Session, Email string
 

@@ -21,6 +21,7 @@ func (f files) Fingerprint([]string, []record.File) string { return fmt.Sprint(f
 func (files) PathOf(string) string             { return "" }
 func (files) Lines(record.File) task.Lines     { return task.Lines{Unreadable: true} }
 func (files) History(time.Time) []task.Commit  { return nil }
+func (files) Uncommitted() task.Commit         { return task.Commit{} }
 func (files) Places(string) []task.Place       { return nil }
 func (files) BlobAt(task.Place, string) string { return "" }
 func (files) InNoBranch([]string) []string     { return nil }

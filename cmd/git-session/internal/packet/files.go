@@ -12,7 +12,7 @@ import (
 )
 
 // guides are the files that tell anyone how to work in a repository.
-var guides = []string{"README.md", "README", "README.rst", "README.txt", "AGENTS.md", "CLAUDE.md", "PLAN.md"}
+var guides = []string{"README.md", "README", "README.rst", "README.txt", "AGENTS.md", "CLAUDE.md", "PLAN.md", "MEMORY.md"}
 
 const (
 	// KindDefaultStep is the kind of a resume step that nobody wrote.
@@ -68,7 +68,7 @@ func (f *Facts) filesToOpen(p *Packet) []File {
 		add("changed for this task", maxChangedToOpen, p.Progress.ChangedFiles)
 	}
 	forTask := len(files)
-	add("project guide", unlimited, guides)
+	add("project guide", unlimited, append(slices.Clip(guides), f.MemoryFile))
 	for i := forTask; i < len(files); i++ {
 		files[i].Guide = true
 	}

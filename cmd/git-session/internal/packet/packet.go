@@ -33,6 +33,8 @@ type Packet struct {
 	Files     []File      `json:"files"`
 	Memory    []Entry     `json:"memory"`
 	Inherited []Entry     `json:"inherited"`
+	// Related is what other tasks have learnt about the files in play, the most specific first.
+	Related []Entry `json:"related"`
 	// Elsewhere lists the reader's open tasks, if there is nothing to do in this one.
 	Elsewhere []OtherTask `json:"elsewhere"`
 	// Trail is empty in a packet for any other use than resuming.
@@ -184,6 +186,9 @@ type Handoff struct {
 	Commit  string    `json:"commit"`
 	// Verify says, with no relative time, what is known of the handoff's commit.
 	Verify string `json:"verify"`
+	// Decided is what was decided since the handoff before, and Changed the files in play.
+	Decided []Entry  `json:"decided"`
+	Changed []string `json:"changed"`
 	// Full says that the block also holds what the notes do, since the remote refuses those.
 	Full bool `json:"full"`
 	// Subject and Body are those of the commit being made.

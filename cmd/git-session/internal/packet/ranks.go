@@ -50,6 +50,8 @@ func (p *Packet) ranks() []rank {
 		{lists: []list{
 			newList("recent_commits", &p.Git.RecentCommits, commitTexts).lastFirst(0),
 			newList("changed_files", &progress.ChangedFiles, pathTexts).lastFirst(0),
+			newList("handoff_changed", &p.Handoff.Changed, pathTexts).lastFirst(0),
+			entries("handoff_decided", &p.Handoff.Decided).oldestFirst(0),
 			newList("criteria", &checklist.Criteria, itemTexts).lastFirst(0), // the brief has them too
 			newList("items", &checklist.Items, itemTexts).except(isLive).oldestFirst(0),
 			entries("notes", &progress.Notes).oldestFirst(3),
@@ -61,6 +63,7 @@ func (p *Packet) ranks() []rank {
 			entries("claims", &p.Verify.Claims).oldestFirst(2),
 			entries("memory", &p.Memory).oldestFirst(10),
 			entries("inherited", &p.Inherited).except(isRule).except(isRuling).lastFirst(8),
+			entries("related", &p.Related).lastFirst(3),
 			entries("source", &brief.Source).lastFirst(1),
 			entries("inputs", &brief.Inputs).lastFirst(3),
 			entries("deliverables", &brief.Deliverables).lastFirst(5),

@@ -9,7 +9,9 @@ type Body struct {
 	// Reason says why an item is blocked or skipped, or a task abandoned.
 	Reason string `json:"reason,omitempty"`
 	// Files are those that the record is bound to. A done and a confirm have their blob ids.
-	Files    []File     `json:"files,omitempty"`
+	Files []File `json:"files,omitempty"`
+	// Near are the files that were being changed when a lesson that names none was written.
+	Near     []string   `json:"near,omitempty"`
 	Evidence []Evidence `json:"evidence,omitempty"`
 	// Dirty is what differed from Commit, so that later changes can be named.
 	Dirty []File `json:"dirty,omitempty"`

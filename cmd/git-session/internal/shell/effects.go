@@ -48,6 +48,19 @@ func isInPlaceFlag(word string) bool {
 	return isFlag && (strings.HasPrefix(strings.TrimLeft(flags, "Ernp0"), "i") || strings.HasPrefix(flags, "-in-place"))
 }
 
+// Opens returns the words that may name files which the script shows or edits whole.
+func (s Script) Opens() (words []string) {
+	s.has(func(s Script) bool {
+		for _, c := range s.calls {
+			if name, arguments := c.program(); slices.Contains([]string{"cat", "sed", "head", "tail", "nl", "less", "bat"}, name) {
+				words = append(words, slices.DeleteFunc(slices.Clone(arguments), func(word string) bool { return !mayBeInProject(word) })...)
+			}
+		}
+		return false
+	})
+	return words
+}
+
 // Commits reports whether the script runs git commit.
 func (s Script) Commits() bool {
 	return s.has(func(s Script) bool {

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -37,6 +38,11 @@ func (c Commit) Files() []string {
 // IsBy reports whether the commit is by the person with this address. Uncommitted edits
 // are the reader's own.
 func (c Commit) IsBy(email string) bool { return c.ID == "" || strings.EqualFold(c.Email, email) }
+
+// IsSameWork reports whether two commits are one, or one is the other rebased.
+func (c Commit) IsSameWork(other Commit) bool {
+	return c.ID == other.ID || c.Authored.Equal(other.Authored) && c.Email == other.Email && c.Subject == other.Subject && slices.Equal(c.Files(), other.Files())
+}
 
 // A Position is where HEAD is.
 type Position struct {

@@ -107,3 +107,10 @@ func (j *Judge) Fates(r *record.Record, words string, exists func(path string) b
 	})
 	return fates
 }
+
+// SampleStands reports whether half of some evidence's lines are in a file's content.
+func SampleStands(sample record.Hashes, content []byte) bool {
+	lines := make(lineSet)
+	lines.add(LinesOf(content).Hashes)
+	return 2*count(sample.List(), lines) >= len(sample.List())
+}

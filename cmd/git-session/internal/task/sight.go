@@ -26,6 +26,8 @@ type Sight interface {
 	// History returns the latest commits with their edits, newest first, and further back
 	// if that is needed to reach a time. Uncommitted edits come first, as a commit with no id.
 	History(reach time.Time) []Commit
+	// Uncommitted returns only those edits.
+	Uncommitted() Commit
 	// Places returns where work may be other than here, those named like a branch first.
 	Places(branch string) []Place
 	// BlobAt is Blob for a place.

@@ -35,6 +35,7 @@ func (s *sight) Blob(path string) string                    { return s.files[pat
 func (s *sight) Fingerprint([]string, []record.File) string { return fmt.Sprint(s.files) }
 func (s *sight) Lines(file record.File) Lines               { return LinesOf([]byte(file.Blob)) }
 func (s *sight) History(time.Time) []Commit                 { return s.commits }
+func (s *sight) Uncommitted() Commit                        { return Commit{} }
 func (s *sight) Places(string) []Place                      { return []Place{{Kind: InStash}} }
 func (s *sight) BlobAt(_ Place, path string) string         { return s.stash[path] }
 func (s *sight) InNoBranch([]string) []string               { return nil }

@@ -18,6 +18,8 @@ const (
 // A Merge is how a branch came into its base. The zero value says that it has not.
 type Merge struct {
 	Commit string `json:"commit,omitempty"`
+	// IsWhole says that the one commit holds all of the branch, as a squash or a merge does.
+	IsWhole bool `json:"whole,omitempty"`
 	// IsOnLine says that the tip is on the base's own line, as it is after a fast-forward,
 	// but also if the branch never had a commit.
 	IsOnLine bool `json:"on_line,omitempty"`
@@ -83,7 +85,7 @@ func (h *History) findMerges(ctx context.Context, base string, tips []string, is
 		if arrival := arrivals[tip]; own.Has(tip) {
 			search.add(tip, own.From(tip, nil))
 		} else if arrival != "" {
-			merges[tip] = Merge{Commit: arrival, IsOnLine: arrival == tip}
+			merges[tip] = Merge{Commit: arrival, IsOnLine: arrival == tip, IsWhole: arrival != tip}
 		}
 	}
 	if len(search.branches) == 0 {
@@ -91,7 +93,7 @@ func (h *History) findMerges(ctx context.Context, base string, tips []string, is
 	}
 	ids, err := h.patchIDs(ctx, search.diffs(), isGenerated)
 	for _, branch := range search.branches {
-		merges[branch.tip] = Merge{Commit: branch.matchIn(ids)}
+		merges[branch.tip] = branch.matchIn(ids)
 	}
 	return merges, err
 }

@@ -86,22 +86,22 @@ func (s *patchSearch) diffs() (diffs []string) {
 }
 
 // matchIn returns the base's commit that squashes the branch, or the last of those that
-// repeat all its commits, or "".
-func (b searchedBranch) matchIn(ids map[string]string) string {
+// repeat all its commits.
+func (b searchedBranch) matchIn(ids map[string]string) Merge {
 	placeOf := func(diff string) int {
 		return slices.IndexFunc(b.candidates, func(commit string) bool { return ids[diff] != "" && ids[commit] == ids[diff] })
 	}
 	if squash := placeOf(b.whole); squash >= 0 {
-		return b.candidates[squash]
+		return Merge{Commit: b.candidates[squash], IsWhole: true}
 	}
 	last := len(b.candidates)
 	for _, commit := range b.own {
 		last = min(last, placeOf(commit))
 	}
 	if last < 0 {
-		return ""
+		return Merge{}
 	}
-	return b.candidates[last]
+	return Merge{Commit: b.candidates[last]}
 }
 
 // patchIDs hashes what each diff adds and removes. It takes no context lines, since the base

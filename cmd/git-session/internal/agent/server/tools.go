@@ -36,7 +36,8 @@ type opArguments map[string]any
 
 type searchArguments struct {
 	query.LogRequest
-	Limit uint `json:"limit,omitempty"`
+	Why   string `json:"why,omitempty"`
+	Limit uint   `json:"limit,omitempty"`
 }
 
 func (s *server) addTools() {
@@ -72,7 +73,8 @@ func (s *server) addTools() {
 	addTool(s, &mcp.Tool{
 		Name:        "search",
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: &no},
-		Description: "Search the records, newest first, by text, kind (decide, tried...), time (2d) or path. all covers every task.",
+		Description: "Search the records, newest first, by text, kind (decide, tried...), time (2d) or path. all covers every task. " +
+			"why, as PATH or PATH:LINE, gives instead what any task decided or tried there.",
 	}, search)
 }
 
@@ -141,6 +143,13 @@ func reportReply(result *report.Report) reply {
 }
 
 func search(ctx context.Context, w *workspace.Workspace, arguments searchArguments) (reply, error) {
+	if arguments.Why != "" {
+		explained, err := query.Why(ctx, w, query.WhyRequest{Place: arguments.Why})
+		if err != nil {
+			return reply{}, err
+		}
+		return reply{text: text.Clean(explained.String())}, nil
+	}
 	log, err := query.Log(ctx, w, arguments.LogRequest)
 	if err != nil {
 		return reply{}, err

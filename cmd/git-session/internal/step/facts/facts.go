@@ -90,6 +90,7 @@ func Gather(ctx context.Context, w *workspace.Workspace, fetched remote.Fetched)
 
 func addSetUp(ctx context.Context, w *workspace.Workspace, f *packet.Facts) {
 	settings := w.Settings(ctx)
+	f.MemoryFile = settings.MemoryFile
 	path := settings.HandoffPath(f.State.Name)
 	if f.State.Handoffs == nil && !f.State.HasImported(path) {
 		if doc := w.ReadHandoffFile(ctx, f.State.Name); doc.Block == nil && doc.Foreign() != "" {

@@ -38,13 +38,18 @@ type locator struct {
 	departures map[string][]string
 }
 
+func newLocator(ctx context.Context, w *workspace.Workspace) (*locator, error) {
+	remotes := w.Remotes()
+	branches, err := w.Tree.Branches(ctx, append([]string{remotes.Fetch}, remotes.All...))
+	return &locator{w: w, remotes: remotes, branches: branches, words: remote.Words(w, branches), departures: w.Tree.Departures(ctx)}, err
+}
+
 // Homes returns where the work of each task is, in the same order.
 func Homes(ctx context.Context, w *workspace.Workspace, states []*task.State) (homes []task.Home, err error) {
-	l := &locator{w: w, remotes: w.Remotes(), departures: w.Tree.Departures(ctx)}
-	if l.branches, err = w.Tree.Branches(ctx, append([]string{l.remotes.Fetch}, l.remotes.All...)); err != nil {
+	l, err := newLocator(ctx, w)
+	if err != nil {
 		return nil, err
 	}
-	l.words = remote.Words(w, l.branches)
 	for _, state := range states {
 		homes = append(homes, l.find(state))
 	}

@@ -87,3 +87,26 @@ func handoffsIn(ctx context.Context, w *workspace.Workspace, tip string) (map[st
 	}
 	return commits, cmp.Or(messagesErr, err)
 }
+
+// MergesInto returns, by task, how each one's branch came into the history of a commit.
+func MergesInto(ctx context.Context, w *workspace.Workspace, states []*task.State, commit string) (map[string]worktree.Merge, error) {
+	base, _, err := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
+	states = slices.DeleteFunc(slices.Clone(states), func(s *task.State) bool { return s.HomeBranch() == base })
+	if len(states) == 0 || err != nil {
+		return nil, err
+	}
+	l, err := newLocator(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	var tips []string
+	for _, state := range states {
+		tips = append(tips, l.find(state).Tip)
+	}
+	byTip, err := w.History().MergedInto(ctx, commit, tips, w.Generated(ctx))
+	merges := make(map[string]worktree.Merge)
+	for i, state := range states {
+		merges[state.Name] = byTip[tips[i]]
+	}
+	return merges, err
+}

@@ -136,7 +136,7 @@ func (e *ending) writeGenerated(ctx context.Context) (*packet.Packet, []worktree
 		return nil, nil, fault.Environment("handoff-file", "cannot write the handoff: %w", err).
 			Hint("mend that, or choose another file: git config session.handoffFile PATH")
 	}
-	changes, err := e.w.Tree.Differing(ctx, e.w.Position.Head, paths)
+	changes, err := e.w.Tree.Differing(ctx, e.w.Position.Head, append(paths, e.memoryToCommit(ctx)...))
 	return p, changes, err
 }
 

@@ -20,11 +20,10 @@ const maxChanged = 50
 type drafter struct {
 	situation
 	state *task.State
-	work  []worktree.Change
 }
 
-func newDrafter(s situation, work []worktree.Change) drafter {
-	return drafter{situation: s, state: s.current.State, work: work}
+func newDrafter(s situation) drafter {
+	return drafter{situation: s, state: s.current.State}
 }
 
 func (d drafter) hasNewWork() bool {

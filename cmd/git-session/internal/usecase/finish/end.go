@@ -160,7 +160,7 @@ func (e *ending) handOff(ctx context.Context) error {
 	if err := e.chooseFate(ctx); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context) (goOn bool, err error){e.verify, e.commit} {
+	for _, step := range []func(context.Context) (goOn bool, err error){e.writeMemory, e.verify, e.commit} {
 		if goOn, err := step(ctx); !goOn || err != nil {
 			return errors.Join(err, e.stop(ctx))
 		}

@@ -32,6 +32,7 @@ const (
 type situation struct {
 	current *workspace.Current
 	judge   *task.Judge
+	work    []worktree.Change
 	// due are the checks that have no pass to save them a run.
 	due    []task.Check
 	target remote.Target
@@ -53,6 +54,9 @@ func assess(ctx context.Context, w *workspace.Workspace) (s situation, err error
 		return s, err
 	}
 	if s.target, err = remote.TargetOf(ctx, w); err != nil {
+		return s, err
+	}
+	if s.work, err = ownWork(ctx, w, s.current); err != nil {
 		return s, err
 	}
 	state := s.current.State
@@ -85,7 +89,7 @@ func (s *situation) addTraces(ctx context.Context, w *workspace.Workspace) error
 	if s.commits, err = facts.OwnCommits(ctx, w, state, drift, s.current.Code.Status); err != nil {
 		return err
 	}
-	s.todos, err = facts.AddedTodos(ctx, w, s.current.Work())
+	s.todos, err = facts.AddedTodos(ctx, w, s.work)
 	return err
 }
 
@@ -136,14 +140,14 @@ type plan struct {
 
 func makePlan(s situation, request EndRequest) plan {
 	state := s.current.State
-	p := plan{work: s.current.Work(), target: s.target}
+	p := plan{work: s.work, target: s.target}
 	p.limits = remote.Limits{NoPush: request.NoPush, Unverified: request.Unverified != ""}
 	if state.Closed != nil && request.Summary == "" && len(request.Next) == 0 && len(p.work) == 0 {
 		p.onlyPublishes = true
 		p.limits.Unverified = p.limits.Unverified || isClosedUnproven(s.current)
 		return p
 	}
-	d := newDrafter(s, p.work)
+	d := newDrafter(s)
 	if handoff, isNew := d.draft(request); isNew || state.Closed != nil {
 		p.handoff = &handoff
 		p.isDraft = d.continued() == nil && (request.Summary == "" || len(request.Next) == 0)
@@ -155,13 +159,18 @@ func makePlan(s situation, request EndRequest) plan {
 		p.fate = cmp.Or(request.fate(), impliedFate(s, p.work))
 		p.isFateImplied = p.fate != request.fate()
 	}
-	if request.Unverified == "" {
-		p.checks = s.due
-		p.saved = slices.DeleteFunc(slices.Clone(s.current.Checks), func(c task.Check) bool {
-			return slices.ContainsFunc(s.due, func(due task.Check) bool { return due.Name == c.Name })
-		})
-	}
+	p.chooseChecks(s.current, s.due, request)
 	return p
+}
+
+func (p *plan) chooseChecks(c *workspace.Current, due []task.Check, request EndRequest) {
+	if request.Unverified != "" {
+		return
+	}
+	p.checks = due
+	p.saved = slices.DeleteFunc(slices.Clone(c.Checks), func(check task.Check) bool {
+		return slices.ContainsFunc(due, func(other task.Check) bool { return other.Name == check.Name })
+	})
 }
 
 func (p plan) push() remote.Plan { return p.target.Plan(p.limits) }

@@ -97,7 +97,7 @@ func itemHasMoved(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx,
 	found, err := tx.State.FindItem(about.item())
 	if item := tx.State.Item(found.Key); err == nil && item != nil {
 		writtenNow := len(tx.Added) > 0 && item.Current().Clock >= tx.Added[0].Clock
-		return writtenNow || item.Current().Batch != tx.Batch || tx.Code != nil &&
+		return writtenNow || item.Current().Batch != tx.Batch || tx.Code != nil && readsCode(op) &&
 			tx.State.Judge(task.Viewpoint{Sight: w.Sight(ctx, tx.Code)}).Item(item).State == task.Stale
 	}
 	return false

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -16,6 +17,7 @@ type DecideRequest struct {
 	Evidence workspace.List[string] `json:"evidence,omitempty" sep:"none" placeholder:"E" help:"What it rests on: verify (a current pass), FILE, FILE:LINE[-LINE] or a commit."`
 	By       workspace.Text         `json:"by,omitempty" placeholder:"NAME" help:"The person who ruled."`
 	Replaces string                 `json:"replaces,omitempty" placeholder:"ID" help:"The decision that it replaces."`
+	File     workspace.Files        `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file that it is about, besides those that it names."`
 }
 
 func (r *DecideRequest) readsCode() bool { return len(r.Evidence) > 0 }
@@ -33,24 +35,43 @@ func (r *DecideRequest) ask(ctx context.Context, w *workspace.Workspace) error {
 }
 
 func (r *DecideRequest) apply(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) (err error) {
-	decision := record.Record{Kind: record.KindDecide, Text: string(r.Text)}
+	decision := bound(w, record.KindDecide, r.Text, r.File)
 	if decision.Evidence, err = evidence(ctx, w, tx, r.Evidence, r.By); err != nil {
 		return err
 	}
 	if r.Replaces != "" {
-		replaced, err := tx.State.FindDecision(r.Replaces)
-		if err != nil {
+		if decision.Target, err = findReplaced(ctx, w, tx, r.Replaces, len(decision.Evidence) > 0); err != nil {
 			return err
 		}
-		decision.Target = replaced.ID
 	}
-	return addDecision(tx, decision)
+	return addDecision(tx, tied(tx, decision))
 }
+
+// findReplaced returns a decision's id. One of another task is dropped there, if the new
+// one stands, since that task will never see it.
+func findReplaced(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx, wanted string, stands bool) (string, error) {
+	current := tx.State.Name
+	replaced, err := tx.State.FindDecision(wanted)
+	turned, findErr := turnToHolder(ctx, w, tx, wanted, err)
+	if turned {
+		replaced, err = tx.State.FindDecision(wanted)
+	}
+	if err := cmp.Or(findErr, err); err != nil {
+		return "", err
+	}
+	if turned && stands {
+		err = tx.Add(dropOf(replaced))
+	}
+	return replaced.ID, cmp.Or(err, tx.Use(current))
+}
+
+func (r *DecideRequest) lesson() (workspace.Text, workspace.Files) { return r.Text, r.File }
 
 func addDecision(tx *workspace.Tx, decision record.Record) error {
 	if same := tx.State.Find(record.KindDecide, decision.Text); same != nil && tx.State.IsStanding(same.ID) {
 		nothingNew := len(decision.Evidence) == 0 || slices.Equal(same.Evidence, decision.Evidence) || decision.Source != nil
-		if nothingNew && (decision.Target == "" || decision.Target == same.Target) {
+		addsFile := slices.ContainsFunc(decision.Files, func(f record.File) bool { return !slices.Contains(same.Named(), f.Path) })
+		if nothingNew && !addsFile && (decision.Target == "" || decision.Target == same.Target) {
 			tx.Skip(same)
 			return nil
 		}

@@ -57,9 +57,13 @@ func (r *DropRequest) drop(tx *workspace.Tx) error {
 		targets = slices.DeleteFunc(live, func(other *record.Record) bool { return !other.Kind.IsItem() || other.Key != target.Key })
 	}
 	for _, t := range targets {
-		if err := tx.Add(record.Record{Kind: record.KindDrop, Text: string(t.Kind) + " " + record.Short(t.ID), Body: record.Body{Target: t.ID}}); err != nil {
+		if err := tx.Add(dropOf(t)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func dropOf(r *record.Record) record.Record {
+	return record.Record{Kind: record.KindDrop, Text: string(r.Kind) + " " + record.Short(r.ID), Body: record.Body{Target: r.ID}}
 }

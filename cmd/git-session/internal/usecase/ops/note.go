@@ -8,6 +8,7 @@ import (
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
 )
 
 // NoteRequest is a progress report, the current goal, a trap to avoid, or what to do next.
@@ -44,7 +45,7 @@ func (r *NoteRequest) addNote(w *workspace.Workspace, tx *workspace.Tx) (err err
 	case r.Goal:
 		note.Kind = record.KindGoal
 	case r.Caution:
-		note = bound(w, record.KindCaution, r.Text, r.File)
+		note = tied(tx, bound(w, record.KindCaution, r.Text, r.File))
 	}
 	if r.Cost == "" {
 		return addText(tx, note)
@@ -58,6 +59,25 @@ func (r *NoteRequest) addNote(w *workspace.Workspace, tx *workspace.Tx) (err err
 // bound returns a record that says so when a path that it is about goes away.
 func bound(w *workspace.Workspace, kind record.Kind, words workspace.Text, files workspace.Files) record.Record {
 	return record.Record{Kind: kind, Text: string(words), Body: record.Body{Files: w.NamedFiles(files.Strings(), string(words))}}
+}
+
+// tied ties a lesson that names no file to those that are being changed, if they are few.
+func tied(tx *workspace.Tx, lesson record.Record) record.Record {
+	namesFile := len(lesson.Files) > 0 || slices.ContainsFunc(lesson.Evidence, func(e record.Evidence) bool { return e.Kind == record.ByFile })
+	if namesFile || tx.Code == nil {
+		return lesson
+	}
+	if changing := worktree.Paths(tx.Code.WorkWithout(tx.State.Outputs())); len(changing) <= record.MaxNear {
+		lesson.Near = changing
+	}
+	return lesson
+}
+
+func (r *NoteRequest) lesson() (workspace.Text, workspace.Files) {
+	if !r.Caution {
+		return "", nil
+	}
+	return r.Text, r.File
 }
 
 func (r *NoteRequest) needs() workspace.Filter {
@@ -115,8 +135,10 @@ type TriedRequest struct {
 }
 
 func (r *TriedRequest) apply(_ context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
-	return addText(tx, bound(w, record.KindTried, r.Text, r.File))
+	return addText(tx, tied(tx, bound(w, record.KindTried, r.Text, r.File)))
 }
+
+func (r *TriedRequest) lesson() (workspace.Text, workspace.Files) { return r.Text, r.File }
 
 func (r *TriedRequest) needs() workspace.Filter { return neededToAdd(r.Text) }
 

@@ -21,6 +21,11 @@ type Op interface {
 // A codeReader is an op that may need the contents of the work tree.
 type codeReader interface{ readsCode() bool }
 
+// A lessonOp may record something that is to be tied to files. Its text is empty if it does not.
+type lessonOp interface {
+	lesson() (workspace.Text, workspace.Files)
+}
+
 // An asker is an op that may have a question for the user. It is asked before the lock
 // is taken, and never in a batch.
 type asker interface {
@@ -92,11 +97,23 @@ func setsGoal(op Op) bool {
 	return isNote && note.Goal
 }
 
+func readsCode(op Op) bool {
+	reader, ok := op.(codeReader)
+	return ok && reader.readsCode()
+}
+
 // codeFor scans the work tree if any of the ops needs it.
 func codeFor(ctx context.Context, w *workspace.Workspace, ops ...Op) (*worktree.Scan, error) {
 	for _, op := range ops {
-		if reader, ok := op.(codeReader); ok && reader.readsCode() {
+		if readsCode(op) {
 			return w.Scan(ctx)
+		}
+	}
+	for _, op := range ops {
+		if teacher, ok := op.(lessonOp); ok {
+			if words, files := teacher.lesson(); words != "" && len(w.NamedFiles(files.Strings(), string(words))) == 0 {
+				return w.ScanUnread(ctx)
+			}
 		}
 	}
 	return nil, nil

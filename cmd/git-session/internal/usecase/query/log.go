@@ -1,4 +1,4 @@
-// Package query holds the commands that only read: log, show, tasks, report and render.
+// Package query holds the commands that only read: log, show, why, tasks, report and render.
 package query
 
 import (
@@ -21,6 +21,7 @@ import (
 type LogRequest struct {
 	All    bool                   `json:"all,omitempty" help:"Search every task."`
 	Grep   string                 `json:"grep,omitempty" placeholder:"TEXT" help:"Only records that hold this text, in any letter case."`
+	Words  string                 `json:"words,omitempty" placeholder:"TEXT" help:"Only records that hold all these words, in any order."`
 	Kind   workspace.List[string] `json:"kind,omitempty" sep:"none" placeholder:"K" help:"Only records of this kind, such as decide, tried or verify."`
 	Since  string                 `json:"since,omitempty" placeholder:"T" help:"Only records since then: 2d, yesterday, 2026-03-02 or handoff."`
 	Until  string                 `json:"until,omitempty" placeholder:"T" help:"Only records up to then. A day is included."`
@@ -57,6 +58,7 @@ func Log(ctx context.Context, w *workspace.Workspace, request LogRequest) (*repo
 	for _, r := range slices.Backward(records) {
 		if within.holdsRecord(r) && isByAuthor(request.Author, r.Author, r.Agent) && (kinds == nil || slices.Contains(kinds, r.Kind)) &&
 			(wanted == "" || strings.Contains(strings.ToLower(text.Normal(r.Words())), wanted)) &&
+			(request.Words == "" || text.HasWords(r.Words(), request.Words)) &&
 			(len(request.Path) == 0 || slices.ContainsFunc(request.Path, func(path workspace.Path) bool { return touches(r, string(path)) })) {
 			entry := packet.Whole(r, w.Env.Now())
 			entry.Flag = flags[r.ID]
@@ -72,7 +74,7 @@ func flagsFor(records []*record.Record) map[string]string {
 	for _, r := range records {
 		switch r.Kind {
 		case record.KindDrop:
-			flags[r.Target] = "dropped"
+			flags[r.Target] = packet.Dropped
 		case record.KindDecide, record.KindAnswer:
 			for _, id := range r.Supersedes {
 				flags[id] = "replaced by " + record.Short(r.ID)
@@ -98,7 +100,7 @@ func parseKinds(typed []string) ([]record.Kind, error) {
 // touches reports whether a record lists a path or a file below it, or names it
 // in its text.
 func touches(r *record.Record, wanted string) bool {
-	paths := record.Paths(r.Files)
+	paths := slices.Concat(record.Paths(r.Files), r.Near)
 	for _, evidence := range r.Evidence {
 		paths = append(paths, evidence.Ref)
 	}

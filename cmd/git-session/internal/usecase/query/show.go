@@ -15,7 +15,7 @@ import (
 
 // ShowRequest names one record.
 type ShowRequest struct {
-	ID string `arg:"" help:"The id of a record or an item, or a piece of its text."`
+	ID string `arg:"" help:"The id of a record or an item, a piece of its text, or a commit."`
 }
 
 // Shown is a record, with the later ones that are about it.
@@ -24,9 +24,21 @@ type Shown struct {
 	Later []packet.Entry `json:"later"`
 }
 
-// Show returns one record whole.
-func Show(ctx context.Context, w *workspace.Workspace, request ShowRequest) (*Shown, error) {
+// Show returns one record whole, or what is behind a commit. A record's id goes before a
+// commit, and a commit's id before a piece of text.
+func Show(ctx context.Context, w *workspace.Workspace, request ShowRequest) (fmt.Stringer, error) {
+	commit, err := w.Repo.Resolve(ctx, request.ID+"^{commit}")
+	if err != nil { // a text is not always a revision that git can parse
+		commit = ""
+	}
+	if commit != "" && (strings.HasPrefix(request.ID, "HEAD") || len(request.ID) > record.ShortLength && strings.HasPrefix(commit, request.ID)) {
+		return explainCommit(ctx, w, commit)
+	}
 	found, among, err := w.FindRecord(ctx, request.ID)
+	isByID := err == nil && (strings.HasPrefix(found.ID, request.ID) || strings.HasPrefix(found.Key, request.ID))
+	if commit != "" && !isByID && (err != nil || strings.HasPrefix(commit, request.ID)) {
+		return explainCommit(ctx, w, commit)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +70,7 @@ func (s *Shown) String() string {
 	out.WriteString("\n" + report.Indented(s.Text) + "\n")
 	field("Detail", s.Detail)
 	field("File", record.Paths(s.Files)...)
+	field("Near", s.Near...)
 	if s.Source != nil {
 		field("Under", s.Source.Context)
 	}

@@ -9,6 +9,7 @@ import (
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/step/facts"
 	"git-session/cmd/git-session/internal/step/handofffile"
+	"git-session/cmd/git-session/internal/step/recall"
 	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/step/rewrite"
 	"git-session/cmd/git-session/internal/step/trail"
@@ -77,11 +78,7 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 	if err != nil {
 		return nil, err
 	}
-	if err := facts.AddElsewhere(ctx, w, f, isOnline); err != nil {
-		return nil, err
-	}
 	f.Other = append(problems, f.Other...)
-	f.Trail = trail.Shown(ctx, w, f.State)
 	f.IsContinuing = request.IsContinuing
 	if isOwnTask {
 		rememberView(w, f.State)
@@ -90,7 +87,7 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 		w.Env.Warn("could not write " + w.Settings(ctx).HandoffPath(f.State.Name) + ": " + err.Error())
 	}
 	started := new(Started)
-	if started.Packet, err = facts.Build(f); err != nil {
+	if started.Packet, err = build(ctx, w, f, isOnline); err != nil {
 		return nil, err
 	}
 	started.Packet.Verified = request.Verify
@@ -107,11 +104,20 @@ func Status(ctx context.Context, w *workspace.Workspace) (*packet.Packet, error)
 	if err != nil {
 		return nil, err
 	}
-	if err := facts.AddElsewhere(ctx, w, f, false); err != nil {
+	return build(ctx, w, f, false)
+}
+
+// build makes the packet, with the parts that are only for resuming.
+func build(ctx context.Context, w *workspace.Workspace, f *packet.Facts, isOnline bool) (*packet.Packet, error) {
+	if err := facts.AddElsewhere(ctx, w, f, isOnline); err != nil {
 		return nil, err
 	}
 	f.Trail = trail.Shown(ctx, w, f.State)
-	return facts.Build(f)
+	p, err := facts.Build(f)
+	if err != nil {
+		return nil, err
+	}
+	return p, recall.AddRelated(ctx, w, p, f)
 }
 
 func nameTask(w *workspace.Workspace, request StartRequest) error {

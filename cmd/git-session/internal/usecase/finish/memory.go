@@ -1,0 +1,47 @@
+package finish
+
+import (
+	"context"
+	"slices"
+
+	"git-session/cmd/git-session/internal/step/handofffile"
+	"git-session/cmd/git-session/internal/step/verify"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// ownWork returns the uncommitted work, less an index of lessons that an earlier end wrote.
+func ownWork(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (work []worktree.Change, err error) {
+	for _, change := range c.Work() {
+		isOurs, err := handofffile.IsOnlyMemory(ctx, w, change.Path)
+		if err != nil {
+			return nil, err
+		}
+		if !isOurs {
+			work = append(work, change)
+		}
+	}
+	return work, nil
+}
+
+// writeMemory comes before the checks, since the file is code like any other.
+func (e *ending) writeMemory(ctx context.Context) (goOn bool, err error) {
+	changed, err := handofffile.WriteMemory(ctx, e.w, e.current.State)
+	if !changed || err != nil {
+		return true, err
+	}
+	if e.current.Code, err = e.w.Scan(ctx); err != nil {
+		return false, err
+	}
+	e.plan.chooseChecks(e.current, verify.Due(e.w, e.current, e.current.Checks, e.w.SessionID()), e.request)
+	return true, nil
+}
+
+// memoryToCommit returns the memory file, unless the user has edits in it or git ignores it.
+func (e *ending) memoryToCommit(ctx context.Context) []string {
+	path := e.w.Settings(ctx).MemoryFile
+	if slices.Contains(worktree.Paths(e.current.Code.Changes), path) && !slices.Contains(worktree.Paths(e.plan.work), path) {
+		return []string{path}
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+)
+
+const renamesFile = "renames.json"
+
+// Renames are those that history has shown, up to a commit. They are kept in a file, so that a
+// hook can follow them without git.
+type Renames struct {
+	Head string `json:"head"`
+	// From gives the earlier names of each path.
+	From map[string][]string `json:"from"`
+}
+
+// KnownRenames returns what the last [History.Renames] found in a worktree.
+func KnownRenames(dir *local.Dir) Renames {
+	known, _ := local.Load[Renames](dir, renamesFile) // a damaged table is built again
+	return known
+}
+
+// Renames brings the table up to a commit. It starts git only if HEAD has moved.
+func (h *History) Renames(ctx context.Context, head string) (Renames, error) {
+	known := KnownRenames(h.dir)
+	if known.Head == head || head == "" {
+		return known, nil
+	}
+	graph, err := h.Graph(ctx, []string{head, "^" + known.Head}, maxReach, h.renameOption())
+	if err != nil {
+		return known, err
+	}
+	known.Head = head
+	known.Add(graph.Commits...)
+	_ = local.Save(h.dir, renamesFile, known) // only a cache
+	return known, nil
+}
+
+// Add notes the renames of some commits.
+func (r *Renames) Add(commits ...task.Commit) {
+	if r.From == nil {
+		r.From = make(map[string][]string)
+	}
+	for _, c := range commits {
+		for _, edit := range c.Edits {
+			if edit.To != "" && !slices.Contains(r.From[edit.To], edit.Path) {
+				r.From[edit.To] = append(r.From[edit.To], edit.Path)
+			}
+		}
+	}
+}
+
+// Names returns a path, and then all that it was called before.
+func (r Renames) Names(path string) []string {
+	names := []string{path}
+	for i := 0; i < len(names); i++ {
+		names = record.Distinct(names, r.From[names[i]])
+	}
+	return names
+}
+
+// Blame returns the commit that last changed a line, or "" if the line is uncommitted.
+func (t *Tree) Blame(ctx context.Context, path string, line int) (commit string, err error) {
+	out, err := t.repo.Command("blame", "--porcelain", fmt.Sprintf("-L%d,%[1]d", line), "--", path).Text(ctx)
+	commit, _, _ = strings.Cut(out, " ")
+	return presentBlob(commit), err
+}
