@@ -45,7 +45,8 @@ func Source(name string) (source string, found bool) {
 
 // A Template is ready to render. It is safe for concurrent use.
 type Template struct {
-	execute func(out io.Writer, data any) error
+	name    string
+	execute func(out io.Writer, name string, data any) error
 }
 
 var parsedBuiltIn sync.Map // name to *Template
@@ -72,7 +73,7 @@ func Parse(name, source string) (*Template, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Template{parsed.Execute}, nil
+	return &Template{name, parsed.ExecuteTemplate}, nil
 }
 
 // Page is the name of the built-in template that makes a web page.
@@ -88,11 +89,14 @@ func ParseAs(builtIn, name, source string) (*Template, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Template{parsed.Execute}, nil
+	return &Template{name, parsed.ExecuteTemplate}, nil
 }
 
 // Render executes the template on the JSON form of data.
-func (t *Template) Render(data any) (string, error) {
+func (t *Template) Render(data any) (string, error) { return t.RenderPart(t.name, data) }
+
+// RenderPart is Render for one of the templates that t defines.
+func (t *Template) RenderPart(name string, data any) (string, error) {
 	encoded, err := json.Marshal(data)
 	if err != nil {
 		return "", err
@@ -104,7 +108,7 @@ func (t *Template) Render(data any) (string, error) {
 		return "", err
 	}
 	var out boundedBuilder
-	err = t.execute(&out, withIntegers(plain))
+	err = t.execute(&out, name, withIntegers(plain))
 	return out.text.String(), err
 }
 

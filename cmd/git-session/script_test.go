@@ -21,6 +21,7 @@ import (
 	"git-session/cmd/git-session/internal/cli"
 	"git-session/cmd/git-session/internal/schema"
 	"git-session/cmd/git-session/internal/usecase/ops"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
@@ -48,8 +49,12 @@ func TestMain(m *testing.M) {
 // too many is an error, and "-" stands for Enter.
 type fakeTerminal struct{ answers []string }
 
-func (t *fakeTerminal) Choose(_ context.Context, question string, choices ...string) (string, error) {
-	fmt.Fprintln(os.Stderr, "ASKED:", question, choices)
+func (t *fakeTerminal) Choose(_ context.Context, question string, choices workspace.Choices) (string, error) {
+	var names []string
+	for _, choice := range choices {
+		names = append(names, choice.Name)
+	}
+	fmt.Fprintln(os.Stderr, "ASKED:", question, names)
 	if len(t.answers) == 0 {
 		return "", errors.New("no answer is left")
 	}
@@ -59,7 +64,7 @@ func (t *fakeTerminal) Choose(_ context.Context, question string, choices ...str
 }
 
 func (t *fakeTerminal) Confirm(ctx context.Context, question string) (bool, error) {
-	answer, err := t.Choose(ctx, question, "yes", "no")
+	answer, err := t.Choose(ctx, question, workspace.Choices{{Name: "yes"}, {Name: "no"}})
 	return answer == "yes", err
 }
 

@@ -3,13 +3,14 @@ package agent
 import (
 	"strings"
 
+	"git-session/cmd/git-session/internal/handoff"
 	"git-session/cmd/git-session/internal/text"
 )
 
 const (
 	maxSettingsFile = 1 << 20
 	// skillMarker ends a skill that we wrote, and so may replace or remove.
-	skillMarker = "\n<!-- Written by git session init. Remove this line to keep your own changes. -->\n"
+	skillMarker = "<!-- Written by git session init. Remove this line to keep your own changes. -->"
 )
 
 // A change is one thing that set-up puts in one file. Both functions take and
@@ -48,19 +49,19 @@ func jsonChange(path string, add func(*jsonFile) error, remove func(*jsonFile)) 
 func blockChange(path, begin, end, body string) change {
 	block := text.Block{Begin: begin, End: end}
 	return change{path,
-		func(content string) (string, error) { return block.Put(content, body), nil },
+		func(content string) (string, error) { return unlessReformatted(content, block.Put(content, body)), nil },
 		func(content string) (string, error) { return block.Remove(content), nil }}
 }
 
 // skillChange owns a whole file, unless someone else's is there.
 func skillChange(path, body string) change {
 	isOurs := func(content string) bool {
-		return content == "" || strings.Contains(content, strings.TrimSpace(skillMarker))
+		return content == "" || strings.Contains(content, skillMarker)
 	}
 	return change{path,
 		func(content string) (string, error) {
 			if isOurs(content) {
-				return body + skillMarker, nil
+				return unlessReformatted(content, strings.ReplaceAll(body+"\n"+skillMarker+"\n", "\n", text.Newline(content))), nil
 			}
 			return content, nil
 		},
@@ -70,4 +71,12 @@ func skillChange(path, body string) change {
 			}
 			return content, nil
 		}}
+}
+
+// unlessReformatted keeps a formatter's work: a file stays as it is if its words do.
+func unlessReformatted(old, updated string) string {
+	if handoff.Words(old) == handoff.Words(updated) {
+		return old
+	}
+	return updated
 }

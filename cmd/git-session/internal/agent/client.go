@@ -53,7 +53,14 @@ type client struct {
 	approval string
 	// allows names the ways in which set-up lets the agent record unasked.
 	allows string
+
+	user userFiles
+	// isGlobal says that the files above are the user's, for every repository.
+	isGlobal bool
 }
+
+// userFiles are a client's files for every repository. They are in ~/.NAME, unless a variable moves that.
+type userFiles struct{ variable, hookFile, mcpFile, approval string }
 
 // A clientEvent is one of a client's own, with the hook that answers it.
 type clientEvent struct {
@@ -83,6 +90,7 @@ var clients = []client{
 		skillDir:       ".claude/skills",
 		instructions:   "CLAUDE.md",
 		approval:       "start it at the top of the work tree, accept the folder (the permissions wait for that), and approve the MCP server",
+		user:           userFiles{"CLAUDE_CONFIG_DIR", "settings.json", ".claude.json", "start it again"},
 	},
 	{
 		name:         "codex",
@@ -94,6 +102,7 @@ var clients = []client{
 		skillDir:     sharedSkills,
 		instructions: sharedInstructions,
 		approval:     "trust the project, then approve each hook in /hooks",
+		user:         userFiles{"CODEX_HOME", "hooks.json", "config.toml", "approve each hook in /hooks"},
 	},
 	{
 		name: "gemini",
@@ -108,6 +117,7 @@ var clients = []client{
 		skillDir:     sharedSkills,
 		instructions: "GEMINI.md",
 		approval:     "start it at the top of the work tree, and trust the folder",
+		user:         userFiles{"GEMINI_CLI_HOME", "settings.json", "settings.json", "trust each folder that you work in"},
 	},
 	{
 		name:    "copilot",
@@ -124,6 +134,7 @@ var clients = []client{
 		skillDir:       sharedSkills,
 		instructions:   sharedInstructions,
 		approval:       "trust the folder",
+		user:           userFiles{"COPILOT_HOME", "hooks/git-session.json", "mcp-config.json", "start it again"},
 	},
 	{
 		name:    "cursor",
@@ -140,6 +151,7 @@ var clients = []client{
 		skillDir:       sharedSkills,
 		instructions:   sharedInstructions,
 		approval:       "trust the workspace, and enable the MCP server",
+		user:           userFiles{"", "hooks.json", "mcp.json", "enable the MCP server"},
 	},
 }
 
@@ -164,6 +176,15 @@ func clientNamed(name string) client {
 		instructions: sharedInstructions,
 		approval:     `it gets no hooks; if it does not read .mcp.json, add "git session mcp" to its MCP servers`,
 	}
+}
+
+// inPrivate returns a client with the files that are one user's own in a project, where it has such.
+func (c client) inPrivate() client {
+	if c.name == "claude" {
+		c.hookFile = ".claude/settings.local.json"
+		c.instructions = "CLAUDE.local.md"
+	}
+	return c
 }
 
 // eventName returns what a client that takes nested output calls an event.

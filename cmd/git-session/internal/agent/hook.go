@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/gitnotes/git"
@@ -40,8 +40,8 @@ type hook struct {
 }
 
 // Hook handles an event, and returns what to print, which is often nothing. It
-// never prompts and approves nothing.
-func Hook(ctx context.Context, env workspace.Env, agent string, event Event) (string, error) {
+// never prompts and approves nothing. IsGlobal says that a user-level file asked for it.
+func Hook(ctx context.Context, env workspace.Env, agent string, event Event, isGlobal bool) (string, error) {
 	h := &hook{client: clientNamed(agent)}
 	if h.events == nil || !slices.Contains(Events, event) {
 		return "", fmt.Errorf("hook takes an agent (%s) and an event %s", strings.Join(Names(), ", "), Events)
@@ -55,9 +55,11 @@ func Hook(ctx context.Context, env workspace.Env, agent string, event Event) (st
 		env.Dir = h.dir()
 	}
 	h.place = findPlace(env.Dir)
+	named := h.client
 	if h.top == "" || !h.adoptRealClient() {
 		return "", nil
 	}
+	h.isGlobal = isGlobal
 	if h.own, err = local.Open(new(git.Repository), h.gitDir); err != nil {
 		return "", err
 	}
@@ -75,6 +77,15 @@ func Hook(ctx context.Context, env workspace.Env, agent string, event Event) (st
 	env.Edit = nil
 	h.env = env
 	h.settings = h.lastSettings().Refresh(h.top, h.commonDir)
+	if isGlobal && !workspace.IsUsed(h.clone, h.own) {
+		return h.handleDormant(ctx, event)
+	}
+	if hasTwin := isGlobal && named.isSetUpIn(h.top) || !isGlobal && named.isSetUpGlobally(); hasTwin {
+		workspace.MarkUsed(h.clone) // or the twin would go on as if it were alone
+		if isEcho, err := h.isEcho(ctx, record.Digest(string(event), string(data))[:16]); isEcho || err != nil {
+			return "", err
+		}
+	}
 	return h.handle(ctx, event)
 }
 
@@ -116,8 +127,7 @@ func (h *hook) adoptRealClient() bool {
 		return true
 	}
 	h.client = actual
-	own, _ := os.ReadFile(filepath.Join(h.top, actual.hookFile))
-	return !strings.Contains(string(own), actual.hookCommandPrefix())
+	return !actual.isSetUpIn(h.top) && !actual.isSetUpGlobally()
 }
 
 func (h *hook) lastSettings() config.Hooks {

@@ -27,15 +27,7 @@ func (h *hook) compact(ctx context.Context) error {
 
 // end closes a conversation. For most clients, an end in mid-turn is all that shows of a rate limit.
 func (h *hook) end(ctx context.Context) error {
-	outcome := packet.Stopped
-	err := update(ctx, h, turnFile, func(state *turn) error {
-		if !state.IsUnderWay {
-			return nil
-		}
-		state.IsUnderWay = false
-		outcome = h.whyCutOff()
-		return h.capture(ctx, func(t *trail.Trail) { t.State = outcome })
-	})
+	outcome, err := h.endConversation(ctx)
 	if h.Reason == "clear" { // Claude's MCP server goes on under the old id
 		defer workspace.ForgetSession(h.own, h.conversation()) //nolint:errcheck // it expires by itself
 	}
@@ -45,6 +37,20 @@ func (h *hook) end(ctx context.Context) error {
 		}
 		return h.savePoint(ctx, w, "end of conversation", 0)
 	}))
+}
+
+// endConversation captures how the last turn ended.
+func (h *hook) endConversation(ctx context.Context) (packet.TrailState, error) {
+	outcome := packet.Stopped
+	err := update(ctx, h, turnFile, func(state *turn) error {
+		if !state.IsUnderWay {
+			return nil
+		}
+		state.IsUnderWay = false
+		outcome = h.whyCutOff()
+		return h.capture(ctx, func(t *trail.Trail) { t.State = outcome })
+	})
+	return outcome, err
 }
 
 // whyCutOff says how a turn ended that had no stop event.

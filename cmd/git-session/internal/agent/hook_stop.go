@@ -17,22 +17,8 @@ import (
 
 // stop ends a turn. The trail comes first, since git may fail or take too long.
 func (h *hook) stop(ctx context.Context) (string, error) {
-	if h.Recoverable { // the client will try again
-		return "", nil
-	}
-	var ended turn
-	err := update(ctx, h, turnFile, func(state *turn) error {
-		h.enterTurn(state)
-		ended = *state
-		state.IsUnderWay = false
-		state.HasReplied = false
-		return h.capture(ctx, func(t *trail.Trail) {
-			t.Branch = state.Branch
-			t.State = h.outcome()
-			t.Say(h.said())
-		})
-	})
-	if err != nil {
+	ended, err := h.endTurn(ctx)
+	if h.Recoverable || err != nil {
 		return "", err
 	}
 	return h.withWorkspace(ctx, func(ctx context.Context, w *workspace.Workspace) (string, error) {
@@ -44,6 +30,25 @@ func (h *hook) stop(ctx context.Context) (string, error) {
 		}
 		return h.review(ctx, w, ended)
 	})
+}
+
+// endTurn captures the last message, and returns the turn as it was.
+func (h *hook) endTurn(ctx context.Context) (ended turn, err error) {
+	if h.Recoverable { // the client will try again
+		return ended, nil
+	}
+	err = update(ctx, h, turnFile, func(state *turn) error {
+		h.enterTurn(state)
+		ended = *state
+		state.IsUnderWay = false
+		state.HasReplied = false
+		return h.capture(ctx, func(t *trail.Trail) {
+			t.Branch = state.Branch
+			t.State = h.outcome()
+			t.Say(h.said())
+		})
+	})
+	return ended, err
 }
 
 // review answers a turn that changed files. It keeps its own count of blocks, since not

@@ -53,6 +53,8 @@ func (h *hook) enterTurn(state *turn) {
 	}
 	if branch, known := h.branch(); known {
 		state.Branch = branch
+	} else if branch == reftableHead && state.Branch == "" { // no start has asked git
+		state.Branch = trail.AnyBranch
 	}
 }
 

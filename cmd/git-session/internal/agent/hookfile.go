@@ -12,6 +12,13 @@ import (
 // hookCommandPrefix is in every line of ours, and is how each release finds them.
 func (c client) hookCommandPrefix() string { return "git session hook " + c.name + " " }
 
+func (c client) hookCommand(event Event) string {
+	if c.isGlobal {
+		return c.hookCommandPrefix() + string(event) + " --global"
+	}
+	return c.hookCommandPrefix() + string(event)
+}
+
 func (c client) hooksChange() change {
 	return jsonChange(c.hookFile, func(f *jsonFile) error {
 		if c.dialect != nested {
@@ -36,7 +43,7 @@ func posixLine(command string) string { return command + " 2>/dev/null || true" 
 // handler returns a hook's entry. It succeeds for a teammate who does not have the binary,
 // and shows them nothing.
 func (c client) handler(event Event) string {
-	bare := c.hookCommandPrefix() + string(event)
+	bare := c.hookCommand(event)
 	switch c.name {
 	case "codex":
 		return c.entry(event, posixLine(bare), `,"commandWindows":`+quote(bare))
@@ -57,7 +64,7 @@ func (c client) entry(event Event, line, more string) string {
 	}
 	switch c.dialect {
 	case copilot:
-		powerShell := c.hookCommandPrefix() + string(event) + " 2>$null; exit 0"
+		powerShell := c.hookCommand(event) + " 2>$null; exit 0"
 		return fmt.Sprintf(`{"type":"command","bash":%s,"powershell":%s,"timeoutSec":%d}`, quote(line), quote(powerShell), timeout/c.timeoutUnit)
 	case cursor:
 		return fmt.Sprintf(`{"command":%s,"timeout":%d}`, quote(line), timeout/c.timeoutUnit)

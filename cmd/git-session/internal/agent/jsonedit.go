@@ -64,7 +64,40 @@ func (f *jsonFile) format(compact string, depth int) hujson.Value {
 		indented.WriteString(compact)
 	}
 	value, _ := hujson.Parse(bytes.ReplaceAll(indented.Bytes(), []byte("\n"), []byte(f.newline))) // it is our own JSON
+	f.joinShortLists(&value, depth, 0)
 	return value
+}
+
+// joinShortLists puts each list of strings on one line if it fits, as prettier does. Lead is the
+// width of what stands before the value on its line, besides the indentation.
+func (f *jsonFile) joinShortLists(value *hujson.Value, depth, lead int) {
+	const width = 80
+	switch v := value.Value.(type) {
+	case *hujson.Object:
+		for i := range v.Members {
+			f.joinShortLists(&v.Members[i].Value, depth+1, len(v.Members[i].Name.Value.(hujson.Literal))+len(": "))
+		}
+	case *hujson.Array:
+		var words []string
+		for i, element := range v.Elements {
+			f.joinShortLists(&v.Elements[i], depth+1, 0)
+			if literal, ok := element.Value.(hujson.Literal); ok {
+				words = append(words, string(literal))
+			}
+		}
+		joined := "[" + strings.Join(words, ", ") + "]"
+		if f.newline != "" && len(words) == len(v.Elements) && depth*len(f.unit)+lead+len(joined) < width {
+			short, _ := hujson.Parse([]byte(joined)) // it is made of JSON
+			value.Value = short.Value
+		}
+	}
+}
+
+// breakLine starts a line where there is only a space, as in a list that is about to grow.
+func (f *jsonFile) breakLine(space *hujson.Extra, depth int) {
+	if f.newline != "" && len(bytes.Trim(*space, " \t")) == 0 {
+		*space = f.lineStart(depth)
+	}
 }
 
 func memberIndex(object *hujson.Object, name string) int {
@@ -112,8 +145,12 @@ func (f *jsonFile) appendOnce(path []string, element, marker string) error {
 		return fmt.Errorf("%q is not an array", path[len(path)-1])
 	}
 	if !bytes.Contains(value.Pack(), []byte(marker)) {
-		if len(array.Elements) == 0 && len(array.AfterExtra) == 0 {
-			array.AfterExtra = f.lineStart(len(path))
+		parent := f.root.Find("/" + strings.Join(path[:len(path)-1], "/")).Value.(*hujson.Object)
+		if len(array.Elements) == 0 || bytes.ContainsRune(parent.AfterExtra, '\n') { // else it was laid out by hand
+			for i := range array.Elements {
+				f.breakLine(&array.Elements[i].BeforeExtra, len(path)+1)
+			}
+			f.breakLine(&array.AfterExtra, len(path))
 		}
 		added := f.format(element, len(path)+1)
 		added.BeforeExtra = f.lineStart(len(path) + 1)

@@ -10,6 +10,7 @@ import (
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/shell"
 	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
 )
 
 // ServerName is that of our MCP server, in every client's settings.
@@ -76,6 +77,8 @@ func codexServerChange(file string, checks []task.Check) change {
 	}
 	block := blockChange(file, begin, end, body)
 	add := block.add
+	remove := block.remove
+	block.remove = func(content string) (string, error) { return remove(withOthersTablesOutside(content, begin, end)) }
 	block.add = func(content string) (string, error) {
 		switch unixContent := strings.ReplaceAll(content, "\r\n", "\n"); {
 		case strings.Contains(unixContent, begin+"\n"+plain+end):
@@ -88,6 +91,21 @@ func codexServerChange(file string, checks []task.Check) change {
 		return add(content)
 	}
 	return block
+}
+
+// withOthersTablesOutside moves the end of our block up to the first table that is not ours.
+// Codex adds its own above a comment that ends the file.
+func withOthersTablesOutside(content, begin, end string) string {
+	before, rest, _ := strings.Cut(content, begin)
+	block, after, isClosed := strings.Cut(rest, end+text.Newline(content))
+	var ours string
+	for line := range strings.Lines(block) {
+		if isClosed && strings.HasPrefix(line, "[") && !strings.HasPrefix(line, "[mcp_servers."+ServerName) {
+			return before + begin + ours + end + text.Newline(content) + text.Newline(content) + block[len(ours):] + after
+		}
+		ours += line
+	}
+	return content
 }
 
 // withVariables adds those that it lacks to the env_vars of our block.

@@ -48,11 +48,14 @@ func resolve(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
+// reftableHead is what the file HEAD names where git keeps the refs in tables.
+const reftableHead = ".invalid"
+
 // branch is not known on a detached HEAD, as in a rebase, nor with reftable.
 func (p place) branch() (name string, known bool) {
 	head, _ := os.ReadFile(filepath.Join(p.gitDir, "HEAD"))
 	name, known = strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
-	return name, known && name != ".invalid"
+	return name, known && name != reftableHead
 }
 
 // fromTop returns those of the paths that are in the work tree. Dir is where relative ones start.

@@ -10,10 +10,11 @@ import (
 	"git-session/cmd/git-session/internal/workspace"
 )
 
-// The endings of a conversation's two state files.
+// The endings of a conversation's state files.
 const (
 	momentsFile = "moments.json"
 	turnFile    = "turn.json"
+	answersFile = "answers.json"
 )
 
 // settingsFile keeps what git last said of the settings, for the hooks that cannot ask it.
@@ -55,7 +56,7 @@ type turn struct {
 
 // update changes one of a conversation's files under a lock, since a client may run hooks
 // side by side. A damaged file counts as empty.
-func update[T moments | turn](ctx context.Context, h *hook, ending string, change func(*T) error) error {
+func update[T moments | turn | answers](ctx context.Context, h *hook, ending string, change func(*T) error) error {
 	file := workspace.ConversationFile(h.conversation(), ending)
 	unlock, err := h.own.Lock(ctx, file+".lock")
 	if err != nil {

@@ -46,7 +46,9 @@ type app struct {
 	out *printer
 	// command is what followed "--", for the commands that run one.
 	command []string
-	opened  *workspace.Workspace
+	// isUnasked says that a prompt or a completion runs us, in whatever repository the shell is.
+	isUnasked bool
+	opened    *workspace.Workspace
 }
 
 // Run runs one command and returns its exit status.
@@ -147,6 +149,9 @@ func (a *app) open() (*workspace.Workspace, error) {
 	a.opened, err = workspace.Open(a.ctx, env)
 	if err == nil {
 		a.out.settings = a.opened.Repo.Settings
+	}
+	if err == nil && !a.isUnasked {
+		workspace.MarkUsed(a.opened.CloneDir)
 	}
 	return a.opened, err
 }

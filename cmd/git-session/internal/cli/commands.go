@@ -28,7 +28,7 @@ var groups = []string{"Day", "Record", "Task", "Prove", "History", "Team", "Agen
 func commands() []command {
 	table := []command{
 		{"start", "Day", "Fetch, open the session, and show what you need to resume", "start FEATURE-001", inWorkspace(start), false},
-		{"status", "Day", "Show the same, with no network and nothing recorded", "status", inWorkspace(status), false},
+		{"status", "Day", "Show the same, with no network and nothing recorded", "status", anywhere(status), false},
 		{"pause", "Day", "Save your place at once, offline", "pause --reason rate-limit --until 45m", records(finish.Pause), false},
 		{"end", "Day", "Verify, write HANDOFF.md, commit and push", `end --commit -m "Tag search works" --next "Cover the empty query"`, reports(finish.End), false},
 		{"restore", "Day", "Bring back uncommitted work that was carried, discarded or saved", "restore --list", reports(resume.Restore), false},
@@ -50,7 +50,7 @@ func commands() []command {
 		{"schema", "Agents", "Print a JSON Schema", "schema batch", anywhere(printSchema), false},
 		{"hook", "Agents", "Answer a coding agent's hook", "hook claude start", anywhere(hook), false},
 		{"mcp", "Agents", "Serve MCP on standard input and output", "mcp", anywhere(serveMCP), false},
-		{"init", "Set-up", "Set the check, the merge driver and agents", `init --check "make test" --agent claude`, inWorkspace(initClone), false},
+		{"init", "Set-up", "Set the check, agents, and how much the project sees", `init --check "make test" --agent claude`, anywhere(initialise), false},
 		{"trust", "Set-up", "Approve commands and templates that came with the clone", "trust", inWorkspace(trust), false},
 		{"doctor", "Set-up", "Check the set-up and every record", "doctor --fix", reports(doctor), false},
 		{"help", "Set-up", "Explain a command or a topic", "help daily", anywhere(help), false},
@@ -120,9 +120,22 @@ func shows[Request any, Result interface{ String() string }](useCase func(contex
 func recordsOp(kind ops.Kind) binder {
 	return func() (any, func(*app) error) {
 		op := kind.New()
-		_, run := records(func(ctx context.Context, w *workspace.Workspace, _ struct{}) (*report.Recorded, error) {
-			return ops.Record(ctx, w, op)
-		})()
+		_, run := inWorkspace(func(a *app, w *workspace.Workspace, _ struct{}) error { return recordOp(a, w, op) })()
 		return op, run
 	}
+}
+
+func recordOp(a *app, w *workspace.Workspace, op ops.Op) error {
+	if todo, isTodo := op.(*ops.TodoRequest); isTodo && todo.IsBare() {
+		list, err := query.ListItems(a.ctx, w)
+		if err != nil {
+			return err
+		}
+		return a.out.result(list, list.String)
+	}
+	result, err := ops.Record(a.ctx, w, op)
+	if err != nil {
+		return err
+	}
+	return a.out.recorded(result)
 }

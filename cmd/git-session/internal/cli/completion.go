@@ -47,6 +47,7 @@ func complete(a *app, _ struct{}) error {
 	if len(a.command) == 0 {
 		return nil
 	}
+	a.isUnasked = true
 	typed := a.command[:len(a.command)-1]
 	partial := a.command[len(a.command)-1]
 	var out strings.Builder

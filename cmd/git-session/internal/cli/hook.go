@@ -9,8 +9,9 @@ import (
 )
 
 type hookFlags struct {
-	Agent string `arg:"" help:"claude, codex, gemini, copilot or cursor."`
-	Event string `arg:"" help:"start, prompt, tool, reply, subagent, compact, stop or end."`
+	Agent  string `arg:"" help:"claude, codex, gemini, copilot or cursor."`
+	Event  string `arg:"" help:"start, prompt, tool, reply, subagent, compact, stop or end."`
+	Global bool   `help:"The hook is set up for every repository, and so only keeps the trail until the clone is used."`
 }
 
 // runHook exits 0 whatever happens: to a client, status 2 means "block", and that
@@ -35,7 +36,7 @@ func hook(a *app, flags hookFlags) error {
 	if isTerminal(a.Stdin) {
 		env.Stdin = strings.NewReader("")
 	}
-	out, err := agent.Hook(a.ctx, env, flags.Agent, agent.Event(flags.Event))
+	out, err := agent.Hook(a.ctx, env, flags.Agent, agent.Event(flags.Event), flags.Global)
 	if printErr := a.out.raw(out); err == nil {
 		err = printErr
 	}

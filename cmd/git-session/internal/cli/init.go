@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"cmp"
+
 	"git-session/cmd/git-session/internal/agent"
+	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/usecase/setup"
 	"git-session/cmd/git-session/internal/workspace"
@@ -9,28 +12,62 @@ import (
 
 type initFlags struct {
 	setup.InitRequest
-	Agent []string `sep:"none" placeholder:"NAME" help:"Set up a coding agent: claude, codex, gemini, copilot, cursor, or any other name."`
+	Agent  []string `sep:"none" placeholder:"NAME" help:"Set up a coding agent: claude, codex, gemini, copilot, cursor, or any other name."`
+	Global bool     `help:"With --agent: set it up once for every repository, in its user-level files."`
 }
 
-func initClone(a *app, w *workspace.Workspace, flags initFlags) error {
-	var agents []report.Line
-	err := flags.Admit(a.ctx, w)
-	switch {
-	case err != nil:
-	case flags.Remove:
-		agents, err = agent.Remove(w, flags.Agent)
-	case len(flags.Agent) > 0:
-		agents, err = agent.Install(a.ctx, w, flags.Agent, flags.Check)
+func initialise(a *app, flags initFlags) error {
+	run := initClone
+	if flags.Global {
+		run = initGlobally
 	}
-	result := report.New()
-	if err == nil && (!flags.Remove || len(flags.Agent) == 0) {
-		result, err = setup.Init(a.ctx, w, flags.InitRequest)
-	}
+	result, err := run(a, flags)
 	if err != nil {
 		return err
 	}
-	result.Add(agents...)
 	return a.out.report(result, result)
+}
+
+func initGlobally(_ *app, flags initFlags) (*report.Report, error) {
+	if flags.InitRequest != (setup.InitRequest{Remove: flags.Remove}) || len(flags.Agent) == 0 && !flags.Remove {
+		return nil, fault.Usage("usage", "--global sets up agents, and nothing else").
+			Hint("git session init --global --agent claude; for a setting: git config --global session.NAME VALUE")
+	}
+	change := agent.InstallGlobally
+	if flags.Remove {
+		change = agent.RemoveGlobally
+	}
+	lines, err := change(flags.Agent)
+	return report.New(lines...), err
+}
+
+func initClone(a *app, flags initFlags) (*report.Report, error) {
+	w, err := a.open()
+	if err == nil {
+		err = flags.Admit(a.ctx, w)
+	}
+	if err == nil { // an agent's file that cannot be edited stops everything
+		_, err = planAgents(a, w, flags)
+	}
+	result := report.New()
+	if isForAgentsAlone := flags.Remove && len(flags.Agent) > 0 && !flags.IsAboutFootprint(); err == nil && !isForAgentsAlone {
+		result, err = setup.Init(a.ctx, w, flags.InitRequest)
+	}
+	if err != nil {
+		return nil, err
+	}
+	agents, err := planAgents(a, w, flags) // with the check and the footprint that are now set
+	if err != nil {
+		return nil, err
+	}
+	return result.Add(agents.Lines...), cmp.Or(agents.Write(a.ctx), agent.Conceal(a.ctx, w))
+}
+
+func planAgents(a *app, w *workspace.Workspace, flags initFlags) (*agent.ProjectSetup, error) {
+	if flags.Remove && (len(flags.Agent) > 0 || !flags.IsAboutFootprint()) {
+		return agent.PlanRemoval(w, flags.Agent)
+	}
+	return agent.PlanInstall(a.ctx, w, flags.Agent, flags.Private || w.Settings(a.ctx).IsPrivate && !flags.NotesOnly)
 }
 
 func mergeDriver(a *app, w *workspace.Workspace, request setup.MergeRequest) error {

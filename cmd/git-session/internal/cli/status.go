@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/step/screen"
 	"git-session/cmd/git-session/internal/text"
@@ -8,15 +10,32 @@ import (
 	"git-session/cmd/git-session/internal/workspace"
 )
 
-func status(a *app, w *workspace.Workspace, shape screen.Shape) error {
-	if err := shape.Check(); err != nil {
+type statusFlags struct {
+	screen.Shape
+	Short bool `short:"s" help:"Print one line, for a prompt or a status line."`
+}
+
+func status(a *app, flags statusFlags) error {
+	a.isUnasked = flags.Short
+	w, err := a.open()
+	if err := cmp.Or(err, flags.Check()); err != nil {
 		return err
+	}
+	if flags.Short {
+		glance, err := resume.ShortStatus(a.ctx, w)
+		if err != nil {
+			return err
+		}
+		if a.JSON {
+			return a.out.result(glance, nil)
+		}
+		return a.out.raw(text.Clean(glance.String())) // neither wrapped nor paged
 	}
 	p, err := resume.Status(a.ctx, w)
 	if err != nil {
 		return err
 	}
-	return a.printPacket(w, p, shape)
+	return a.printPacket(w, p, flags.Shape)
 }
 
 func (a *app) printPacket(w *workspace.Workspace, p *packet.Packet, shape screen.Shape) error {

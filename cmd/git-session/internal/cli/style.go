@@ -52,6 +52,9 @@ func styleFor(stream io.Writer, settings git.Config) style {
 	setting := strings.ToLower(cmp.Or(settings.Get("color.session"), settings.Get("color.ui"), "auto"))
 	enabled, _ := git.ParseBool(setting)
 	s.coloured = setting == "always" || (enabled || setting == "auto") && onTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	if s.coloured && onTerminal {
+		s.coloured = enableColour(stream.(*os.File))
+	}
 	return s
 }
 

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
+	"text/tabwriter"
 
 	"git-session/cmd/git-session/internal/runner"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
 )
 
 // interruptible is standard input that Ctrl-C stops the wait for.
@@ -55,16 +56,23 @@ func (t *terminal) Confirm(_ context.Context, question string) (bool, error) {
 	return answer == "y" || answer == "yes", err
 }
 
-func (t *terminal) Choose(_ context.Context, question string, choices ...string) (string, error) {
+func (t *terminal) Choose(_ context.Context, question string, choices workspace.Choices) (string, error) {
+	var menu strings.Builder
+	var keys []string
+	table := tabwriter.NewWriter(&menu, 0, 0, 2, ' ', tabwriter.DiscardEmptyColumns)
+	for _, choice := range choices {
+		key := choices.Key(choice)
+		keys = append(keys, key)
+		fmt.Fprintf(table, "  %s\v%s\v%s\n", key, strings.TrimSuffix(choice.Name+" ", key+" "), text.OneLine(choice.Meaning))
+	}
+	_ = table.Flush() // it writes to memory
+	prompt := question + "\n" + menu.String()
 	for {
-		answer, err := t.ask(question + " [" + strings.Join(choices, "/") + "]")
-		if err != nil || answer == "" {
-			return "", err
+		answer, err := t.ask(prompt + "[" + strings.Join(keys, "/") + "]")
+		if chosen := choices.Match(answer); chosen != "" || answer == "" || err != nil {
+			return chosen, err
 		}
-		if matches := slices.DeleteFunc(slices.Clone(choices), func(c string) bool { return !strings.HasPrefix(c, answer) }); len(matches) == 1 {
-			return matches[0], nil
-		}
-		question = "Type one of these, or Enter for none."
+		prompt = "Type one of these, or Enter for none. "
 	}
 }
 

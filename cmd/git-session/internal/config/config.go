@@ -4,7 +4,6 @@ package config
 
 import (
 	"context"
-	"path"
 	"strings"
 	"time"
 
@@ -45,15 +44,15 @@ const (
 // Config holds the settings that a team may give defaults for. Those that only a
 // user may set are read straight from git config.
 type Config struct {
-	Checks        []task.Check
-	Services      []Service
-	Push          string
-	HandoffFile   string
-	CommitHandoff bool
-	MemoryFile    string
-	HistoryFile   string
-	Budget        int
+	Checks      []task.Check
+	Services    []Service
+	Push        string
+	HandoffFile string
+	MemoryFile  string
+	HistoryFile string
+	Budget      int
 	Hooks
+	Footprint
 	// Stop is session.stop.
 	Stop string
 	// Problems are settings that could not be used. Their defaults are in force.
@@ -83,32 +82,27 @@ func Load(ctx context.Context, repo *git.Repository, workTree *local.Dir) *Confi
 	r := reader{own: repo.Settings}
 	r.readTeamFile(ctx, repo, workTree)
 	c := &Config{
-		Checks:        r.checks(),
-		Services:      r.services(),
-		Push:          r.oneOf("session.push", PushAll, PushNotes, PushNone),
-		HandoffFile:   r.generatedFile("session.handoffFile", "HANDOFF.md"),
-		CommitHandoff: r.boolean("session.commitHandoff", true),
-		HistoryFile:   r.generatedFile("session.historyFile", ""),
-		MemoryFile:    r.generatedFile("session.memoryFile", ""),
-		Budget:        r.number("session.budget", 8000, MinBudget),
-		Hooks:         r.hooks(DefaultHooks),
-		Stop:          r.oneOf("session.stop", StopWarns, StopBlocks),
+		Checks:      r.checks(),
+		Services:    r.services(),
+		Push:        r.oneOf("session.push", PushAll, PushNotes, PushNone),
+		HandoffFile: r.generatedFile("session.handoffFile", "HANDOFF.md"),
+		Footprint:   r.footprint(workTree),
+		HistoryFile: r.generatedFile("session.historyFile", ""),
+		MemoryFile:  r.generatedFile("session.memoryFile", ""),
+		Budget:      r.number("session.budget", 8000, MinBudget),
+		Hooks:       r.hooks(DefaultHooks),
+		Stop:        r.oneOf("session.stop", StopWarns, StopBlocks),
 	}
 	c.Problems = r.problems
-	if foldsCase, _ := git.ParseBool(repo.Settings.Get("core.ignorecase")); foldsCase {
-		c.HandoffFile = spelledAsOnDisk(workTree, c.HandoffFile)
-	}
-	return c
-}
-
-// spelledAsOnDisk keeps us from committing HANDOFF.md beside a handoff.md that is the same file.
-func spelledAsOnDisk(workTree *local.Dir, file string) string {
-	for _, name := range workTree.List(path.Dir(file)) {
-		if strings.EqualFold(name, path.Base(file)) {
-			return path.Join(path.Dir(file), name)
+	for _, file := range []*string{&c.HandoffFile, &c.HistoryFile, &c.MemoryFile} {
+		if target, err := workTree.Target(*file); err == nil { // any other link is refused when it is written
+			*file = target
 		}
 	}
-	return file
+	if foldsCase, _ := git.ParseBool(repo.Settings.Get("core.ignorecase")); foldsCase {
+		c.HandoffFile = workTree.AsSpelled(c.HandoffFile) // or HANDOFF.md is committed beside a handoff.md
+	}
+	return c
 }
 
 // HandoffPath returns a task's handoff file.

@@ -2,22 +2,24 @@ package config
 
 import (
 	"encoding/json"
+	"path"
 	"strings"
 
 	"git-session/cmd/git-session/internal/local"
 )
 
-// ProposeCheck returns the usual test command for the project in a work tree, and
-// the file that suggests it. Both are empty if there is none.
-func ProposeCheck(workTree *local.Dir) (command, reason string) {
+// ProposeCheck returns the usual test command for the project in a folder of the work
+// tree, and the file that suggests it. Both are empty if there is none.
+func ProposeCheck(workTree *local.Dir, folder string) (command, reason string) {
+	has := func(file string) bool { return workTree.Exists(path.Join(folder, file)) }
 	read := func(file string) string {
-		data, _ := workTree.ReadStart(file, 1<<20)
+		data, _ := workTree.ReadStart(path.Join(folder, file), 1<<20)
 		return strings.TrimPrefix(string(data), "\ufeff")
 	}
 	// withLockFile picks the package manager whose lock file is there.
 	withLockFile := func(fallback string, lockFilesAndCommands ...string) string {
 		for i := 0; i < len(lockFilesAndCommands); i += 2 {
-			if workTree.Exists(lockFilesAndCommands[i]) {
+			if has(lockFilesAndCommands[i]) || workTree.Exists(lockFilesAndCommands[i]) { // a monorepo has one for all
 				return lockFilesAndCommands[i+1]
 			}
 		}
@@ -26,13 +28,13 @@ func ProposeCheck(workTree *local.Dir) (command, reason string) {
 	switch makefile := "\n" + read("Makefile"); {
 	case strings.Contains(makefile, "\ntest:") || strings.Contains(makefile, "\ntest :"):
 		return "make test", "Makefile"
-	case workTree.Exists("go.mod"):
+	case has("go.mod"):
 		return "go test ./...", "go.mod"
-	case workTree.Exists("Cargo.toml"):
+	case has("Cargo.toml"):
 		return "cargo test", "Cargo.toml"
 	case hasTestScript(read("package.json")):
 		return withLockFile("npm test", "pnpm-lock.yaml", "pnpm test", "yarn.lock", "yarn test", "bun.lock", "bun run test"), "package.json"
-	case workTree.Exists("pyproject.toml"):
+	case has("pyproject.toml"):
 		return withLockFile("python3 -m pytest", "uv.lock", "uv run pytest", "poetry.lock", "poetry run pytest"), "pyproject.toml"
 	case strings.Contains(makefile, "\ncheck:"):
 		return "make check", "Makefile"

@@ -144,6 +144,20 @@ func (r *reader) generatedFile(key, fallback string) string {
 	return fallback
 }
 
+// folder reads the path of a folder. Its text is empty for the top.
+func (r *reader) folder(key string) Command {
+	dir := r.command(key)
+	dir.Text = path.Clean(dir.Text)
+	if dir.Text == "." {
+		return Command{}
+	}
+	if !local.IsWorkTreePath(dir.Text) {
+		r.reject(key, "a folder inside the work tree", "apps/shop")
+		return Command{}
+	}
+	return dir
+}
+
 func (r *reader) names(section string) []string {
 	return slices.Concat(r.team, r.own).Subsections(section)
 }
@@ -162,6 +176,9 @@ func (r *reader) checks() []task.Check {
 		}
 		if command.Text == "" || name == task.AdHoc { // an empty command turns a team's check off
 			continue
+		}
+		if dir := r.folder(prefix + ".dir"); dir.Text != "" {
+			command = Command{task.InFolder(dir.Text, command.Text), cmp.Or(command.Origin, dir.Origin)}
 		}
 		paths := r.own.All(prefix + ".paths")
 		if paths == nil {

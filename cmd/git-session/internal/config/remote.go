@@ -16,6 +16,8 @@ type Remotes struct {
 	Fetch string // the branch's upstream, else origin
 	Push  string // of the branch; it may be a URL
 	Notes string // where notes are pushed
+	// IsPrivate says that nothing may be pushed anywhere but to Notes.
+	IsPrivate bool
 }
 
 // RemotesFor follows git's own rules for a branch, which may be empty.
@@ -29,6 +31,7 @@ func RemotesFor(settings git.Config, branch string) Remotes {
 		}
 		return ""
 	}
+	r.IsPrivate = IsPrivate(settings)
 	chosen := settings.Get("session.remote")
 	r.Fetch = first(settings.Get("branch."+branch+".remote"), "origin", chosen)
 	if len(r.All) == 1 {
@@ -41,6 +44,9 @@ func RemotesFor(settings git.Config, branch string) Remotes {
 	r.Push = cmp.Or(settings.Get("branch."+branch+".pushremote"), settings.Get("remote.pushdefault"), namesakeRemote(settings, branch), home)
 	// A bare URL is someone else's fork.
 	r.Notes = cmp.Or(chosen, first(r.Push, home))
+	if r.IsPrivate {
+		r.Notes = chosen
+	}
 	return r
 }
 

@@ -25,7 +25,11 @@ type Dir struct {
 	// shared is the mode of new directories, where core.sharedRepository asks for
 	// more than the umask gives.
 	shared fs.FileMode
+	// owner gets the files that root makes here, so that a container does not lock them out.
+	owner *owner
 }
+
+type owner struct{ user, group int }
 
 // Open returns our folder in gitDir, which is repo's GitDir or CommonDir.
 func Open(repo *git.Repository, gitDir string) (*Dir, error) {
@@ -33,7 +37,7 @@ func Open(repo *git.Repository, gitDir string) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir := &Dir{root: root, prefix: folder}
+	dir := &Dir{root: root, prefix: folder, owner: ownerToKeep(root)}
 	setting := repo.Settings.Get("core.sharedrepository")
 	if shared, isBool := git.ParseBool(setting); shared || !isBool && setting != "umask" {
 		if info, err := os.Stat(repo.ObjectDir); err == nil {
@@ -45,8 +49,16 @@ func Open(repo *git.Repository, gitDir string) (*Dir, error) {
 
 // OpenWorkTree returns the top of repo's work tree.
 func OpenWorkTree(repo *git.Repository) (*Dir, error) {
-	root, err := os.OpenRoot(repo.WorkTree)
-	return &Dir{root: root}, err
+	return OpenFolder(repo.WorkTree)
+}
+
+// OpenFolder returns any directory.
+func OpenFolder(path string) (*Dir, error) {
+	root, err := os.OpenRoot(path)
+	if err != nil {
+		return nil, err
+	}
+	return &Dir{root: root, owner: ownerToKeep(root)}, nil
 }
 
 // Close releases the directory.
@@ -106,6 +118,9 @@ func (d *Dir) Create(file string, flags int) (*os.File, error) {
 	if err == nil && d.shared != 0 {
 		_ = f.Chmod(d.shared & 0o666) // fails on a teammate's file, which is shared already
 	}
+	if err == nil && d.owner != nil {
+		_ = f.Chown(d.owner.user, d.owner.group) // a mount may have no owners
+	}
 	return f, err
 }
 
@@ -113,11 +128,22 @@ func (d *Dir) Create(file string, flags int) (*os.File, error) {
 func (d *Dir) Mkdir(dir string) error { return d.mkdirAll(d.name(dir)) }
 
 func (d *Dir) mkdirAll(name string) error {
+	var made []string
+	for dir := name; dir != "."; dir = filepath.Dir(dir) {
+		if _, err := d.root.Lstat(dir); err != nil {
+			made = append(made, dir)
+		}
+	}
 	if err := d.root.MkdirAll(name, 0o777); err != nil {
 		return err
 	}
-	for ; d.shared != 0 && name != "."; name = filepath.Dir(name) {
-		_ = d.root.Chmod(name, d.shared)
+	for _, dir := range made {
+		if d.shared != 0 {
+			_ = d.root.Chmod(dir, d.shared)
+		}
+		if d.owner != nil {
+			_ = d.root.Lchown(dir, d.owner.user, d.owner.group)
+		}
 	}
 	return nil
 }

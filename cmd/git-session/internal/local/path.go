@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -60,7 +61,49 @@ func (d *Dir) Resolve(file string) (string, error) {
 	if !info.Mode().IsRegular() {
 		return "", fmt.Errorf("%s is not a regular file", file)
 	}
-	top, topErr := filepath.EvalSymlinks(d.root.Name())
+	return d.withoutLinks(file)
+}
+
+// Target returns the path at which a file is to be written, whether it exists or not. It
+// follows links that stay in the work tree, but none to a file of another kind, which a cloned
+// repository could aim at a script.
+func (d *Dir) Target(file string) (string, error) {
+	if !IsWorkTreePath(file) {
+		return "", fmt.Errorf("%s is not in the work tree", file)
+	}
+	if d.CheckWritable(file) == nil {
+		return file, nil
+	}
+	existing := path.Clean(file)
+	for existing != "." {
+		if _, err := os.Lstat(d.Path(existing)); err == nil {
+			break
+		}
+		existing = path.Dir(existing)
+	}
+	resolved, err := d.withoutLinks(existing)
+	target := resolved + strings.TrimPrefix(path.Clean(file), existing)
+	if err == nil && path.Ext(target) != path.Ext(file) {
+		err = fmt.Errorf("%s is a symbolic link to a file of another kind", file)
+	}
+	return target, err
+}
+
+// AsSpelled returns a path with the case that its parts have on disk.
+func (d *Dir) AsSpelled(file string) string {
+	spelled := "."
+	for part := range strings.SplitSeq(file, "/") {
+		names := d.List(spelled)
+		if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, part) }); i >= 0 && !slices.Contains(names, part) {
+			part = names[i]
+		}
+		spelled = path.Join(spelled, part)
+	}
+	return spelled
+}
+
+func (d *Dir) withoutLinks(file string) (string, error) {
+	top, topErr := filepath.EvalSymlinks(d.Path("."))
 	target, err := filepath.EvalSymlinks(d.Path(file))
 	if err = errors.Join(topErr, err); err != nil {
 		return "", err

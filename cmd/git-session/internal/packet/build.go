@@ -1,6 +1,7 @@
 package packet
 
 import (
+	"path"
 	"time"
 
 	"git-session/cmd/git-session/internal/record"
@@ -110,6 +111,9 @@ func BriefOf(j *task.Judge, now time.Time) Brief {
 			}
 			if revision.Source != nil && lists[i] == &b.Inputs {
 				e.importedFrom = revision.Source.Path
+			}
+			if stored.Dir != "" && lists[i] == &b.Inputs {
+				e.importedFrom = path.Join(stored.Dir, "brief")
 			}
 			if lists[i] == &b.Acceptance {
 				e.State = string(task.Todo)

@@ -3,6 +3,7 @@ package packet
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"git-session/cmd/git-session/internal/record"
@@ -110,6 +111,18 @@ func ChecklistOf(j *task.Judge) Checklist {
 		c.FirstID = first.Key
 	}
 	return c
+}
+
+// All returns the items, and then the criteria that nobody has marked.
+func (c Checklist) All() []Item {
+	all := slices.Clone(c.Items)
+	for _, criterion := range c.Criteria {
+		if !slices.ContainsFunc(c.Items, func(item Item) bool { return item.ID == criterion.ID }) {
+			criterion.Open = true
+			all = append(all, criterion)
+		}
+	}
+	return all
 }
 
 func itemOf(j *task.Judge, i *task.Item) Item {

@@ -94,7 +94,12 @@ func (f *Facts) place(p *Packet) string {
 	case task.StatusDone, task.StatusAbandoned:
 		parts = append(parts, "closed, "+string(p.Status))
 	}
-	if p.Sync.Notes == NoRemote {
+	if p.Sync.Private {
+		parts = append(parts, "private")
+	}
+	if p.Sync.Notes == NoRemote && p.Sync.Private {
+		return strings.Join(append(parts, "branch "+branchWords(p.Sync)), " · ")
+	} else if p.Sync.Notes == NoRemote {
 		return strings.Join(append(parts, "no remote"), " · ")
 	}
 	notes := "notes " + p.Sync.Notes

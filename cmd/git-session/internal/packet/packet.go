@@ -84,6 +84,8 @@ type Sync struct {
 	// BranchGone that it no longer has it.
 	BranchChecked bool `json:"branch_checked"`
 	BranchGone    bool `json:"branch_gone"`
+	// Private is session.private.
+	Private bool `json:"private,omitempty"`
 }
 
 // Git is the state of the work tree.

@@ -63,6 +63,14 @@ func (f *Facts) trail() []Trail {
 	})
 }
 
+// AbridgedTrails returns trails as a screen shows them, for a reader who gets no packet.
+func AbridgedTrails(trails []Trail, now time.Time) []Trail {
+	f := &Facts{Trail: trails, Now: now}
+	p := &Packet{Trail: f.trail(), Omitted: map[string]int{}}
+	p.abridgeTrail()
+	return p.Trail
+}
+
 // abridgeTrail leaves what fits a screen: most of the newest conversation, and the gist of
 // two more.
 func (p *Packet) abridgeTrail() {

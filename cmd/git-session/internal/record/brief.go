@@ -1,6 +1,9 @@
 package record
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Brief is one whole revision of a task's contract.
 type Brief struct {
@@ -15,6 +18,8 @@ type Brief struct {
 	Verification  []string `json:"verification,omitempty"`
 	OpenQuestions []string `json:"open_questions,omitempty"`
 	OutOfScope    []string `json:"out_of_scope,omitempty"`
+	// Dir is the folder that the inputs are relative to, and the commands run in.
+	Dir string `json:"dir,omitempty"`
 }
 
 // A BriefList is one of a brief's lists, with its JSON name.
@@ -38,6 +43,7 @@ func (b *Brief) Merge(other *Brief) {
 	if other.Goal != "" {
 		b.Goal = other.Goal
 	}
+	b.Dir = cmp.Or(other.Dir, b.Dir)
 	more := other.Lists()
 	for i, list := range b.Lists() {
 		*list.Entries = Distinct(*list.Entries, *more[i].Entries)
@@ -50,6 +56,7 @@ func (b *Brief) Without(other *Brief) *Brief {
 	if rest.Goal == other.Goal {
 		rest.Goal = ""
 	}
+	rest.Dir = ""
 	said := other.Lists()
 	for i, list := range rest.Lists() {
 		*list.Entries = slices.DeleteFunc(slices.Clone(*list.Entries), func(entry string) bool { return slices.Contains(*said[i].Entries, entry) })

@@ -8,8 +8,10 @@ import (
 	"syscall"
 )
 
-// detach gives the command a session, and so a process group, of its own.
-func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+// configure gives a detached command a session, and so a process group, of its own.
+func configure(cmd *exec.Cmd, isDetached bool) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: isDetached}
+}
 
 func terminate(p *os.Process, wholeGroup bool) error {
 	if wholeGroup {

@@ -90,9 +90,7 @@ func (c Command) prepare(ctx context.Context) *exec.Cmd {
 	cmd.Stdout = c.Stdout
 	cmd.Stderr = c.Stderr
 	cmd.Env = append(cmd.Environ(), c.Env...)
-	if !c.Foreground {
-		detach(cmd)
-	}
+	configure(cmd, !c.Foreground)
 	return cmd
 }
 

@@ -24,7 +24,7 @@ func (s *State) Brief() *record.Brief {
 }
 
 // Commands returns the commands under the brief's Verification: an entry that is
-// a command, or code spans in an entry that is prose.
+// a command, or code spans in an entry that is prose. They run in the brief's folder.
 func Commands(brief *record.Brief) []string {
 	var commands []string
 	for _, entry := range brief.Verification {
@@ -40,6 +40,11 @@ func Commands(brief *record.Brief) []string {
 					commands = append(commands, strings.TrimPrefix(parts[i], "$ "))
 				}
 			}
+		}
+	}
+	for i, command := range commands {
+		if !strings.HasPrefix(command, "cd ") && !strings.Contains(command, brief.Dir+"/") { // or it is written for the top
+			commands[i] = InFolder(brief.Dir, command)
 		}
 	}
 	return record.Distinct(commands)

@@ -115,3 +115,18 @@ func (c Check) Label() string {
 	}
 	return c.Name
 }
+
+// InFolder returns the line of shell that runs a command in a folder of the work tree. The
+// folder is then part of what is approved and recorded.
+func InFolder(folder, command string) string {
+	if folder == "" || folder == "." {
+		return command
+	}
+	if strings.HasPrefix(folder, "-") {
+		folder = "./" + folder
+	}
+	if strings.ContainsAny(strings.ReplaceAll(command, "&&", ""), ";|&\n") { // not all of it would depend on the cd
+		return "cd " + text.Quote(folder) + " || exit; " + command
+	}
+	return "cd " + text.Quote(folder) + " && " + command
+}

@@ -11,6 +11,7 @@ import (
 // The files that the editor is given, in the worktree's directory.
 const (
 	HandoffForm = "HANDOFF_EDITMSG"
+	NoteForm    = "NOTE_EDITMSG"
 	BriefForm   = "BRIEF_EDITMSG.md"
 )
 

@@ -194,12 +194,6 @@ func (w *Workspace) TaskInHandoffFile(ctx context.Context, branch string) string
 	return name
 }
 
-// ReadHandoffFile returns an empty document if the task has no readable file.
-func (w *Workspace) ReadHandoffFile(ctx context.Context, taskName string) handoff.Document {
-	data, _ := w.Files.ReadStart(w.Settings(ctx).HandoffPath(taskName), MaxFile)
-	return handoff.Parse(string(data))
-}
-
 // AcceptTaskName returns a task's name as it is stored.
 func (w *Workspace) AcceptTaskName(name string) (string, error) {
 	name = strings.TrimSpace(name)

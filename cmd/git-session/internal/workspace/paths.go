@@ -13,7 +13,11 @@ import (
 
 // Paths converts between paths as the user types them, from their own directory, and
 // as records hold them, from the top of the work tree.
-type Paths struct{ top, prefix string }
+type Paths struct {
+	top, prefix string
+	// folding is the work tree, if its file system takes a name in any case.
+	folding *local.Dir
+}
 
 // FromTop returns a typed path as a record holds it. The top itself is ".".
 func (p Paths) FromTop(typed string) (string, error) {
@@ -29,7 +33,14 @@ func (p Paths) FromTop(typed string) (string, error) {
 	if relative != "." && !local.IsWorkTreePath(relative) {
 		return "", fault.Usage("bad-path", "%s is not in the work tree", typed).Hint("name a file under %s", p.top)
 	}
-	return relative, nil
+	return p.asSpelled(relative), nil
+}
+
+func (p Paths) asSpelled(fromTop string) string {
+	if p.folding == nil {
+		return fromTop
+	}
+	return p.folding.AsSpelled(fromTop)
 }
 
 // ToUser spells a path from the top as the user would type it where they are.

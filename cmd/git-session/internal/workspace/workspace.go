@@ -54,14 +54,6 @@ func (env Env) Tell(format string, args ...any) {
 	fmt.Fprintln(env.Progress, text.Clean(fmt.Sprintf(format, args...)))
 }
 
-// A Terminal asks the user.
-type Terminal interface {
-	// Confirm asks a question whose answer is no unless the user says yes.
-	Confirm(ctx context.Context, question string) (bool, error)
-	// Choose returns one of the choices, or "" if the user picks none.
-	Choose(ctx context.Context, question string, choices ...string) (string, error)
-}
-
 // A Workspace is one command's view of a worktree. It is not safe for concurrent
 // use; open one for each call.
 type Workspace struct {
@@ -109,6 +101,9 @@ func Open(ctx context.Context, env Env) (*Workspace, error) {
 	}
 	if w.Files, err = local.OpenWorkTree(repo); err != nil {
 		return nil, errors.Join(err, w.CloneDir.Close(), w.WorktreeDir.Close())
+	}
+	if foldsCase, _ := git.ParseBool(repo.Settings.Get("core.ignorecase")); foldsCase {
+		w.Paths.folding = w.Files
 	}
 	// How the user's own command reads paths, as under Magit, has no bearing on ours.
 	repo.Env = append(repo.Env, "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
@@ -160,6 +155,13 @@ func (w *Workspace) Settings(ctx context.Context) *config.Config {
 		w.settings = config.Load(ctx, w.Repo, w.Files)
 	}
 	return w.settings
+}
+
+// ReloadSettings reads git's config again, after it has changed.
+func (w *Workspace) ReloadSettings(ctx context.Context) (err error) {
+	w.settings = nil
+	w.Repo.Settings, err = w.Repo.Config(ctx)
+	return err
 }
 
 // History answers questions about commits.

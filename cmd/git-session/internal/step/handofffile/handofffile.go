@@ -13,9 +13,11 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/step/facts"
 	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
 )
@@ -73,11 +75,11 @@ func Render(w *workspace.Workspace, p *packet.Packet, state *task.State) (*hando
 }
 
 // Read reads a file that we are about to rewrite. A missing one is empty.
-func Read(w *workspace.Workspace, path string) (string, error) {
-	if err := w.Files.CheckWritable(path); err != nil {
+func Read(dir *local.Dir, path string) (string, error) {
+	if err := dir.CheckWritable(path); err != nil {
 		return "", err
 	}
-	data, err := w.Files.Read(path)
+	data, err := dir.Read(path)
 	if bytes.IndexByte(data, 0) >= 0 {
 		return "", fmt.Errorf("%s is not UTF-8 text", path)
 	}
@@ -87,20 +89,42 @@ func Read(w *workspace.Workspace, path string) (string, error) {
 	return string(data), err
 }
 
+// rewrite replaces a file of the work tree. A new one gets the checkout's line ends.
+func rewrite(ctx context.Context, w *workspace.Workspace, path, old, content string) (err error) {
+	if old == "" {
+		if content, err = w.Tree.AsCheckedOut(ctx, path, content); err != nil {
+			return err
+		}
+	}
+	return w.Files.WriteDurably(path, []byte(content))
+}
+
 // Write replaces our block. What someone typed inside the old one is first kept as a note.
-func Write(ctx context.Context, w *workspace.Workspace, path string, block *handoff.Block) error {
-	content, err := Read(w, path)
+func Write(ctx context.Context, w *workspace.Workspace, block *handoff.Block) error {
+	place, err := Place(ctx, w, block.Task)
+	if err != nil {
+		return err
+	}
+	content, err := Read(place.Dir, place.Path)
 	if err != nil {
 		return err
 	}
 	doc := handoff.Parse(content)
-	if err := KeepEdits(ctx, w, path, doc.Block); err != nil {
+	if err := KeepEdits(ctx, w, w.Settings(ctx).HandoffPath(block.Task), doc.Block); err != nil {
 		return err
 	}
-	if updated := doc.With(block); updated != content && !doc.Block.Says(block) { // a formatter's work stays
-		if err := w.Files.WriteDurably(path, []byte(updated)); err != nil {
-			return err
-		}
+	if err := prepare(ctx, w, block.Task, place); err != nil {
+		return err
+	}
+	switch updated := doc.With(block); {
+	case updated == content || doc.Block.Says(block): // a formatter's work stays
+	case place.Dir == w.Files:
+		err = rewrite(ctx, w, place.Path, content, updated)
+	default:
+		err = place.Dir.WriteDurably(place.Path, []byte(updated))
+	}
+	if err != nil {
+		return err
 	}
 	return w.WorktreeDir.Write(LastBlockFile, []byte(block.String()))
 }
@@ -121,7 +145,7 @@ func Regenerate(ctx context.Context, w *workspace.Workspace, judge *task.Judge, 
 	latest := state.Handoffs.Latest()
 	path := w.Settings(ctx).HandoffPath(state.Name)
 	isTracked := code.Blob(path) != "" && !code.Untracked()(path)
-	if latest == nil || state.End == nil || state.Closed != nil || isTracked {
+	if latest == nil || state.End == nil || state.Closed != nil || isTracked && !w.Settings(ctx).IsQuiet() {
 		return nil
 	}
 	if block := w.ReadHandoffFile(ctx, state.Name).Block; block != nil && strings.HasPrefix(latest.ID, block.ID) {
@@ -134,12 +158,12 @@ func Regenerate(ctx context.Context, w *workspace.Workspace, judge *task.Judge, 
 	if err != nil {
 		return err
 	}
-	return Write(ctx, w, path, block)
+	return Write(ctx, w, block)
 }
 
 // AppendHistory adds the handoff's paragraph to the history file, once.
-func AppendHistory(w *workspace.Workspace, path string, p *packet.Packet) error {
-	content, err := Read(w, path)
+func AppendHistory(ctx context.Context, w *workspace.Workspace, path string, p *packet.Packet) error {
+	content, err := Read(w.Files, path)
 	marker := "<!-- git-session:" + p.Handoff.ID[:handoff.IDLength] + " -->"
 	if err != nil || strings.Contains(content, marker) {
 		return err
@@ -148,8 +172,10 @@ func AppendHistory(w *workspace.Workspace, path string, p *packet.Packet) error 
 	if err != nil {
 		return err
 	}
+	addition := marker + "\n\n" + strings.TrimSpace(paragraph) + "\n"
 	if content != "" {
-		content = strings.TrimSuffix(content, "\n") + "\n\n"
+		addition = "\n\n" + addition
 	}
-	return w.Files.WriteDurably(path, []byte(content+marker+"\n"+strings.TrimSpace(paragraph)+"\n"))
+	newline := text.Newline(content)
+	return rewrite(ctx, w, path, content, strings.TrimSuffix(content, newline)+strings.ReplaceAll(addition, "\n", newline))
 }

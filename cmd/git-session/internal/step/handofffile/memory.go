@@ -20,10 +20,10 @@ var memoryBlock = text.Block{Begin: "<!-- git-session:memory:begin -->", End: "<
 // whether that changed the file.
 func WriteMemory(ctx context.Context, w *workspace.Workspace, state *task.State) (changed bool, err error) {
 	path := w.Settings(ctx).MemoryFile
-	if path == "" {
-		return false, nil
+	if mayWrite, err := MayWrite(ctx, w, path); !mayWrite || err != nil {
+		return false, err
 	}
-	content, readErr := Read(w, path)
+	content, readErr := Read(w.Files, path)
 	lessons, err := w.Journal.Read(ctx, journal.Memory)
 	if err := cmp.Or(readErr, err); err != nil {
 		return false, err
@@ -38,7 +38,7 @@ func WriteMemory(ctx context.Context, w *workspace.Workspace, state *task.State)
 	if handoff.Words(updated) == handoff.Words(content) {                                                   // a formatter's work stays
 		return false, nil
 	}
-	return true, w.Files.WriteDurably(path, []byte(updated))
+	return true, rewrite(ctx, w, path, content, updated)
 }
 
 // IsOnlyMemory reports whether a file is session.memoryFile, and differs from HEAD only in our block.
@@ -46,7 +46,7 @@ func IsOnlyMemory(ctx context.Context, w *workspace.Workspace, path string) (boo
 	if path != w.Settings(ctx).MemoryFile {
 		return false, nil
 	}
-	now, readErr := Read(w, path)
+	now, readErr := Read(w.Files, path)
 	committed, _, err := w.Tree.FileAt(ctx, w.Position.Head, path)
 	around := func(content string) string { return strings.TrimSpace(memoryBlock.Remove(content)) }
 	return strings.Contains(now, memoryBlock.Begin) && around(now) == around(committed), cmp.Or(readErr, err)

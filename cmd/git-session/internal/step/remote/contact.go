@@ -24,6 +24,8 @@ type contact struct {
 	// Pushed is the ref and commit of end's last push. A single-branch clone has no
 	// tracking ref to show it.
 	Pushed string `json:"pushed,omitempty"`
+	// NotesWentTo lists the remotes that this clone has pushed notes to.
+	NotesWentTo []string `json:"notes_went_to,omitempty"`
 	// OnlyBranches is the remote that last took a branch and refused the notes.
 	OnlyBranches string `json:"only_branches,omitempty"`
 }

@@ -26,11 +26,14 @@ type Target struct {
 	Diversion string
 	// Setting is session.push.
 	Setting string
+	// IsJujutsu says that the branch is that tool's to push.
+	IsJujutsu bool
 }
 
 // TargetOf reads the target from the settings and the refs.
 func TargetOf(ctx context.Context, w *workspace.Workspace) (t Target, err error) {
 	t = Target{Remotes: w.Remotes(), Position: w.Position, RemoteBranch: w.Position.Branch, Setting: w.Settings(ctx).Push}
+	t.IsJujutsu = w.Settings(ctx).IsJujutsu
 	// A branch that tracks main is not pushed to main, unless push.default asks for just that.
 	mode := w.Repo.Settings.Get("push.default")
 	if u := upstreamOf(w); (mode == "upstream" || mode == "tracking") && u.tracking != "" && u.remote == t.Push {
@@ -73,6 +76,8 @@ func (t Target) Plan(limits Limits) Plan {
 	nothing := func(why report.Line) Plan { return Plan{Target: t, Skipped: []report.Line{why}} }
 	notesOnly := func(why report.Line) Plan { return Plan{Target: t, SendsNotes: true, Skipped: []report.Line{why}} }
 	switch {
+	case t.Notes == "" && t.IsPrivate:
+		return nothing(report.Skip(pushStep, "not pushed: this clone is private"))
 	case t.Notes == "" && len(t.All) > 1:
 		return nothing(report.Warn(pushStep, "not pushed: there are several remotes, and none is chosen").
 			Hint("git config remote.pushDefault " + text.Quote(t.All[0])))
@@ -82,6 +87,10 @@ func (t Target) Plan(limits Limits) Plan {
 		return nothing(report.Skip(pushStep, "not pushed, as you chose (--no-push)"))
 	case t.Setting == config.PushNone:
 		return nothing(report.Skip(pushStep, "not pushed: session.push is none"))
+	case t.IsPrivate:
+		return notesOnly(report.Skip(pushStep, "branch not pushed: this clone is private"))
+	case t.IsJujutsu:
+		return notesOnly(report.Skip(pushStep, "branch not pushed: that is left to jj git push"))
 	case t.Setting == config.PushNotes:
 		return notesOnly(report.Skip(pushStep, "branch not pushed: session.push is notes"))
 	case t.Push == "" || t.Head == "":
@@ -113,11 +122,14 @@ func (p Plan) Preview() []report.Line {
 }
 
 // Question is what a terminal asks before Send.
-func (p Plan) Question() string {
-	if p.SendsBranch {
-		return "Push " + p.Branch + " and the notes to " + p.Push + "?"
+func (p Plan) Question(w *workspace.Workspace) string {
+	question := "Push the notes to " + p.Notes + "?"
+	if p.SendsBranch && p.Push == p.Notes {
+		question = "Push " + p.Branch + " and the notes to " + p.Push + "?"
+	} else if p.SendsBranch {
+		question = "Push " + p.Branch + " to " + p.Push + ", and the notes to " + p.Notes + "?"
 	}
-	return "Push the notes to " + p.Notes + "?"
+	return strings.TrimPrefix(FirstPushWords(w, p.Notes)+"\n"+question, "\n")
 }
 
 // joined makes one line of the usual case.

@@ -17,6 +17,7 @@ func AddState(ctx context.Context, w *workspace.Workspace, f *packet.Facts, stat
 	if err := addBranchState(ctx, w, f, status, fetched); err != nil {
 		return err
 	}
+	f.Sync.Private = w.Remotes().IsPrivate
 	name := w.Remotes().Notes
 	if name == "" {
 		f.Sync.Notes = packet.NoRemote

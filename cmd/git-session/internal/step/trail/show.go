@@ -24,22 +24,27 @@ func (t *Trail) IsLive(now time.Time) bool {
 
 // Shown returns the trails of this worktree and branch that no handoff covers, the newest
 // first. With session.trail off there are none, and any that are left are deleted.
-func Shown(ctx context.Context, w *workspace.Workspace, state *task.State) (shown []packet.Trail) {
-	const maxShown = 10
+func Shown(ctx context.Context, w *workspace.Workspace, state *task.State) []packet.Trail {
 	store := In(w)
 	if !w.Settings(ctx).Trail {
 		_ = store.Erase() // in a read-only git directory, they are at least not shown
 		return nil
 	}
-	for _, t := range store.All() {
-		// A handoff made here has emptied the trail. This is the user's own from elsewhere.
-		covers := func(h *record.Record) bool {
-			return h.At.After(t.At) && h.IsBy(w.Identity().Email) && !w.Journal.IsLocal(h.ID)
-		}
-		if t.Branch != w.Position.Branch || t.IsEmpty() || slices.ContainsFunc(state.Handoffs, covers) {
+	// A handoff made here has emptied the trail. These are the user's own from elsewhere.
+	covering := slices.DeleteFunc(slices.Clone(state.Handoffs), func(h *record.Record) bool {
+		return !store.Dir.Exists(folder) || !h.IsBy(w.Identity().Email) || w.Journal.IsLocal(h.ID)
+	})
+	return store.On(w.Position.Branch, covering)
+}
+
+// On returns a branch's trails that are later than every one of some handoffs, the newest first.
+func (s Store) On(branch string, handoffs []*record.Record) (shown []packet.Trail) {
+	const maxShown = 10
+	for _, t := range s.All() {
+		if !t.isOn(branch) || t.IsEmpty() || slices.ContainsFunc(handoffs, func(h *record.Record) bool { return h.At.After(t.At) }) {
 			continue
 		}
-		if t.State == packet.Live && !t.IsLive(store.Now) {
+		if t.State == packet.Live && !t.IsLive(s.Now) {
 			t.State = packet.Failed
 		}
 		shown = append(shown, t.Trail)
@@ -52,7 +57,7 @@ func Shown(ctx context.Context, w *workspace.Workspace, state *task.State) (show
 func Cover(ctx context.Context, w *workspace.Workspace) {
 	_, err := In(w).Forget(ctx, func(t *Trail) bool {
 		isAnothers := w.Env.Conversation != "" && t.Conversation != w.Env.Conversation && t.IsLive(w.Env.Now())
-		t.IsCovered = t.Branch == w.Position.Branch && !isAnothers
+		t.IsCovered = t.isOn(w.Position.Branch) && !isAnothers
 		return t.IsCovered
 	})
 	if err != nil {

@@ -28,6 +28,9 @@ const (
 	maxLine     = 240
 )
 
+// AnyBranch stands for a branch that could not be told without git. No branch has that name.
+const AnyBranch = "*"
+
 // A Trail is one conversation's, on one branch. Its methods mask and bound what they take.
 type Trail struct {
 	packet.Trail
@@ -37,6 +40,8 @@ type Trail struct {
 	// agent then says or runs only winds that work up, and is not kept.
 	IsCovered bool `json:"covered,omitempty"`
 }
+
+func (t *Trail) isOn(branch string) bool { return t.Branch == branch || t.Branch == AnyBranch }
 
 func kept(words string, limit int) string {
 	return text.Abridge(strings.TrimSpace(secret.Scanner{}.Mask(text.Clean(words))), limit)

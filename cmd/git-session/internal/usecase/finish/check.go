@@ -115,8 +115,9 @@ func handoffLine(ctx context.Context, w *workspace.Workspace, judge *task.Judge,
 	)
 	state := judge.State
 	latest := state.Handoffs.Latest()
-	path := w.Settings(ctx).HandoffPath(state.Name)
-	block := w.ReadHandoffFile(ctx, state.Name).Block
+	place := workspace.FindHandoff(ctx, w, state.Name)
+	path := place.Name
+	block := place.Read().Block
 	switch {
 	case state.Closed != nil:
 		return report.OK(step, "%s is closed, and needs no handoff", state.Name), nil
@@ -159,6 +160,8 @@ func commitLines(ctx context.Context, w *workspace.Workspace, c *workspace.Curre
 	count := text.Count(len(work), "file")
 	switch {
 	case len(work) == 0:
+	case settings.IsJujutsu && (!isKept || end.End.Carried == ""):
+		lines = append(lines, report.Skip(step, "%s left in the working change, since Jujutsu makes the commits here", count))
 	case isKept && end.End.Carried != "":
 		lines = append(lines, report.Skip(step, "%s left uncommitted, and carried for git session start --restore", count))
 	case isKept:

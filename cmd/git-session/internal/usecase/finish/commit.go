@@ -67,15 +67,18 @@ func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
 	if err != nil || len(work)+len(generated) == 0 {
 		return true, err
 	}
-	message, messageErr := e.message(p, len(work) > 0)
+	message, messageErr := e.message(ctx, p, work)
 	instead, isNeeded, err := e.withoutKeptText(ctx, generated)
 	if err := cmp.Or(messageErr, err); err != nil || !isNeeded {
 		return err == nil, err
 	}
+	if e.w.Settings(ctx).Trailers {
+		message = e.trailers(p).AppendTo(message)
+	}
 	before := e.w.Position.Head
 	e.w.LendIdentity()
 	err = e.w.Tree.Commit(ctx, worktree.CommitPlan{
-		Message:    e.trailers(p).AppendTo(message),
+		Message:    message,
 		Changes:    slices.Concat(work, generated),
 		Only:       len(work) == 0,
 		Instead:    instead,
@@ -104,7 +107,7 @@ func (e *ending) withoutKeptText(ctx context.Context, generated []worktree.Chang
 		return nil, true, nil
 	}
 	inHead, _, headErr := e.w.Tree.FileAt(ctx, e.w.Position.Head, path)
-	onDisk, err := handofffile.Read(e.w, path)
+	onDisk, err := handofffile.Read(e.w.Files, path)
 	before := handoff.Parse(inHead)
 	now := handoff.Parse(onDisk)
 	if err := cmp.Or(headErr, err); err != nil || before.Foreign() == now.Foreign() {
@@ -146,7 +149,7 @@ func writeDocuments(ctx context.Context, w *workspace.Workspace, p *packet.Packe
 		return nil, err
 	}
 	path := w.Settings(ctx).HandoffPath(state.Name)
-	if err := handofffile.Write(ctx, w, path, block); err != nil {
+	if err := handofffile.Write(ctx, w, block); err != nil {
 		return nil, err
 	}
 	isCommitted, err := handofffile.IsCommitted(ctx, w, path)
@@ -154,10 +157,11 @@ func writeDocuments(ctx context.Context, w *workspace.Workspace, p *packet.Packe
 		toCommit = append(toCommit, path)
 	}
 	history := w.Settings(ctx).HistoryFile
-	if history == "" || err != nil {
+	mayWrite, historyErr := handofffile.MayWrite(ctx, w, history)
+	if err := cmp.Or(err, historyErr); !mayWrite || err != nil {
 		return toCommit, err
 	}
-	if err := handofffile.AppendHistory(w, history, p); err != nil {
+	if err := handofffile.AppendHistory(ctx, w, history, p); err != nil {
 		return nil, err
 	}
 	ignored, err := w.Tree.IsIgnored(ctx, history)
@@ -167,17 +171,27 @@ func writeDocuments(ctx context.Context, w *workspace.Workspace, p *packet.Packe
 	return toCommit, err
 }
 
-func (e *ending) message(p *packet.Packet, hasWork bool) (string, error) {
-	if e.request.CommitMessage != "" {
+func (e *ending) message(ctx context.Context, p *packet.Packet, work []worktree.Change) (string, error) {
+	switch {
+	case e.request.CommitMessage != "":
 		return string(e.request.CommitMessage), nil
+	case e.w.Settings(ctx).IsPrivate:
+		return privateMessage(e.request, work), nil
 	}
 	p.Handoff.Subject, p.Handoff.Body = handoff.SplitMessage(p.Progress.Summary)
-	if !hasWork {
+	if len(work) == 0 {
 		p.Handoff.Subject = handoffOnlySubject
 		p.Handoff.Body = handoff.WrapBody(p.Progress.Summary)
 	}
 	message, err := e.w.Templates.Render("commit", p)
 	return cmp.Or(strings.TrimSpace(message), p.Handoff.Subject), err
+}
+
+// privateMessage takes no word from the records: a summary serves only if it was given along
+// with the commit.
+func privateMessage(request EndRequest, work []worktree.Change) string {
+	subject, body := handoff.SplitMessage(cmp.Or(string(request.Summary), "Update "+text.OneLine(text.List(worktree.Paths(work)))))
+	return strings.TrimSpace(subject + "\n\n" + body)
 }
 
 func (e *ending) trailers(p *packet.Packet) handoff.Trailers {
@@ -221,8 +235,13 @@ func (e *ending) correctCommit(ctx context.Context) error {
 	if err := cmp.Or(messageErr, err); err != nil {
 		return err
 	}
+	if e.w.Settings(ctx).Trailers {
+		message = e.trailers(p).Replace(message)
+	} else if len(generated) == 0 {
+		return nil
+	}
 	amend := worktree.CommitPlan{
-		Message:    e.trailers(p).Replace(message),
+		Message:    message,
 		Changes:    generated,
 		Only:       true,
 		Amend:      true,

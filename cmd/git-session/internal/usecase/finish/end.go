@@ -110,7 +110,7 @@ type ending struct {
 
 func (e *ending) execute(ctx context.Context) error {
 	if e.plan.onlyPublishes {
-		if err := e.confirmPush(ctx, e.plan.push().Question()); err != nil {
+		if err := e.confirmPush(ctx, e.plan.push().Question(e.w)); err != nil {
 			return err
 		}
 		return e.publish(ctx, nil, nil)
@@ -167,7 +167,7 @@ func (e *ending) handOff(ctx context.Context) error {
 	}
 	e.plan.target.Position = e.w.Position
 	e.plan.limits.Unverified = e.plan.limits.Unverified || !e.verified.isOpen
-	question := e.plan.push().Question()
+	question := e.plan.push().Question(e.w)
 	if block := e.w.ReadHandoffFile(ctx, e.current.State.Name).Block; block != nil {
 		question = "\n" + block.Body + "\n\n" + question
 	}
@@ -188,7 +188,14 @@ func (e *ending) handOff(ctx context.Context) error {
 
 func (e *ending) chooseFate(ctx context.Context) error {
 	if terminal := e.w.Env.Terminal; len(e.plan.work) > 0 && e.plan.fate == undecided && terminal != nil {
-		choice, err := terminal.Choose(ctx, "What about the "+e.plan.describeWork()+"?", string(committed), string(kept), string(carried))
+		choices := workspace.Choices{
+			{Name: string(committed), Meaning: "commit it all now"},
+			{Name: string(kept), Meaning: "leave it here, uncommitted"},
+		}
+		if push := e.plan.push(); push.SendsNotes {
+			choices = append(choices, workspace.Choice{Name: string(carried), Meaning: "leave it here, and push a copy to " + push.Notes + " for another clone"})
+		}
+		choice, err := terminal.Choose(ctx, "What about the "+e.plan.describeWork()+"?", choices)
 		if err != nil {
 			return err
 		}
@@ -228,7 +235,7 @@ func (e *ending) stop(ctx context.Context) error {
 		return nil
 	}
 	e.report.Add(report.OK("handoff", "summary and Next saved; nothing committed"))
-	if err := e.confirmPush(ctx, e.plan.push().NotesOnly().Question()); err != nil {
+	if err := e.confirmPush(ctx, e.plan.push().NotesOnly().Question(e.w)); err != nil {
 		return err
 	}
 	lines, _ := remote.Send(ctx, e.w, e.plan.push().NotesOnly(), e.again())

@@ -21,6 +21,14 @@ func ownWork(ctx context.Context, w *workspace.Workspace, c *workspace.Current) 
 			work = append(work, change)
 		}
 	}
+	if w.Settings(ctx).IsQuiet() { // we write to no tracked file, so any change in one is the user's
+		isGenerated := w.Generated(ctx)
+		for _, change := range c.Code.Changes {
+			if isGenerated(change.Path) && !change.Added {
+				work = append(work, change)
+			}
+		}
+	}
 	return work, nil
 }
 
@@ -40,7 +48,7 @@ func (e *ending) writeMemory(ctx context.Context) (goOn bool, err error) {
 // memoryToCommit returns the memory file, unless the user has edits in it or git ignores it.
 func (e *ending) memoryToCommit(ctx context.Context) []string {
 	path := e.w.Settings(ctx).MemoryFile
-	if slices.Contains(worktree.Paths(e.current.Code.Changes), path) && !slices.Contains(worktree.Paths(e.plan.work), path) {
+	if !e.w.Settings(ctx).IsQuiet() && slices.Contains(worktree.Paths(e.current.Code.Changes), path) && !slices.Contains(worktree.Paths(e.plan.work), path) {
 		return []string{path}
 	}
 	return nil

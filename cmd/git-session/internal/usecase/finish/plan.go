@@ -157,6 +157,9 @@ func makePlan(s situation, request EndRequest) plan {
 	p.interrupted = s.target.Operation
 	if len(p.work) > 0 {
 		p.fate = cmp.Or(request.fate(), impliedFate(s, p.work))
+		if s.target.IsJujutsu && p.fate != carried {
+			p.fate = kept
+		}
 		p.isFateImplied = p.fate != request.fate()
 	}
 	p.chooseChecks(s.current, s.due, request)
@@ -207,6 +210,8 @@ func (p plan) admitWork(w *workspace.Workspace) error {
 	case p.fate == undecided:
 		return fault.Refused("choice-needed", "a choice is needed for %s", p.describeWork()).
 			Hint("git session end --commit to commit it, --keep to leave it here, or --carry to take it to another clone")
+	case p.fate == carried && p.target.IsPrivate && p.target.Notes == "":
+		return remote.RefuseAsPrivate("no work is carried")
 	case p.fate == carried && !p.push().SendsNotes:
 		return fault.Usage("no-remote", "--carry needs a remote that notes are pushed to").Hint("git session end --keep")
 	case p.fate == committed:

@@ -40,8 +40,12 @@ func preview(ctx context.Context, w *workspace.Workspace, c *workspace.Current, 
 	if err != nil {
 		return nil, err
 	}
+	place, err := handofffile.Place(ctx, w, c.State.Name)
+	if err != nil {
+		return nil, err
+	}
 	result.Preview = block.Body
-	result.Add(report.Skip("handoff", "would write %s", w.Settings(ctx).HandoffPath(c.State.Name)))
+	result.Add(report.Skip("handoff", "would write %s", place.Name))
 	if p.fate != undecided {
 		result.Add(report.Skip("commit", "would %s %s", p.fate, text.List(worktree.Paths(p.work))))
 	}

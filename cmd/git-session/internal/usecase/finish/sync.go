@@ -32,6 +32,14 @@ type Synced struct {
 func Sync(ctx context.Context, w *workspace.Workspace, request SyncRequest) (*Synced, error) {
 	remotes := w.Remotes()
 	result := &Synced{Report: report.New()}
+	switch {
+	case !remotes.IsPrivate:
+	case request.Remote != "" && request.Remote != remotes.Notes:
+		return nil, remote.RefuseAsPrivate("nothing goes to " + request.Remote)
+	case remotes.Notes == "":
+		result.Add(report.Skip("sync", "this clone is private; the notes stay here").Hint(remote.OwnRemoteHint))
+		return result, rewrite.Follow(ctx, w)
+	}
 	sources := remotes.NotesSources(w.Repo.Settings)
 	if request.Remote != "" {
 		sources = []string{request.Remote}
@@ -56,6 +64,9 @@ func Sync(ctx context.Context, w *workspace.Workspace, request SyncRequest) (*Sy
 	}
 	if err := rewrite.FollowOnce(ctx, w, result.Received > 0); err != nil {
 		return nil, err
+	}
+	if words := remote.FirstPushWords(w, name); words != "" && w.Env.Terminal != nil {
+		w.Env.Tell("%s", words)
 	}
 	traffic, err := remote.SyncNotes(ctx, w, name)
 	if err != nil {

@@ -16,6 +16,9 @@ import (
 // withdrawLines takes a closed task's block out of the branch, unless a task on top of it
 // would then meet a conflict: git runs no merge driver for a file that one side has deleted.
 func withdrawLines(ctx context.Context, w *workspace.Workspace, state *task.State, before string) []report.Line {
+	if w.Settings(ctx).IsQuiet() {
+		return clearLines(ctx, w, state)
+	}
 	path := w.Settings(ctx).HandoffPath(state.Name)
 	children, err := openChildren(ctx, w, state)
 	sharesFile := len(children) > 0 && w.Settings(ctx).HandoffPath(children[0]) == path
@@ -35,10 +38,21 @@ func withdrawLines(ctx context.Context, w *workspace.Workspace, state *task.Stat
 	return nil
 }
 
+// clearLines is withdrawLines for a block that no commit holds.
+func clearLines(ctx context.Context, w *workspace.Workspace, state *task.State) []report.Line {
+	if block := w.ReadHandoffFile(ctx, state.Name).Block; block == nil || block.Task != state.Name {
+		return nil
+	}
+	if err := handofffile.Clear(ctx, w, state.Name); err != nil {
+		return []report.Line{report.Skip("handoff", "its handoff file stays: %v", err)}
+	}
+	return nil
+}
+
 // withdrawHandoffFile puts the block back as it was at a commit before the task, and commits
 // that, so that the branch's diff holds no handoff. It reports whether it made a commit.
 func withdrawHandoffFile(ctx context.Context, w *workspace.Workspace, state *task.State, path, fork string) (bool, error) {
-	content, err := handofffile.Read(w, path)
+	content, err := handofffile.Read(w.Files, path)
 	if err != nil {
 		return false, err
 	}
@@ -62,7 +76,10 @@ func withdrawHandoffFile(ctx context.Context, w *workspace.Workspace, state *tas
 		return false, err
 	}
 	w.LendIdentity()
-	message := handoff.Trailers{Task: state.Name}.AppendTo("chore(session): close " + state.Name)
+	message := "chore(session): close " + state.Name
+	if w.Settings(ctx).Trailers {
+		message = handoff.Trailers{Task: state.Name}.AppendTo(message)
+	}
 	plan := worktree.CommitPlan{Message: message, Changes: changes, Only: true, HookOutput: w.Env.Progress}
 	if err := w.Tree.Commit(ctx, plan); err != nil {
 		return false, err

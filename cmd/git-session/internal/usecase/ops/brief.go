@@ -139,16 +139,19 @@ func reviseBrief(ctx context.Context, w *workspace.Workspace, c *workspace.Curre
 		if request.Merge {
 			kept := tx.State.Typed()
 			kept.Merge(typed)
-			return reviseFrom(tx, whole, kept, true)
+			return reviseFrom(w, tx, whole, kept, true)
 		}
-		return reviseFrom(tx, whole, typed, request.From != "")
+		return reviseFrom(w, tx, whole, typed, request.From != "")
 	})
 	if err != nil {
 		return result, err
 	}
 	// What the user typed needs no approval.
-	commands := task.Commands(typed)
+	asTyped := *typed
+	asTyped.Dir = c.State.Brief().Dir
+	commands := task.Commands(&asTyped)
 	if request.Edit {
+		whole.Brief.Dir = asTyped.Dir
 		commands = append(commands, slices.DeleteFunc(task.Commands(&whole.Brief), func(c string) bool { return slices.Contains(known, c) })...)
 	}
 	return result, w.Trust.Approve(ctx, commands...)
@@ -162,7 +165,7 @@ func (file imported) promoteGoal() {
 	}
 }
 
-func reviseFrom(tx *workspace.Tx, whole imported, typed *record.Brief, isNewSource bool) error {
+func reviseFrom(w *workspace.Workspace, tx *workspace.Tx, whole imported, typed *record.Brief, isNewSource bool) error {
 	brief := tx.State.Brief()
 	var source *record.Source
 	if latest := tx.State.Revisions().Latest(); latest != nil {
@@ -178,6 +181,7 @@ func reviseFrom(tx *workspace.Tx, whole imported, typed *record.Brief, isNewSour
 		origin = record.Body{Source: source, Typed: typed}
 	}
 	brief.Merge(typed)
+	brief.Dir = folderOf(w, brief, source, tx.State.Brief())
 	revised, err := revise(tx, brief, origin)
 	if latest := tx.State.Revisions().Latest(); err == nil && !revised {
 		// The same brief in a changed file still has to be bound to that file again.
@@ -255,6 +259,9 @@ func briefNotices(ctx context.Context, w *workspace.Workspace, state *task.State
 	}
 	if len(others) > 0 {
 		notices = append(notices, report.Notice{Text: "empty in the brief: " + strings.Join(others, ", ")})
+	}
+	if brief := state.Brief(); brief.Dir == "" && w.Repo.Prefix != "" && len(task.Commands(brief)) > 0 {
+		notices = append(notices, report.Notice{Text: "its commands run at the top of the work tree", Fix: "to run them here, name a file of this folder: git session brief --input FILE"})
 	}
 	if pending := w.Trust.Pending(config.ApprovalsForChecks(w.Checks(ctx, state))); len(pending) > 0 {
 		notices = append(notices, report.Notice{Text: text.Count(len(pending), "check") + " will run only once approved", Fix: "git session trust"})

@@ -11,10 +11,13 @@ import (
 
 // TodoRequest adds items.
 type TodoRequest struct {
-	Text     workspace.Texts `arg:"" json:"text" help:"One text for each item."`
+	Text     workspace.Texts `arg:"" optional:"" json:"text" help:"One text for each item. With none, they are listed."`
 	File     workspace.Files `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file to open for these items."`
 	Feedback bool            `json:"feedback,omitempty" help:"They are remarks to deal with before other items."`
 }
+
+// IsBare reports whether the request says nothing.
+func (r *TodoRequest) IsBare() bool { return len(r.Text)+len(r.File) == 0 && !r.Feedback }
 
 func (r *TodoRequest) apply(_ context.Context, _ *workspace.Workspace, tx *workspace.Tx) error {
 	for _, typed := range r.Text.Strings() {

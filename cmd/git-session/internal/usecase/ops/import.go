@@ -50,7 +50,7 @@ func Import(ctx context.Context, w *workspace.Workspace, request ImportRequest) 
 	result, err := w.Write(ctx, func(tx *workspace.Tx) error {
 		tx.Code = code
 		for _, file := range files {
-			if err := importFile(tx, file); err != nil {
+			if err := importFile(w, tx, file); err != nil {
 				return err
 			}
 		}
@@ -120,7 +120,7 @@ func explainParse(name string, err error) error {
 	return nil
 }
 
-func importFile(tx *workspace.Tx, file imported) error {
+func importFile(w *workspace.Workspace, tx *workspace.Tx, file imported) error {
 	if slices.ContainsFunc(tx.State.Records, func(r *record.Record) bool { return r.Source != nil && r.Source.Digest == file.source.Digest }) {
 		tx.Notice("", "%s was imported before, and has not changed", file.source.Path)
 		return nil
@@ -131,6 +131,7 @@ func importFile(tx *workspace.Tx, file imported) error {
 	if !file.IsBrief { // a handoff that names a constraint is not what the brief was read from
 		source.Blob = ""
 	}
+	brief.Dir = folderOf(w, brief, &source, tx.State.Brief())
 	if _, err := revise(tx, brief, record.Body{Source: &source}); err != nil {
 		return err
 	}

@@ -59,6 +59,5 @@ func offerSwitch(ctx context.Context, w *workspace.Workspace, name string, home 
 	if err := w.Tree.Switch(ctx, home.Branch, from); err != nil {
 		return fault.Refused("no-branch", "%w", err).Hint("%s", home.Way)
 	}
-	w.Repo.Settings, err = w.Repo.Config(ctx) // the branch may have gained an upstream
-	return cmp.Or(err, w.Reposition(ctx))
+	return cmp.Or(w.ReloadSettings(ctx), w.Reposition(ctx)) // the branch may have gained an upstream
 }

@@ -38,6 +38,9 @@ func settleLeftovers(ctx context.Context, w *workspace.Workspace, choice string)
 	if op := w.Position.Operation; op != "" {
 		return fault.Refused("in-progress", "a %s is in progress", op).Hint("%s", packet.FinishOperation(op))
 	}
+	if w.Settings(ctx).IsJujutsu && choice != leftoverDiscard {
+		return fault.Refused("jujutsu", "Jujutsu makes the commits here, and has the work already").Hint("to set it aside: jj new")
+	}
 	c, err := w.Current(ctx)
 	if err != nil || len(c.Work()) == 0 {
 		return err
@@ -65,6 +68,9 @@ func commitWork(ctx context.Context, w *workspace.Workspace, c *workspace.Curren
 		return "", err
 	}
 	plan := worktree.CommitPlan{Message: "chore(session): save unfinished work", Changes: work, HookOutput: w.Env.Progress}
+	if w.Settings(ctx).IsQuiet() {
+		plan.Message = "Save unfinished work"
+	}
 	return "committed " + text.Count(len(work), "file"), w.Tree.Commit(ctx, plan)
 }
 

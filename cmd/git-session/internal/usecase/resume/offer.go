@@ -32,8 +32,12 @@ func Offer(ctx context.Context, w *workspace.Workspace, attention []packet.Atten
 		return err
 	}
 	hasStopped := slices.ContainsFunc(attention, func(a packet.Attention) bool { return a.Code == "not-ended" && !a.MayBeLive })
-	if hasStopped && packet.Has(attention, "uncommitted") {
-		choice, err := w.Env.Terminal.Choose(ctx, "What about the uncommitted work? Enter leaves it.", leftoverCommit, leftoverStash, leftoverDiscard)
+	if hasStopped && packet.Has(attention, "uncommitted") && !w.Settings(ctx).IsJujutsu {
+		choice, err := w.Env.Terminal.Choose(ctx, "What about the uncommitted work? Enter leaves it.", workspace.Choices{
+			{Name: leftoverCommit, Meaning: "commit it all, as unfinished work"},
+			{Name: leftoverStash, Meaning: "put it in git's stash"},
+			{Name: leftoverDiscard, Meaning: "undo it; git session restore can bring it back"},
+		})
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,6 @@ package setup
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"git-session/cmd/git-session/internal/step/verify"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
 )
 
 // DoctorRequest checks the set-up and the stored records.
@@ -74,14 +74,19 @@ func setUpLines(ctx context.Context, w *workspace.Workspace) []report.Line {
 		lines = append(lines, report.Warn("trust", "%s, from %s, is not approved", approval.What, approval.Origin).Hint("git session trust"))
 	}
 
-	installed, _ := os.ReadFile(attributesPath(w))
-	initialised := w.Repo.Settings.Get(driverKey) != "" && strings.Contains(string(installed), attributes(ctx, w)[0]) &&
-		slices.Contains(w.Repo.Settings.All(strings.ToLower(rewriteKey)), journal.Ref)
+	initialised := w.Repo.Settings.Get(driverKey) != "" && slices.Contains(w.Repo.Settings.All(strings.ToLower(rewriteKey)), journal.Ref)
+	for _, attribute := range attributes(ctx, w) {
+		isSet, _ := worktree.Attributes(w.Repo).Has(attribute) // init reports a file that cannot be read
+		initialised = initialised && isSet
+	}
 	either(initialised, report.OK("init", "the merge driver and %s are set", rewriteKey),
 		report.Skip("init", "the merge driver or %s is not set", rewriteKey).Hint("git session init"))
 
+	lines = append(lines, footprintLines(ctx, w)...)
 	remotes := w.Remotes()
-	if remotes.Notes == "" {
+	if remotes.IsPrivate && remotes.Notes == "" {
+		return lines
+	} else if remotes.Notes == "" {
 		return append(lines, report.Skip("remote", "no remote; the notes stay in this clone"))
 	}
 	either(remotes.IsNamed(remotes.Notes), report.OK("remote", "notes go to %s", remotes.Notes),

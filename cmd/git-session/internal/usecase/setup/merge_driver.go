@@ -50,9 +50,10 @@ func MergeHandoff(ctx context.Context, w *workspace.Workspace, request MergeRequ
 }
 
 // mergedBlock returns the current task's handoff. A rebase replays old commits, so
-// there each keeps the block that it had.
+// there each keeps the block that it had. With a quiet footprint, no record gets into a commit.
 func mergedBlock(ctx context.Context, w *workspace.Workspace, ours, theirs *handoff.Block) *handoff.Block {
-	if theirs != nil && w.Position.Operation != "" && w.Position.Operation != "merge" {
+	isReplay := w.Position.Operation != "" && w.Position.Operation != "merge"
+	if theirs != nil && isReplay || w.Settings(ctx).IsQuiet() {
 		return theirs
 	}
 	state, err := w.State(ctx)

@@ -1,0 +1,129 @@
+package agent
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+// InstallGlobally wires the named agents for every repository, in their user-level files.
+// It leaves the user's own instructions alone.
+func InstallGlobally(names []string) (lines []report.Line, err error) {
+	u, home, err := newHomeSetup()
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range canonical(names) {
+		if !slices.Contains(Names(), name) {
+			return nil, fault.Usage("usage", "the user-level files of %q are not known", name).Hint("name one of %s", strings.Join(Names(), ", "))
+		}
+		c := clientNamed(name).inHome(home)
+		changes, err := u.changesFor(c)
+		if err != nil {
+			return nil, err
+		}
+		added, err := u.add(c, changes)
+		if err != nil {
+			return nil, err
+		}
+		lines = append(append(lines, added...), c.permissionLine())
+	}
+	lines = append(lines, report.OK("global", "in a clone where you have run no command of git-session, the hooks only keep the trail"))
+	return lines, writeInHome(u.changed(), home)
+}
+
+// RemoveGlobally undoes InstallGlobally for the named agents, or for all if none is named.
+func RemoveGlobally(names []string) ([]report.Line, error) {
+	u, home, err := newHomeSetup()
+	if err != nil {
+		return nil, err
+	}
+	lines, err := u.remove(names, func(c client) []client {
+		if c.hookFile == "" {
+			return nil
+		}
+		return []client{c.inHome(home)}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return lines, writeInHome(u.changed(), home)
+}
+
+func newHomeSetup() (u *setup, home string, err error) {
+	if home, err = os.UserHomeDir(); err != nil {
+		return nil, "", fault.Environment("no-home", "%w", err).Hint("set HOME")
+	}
+	u = &setup{render: func(template string) (string, error) { return workspace.RenderBuiltIn(template, struct{}{}) }}
+	u.read = os.ReadFile
+	u.target = func(path string) (string, error) { // such files are often links into a repository of dotfiles
+		target, err := filepath.EvalSymlinks(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return path, nil
+		}
+		return target, err
+	}
+	return u, home, nil
+}
+
+func writeInHome(files []*edit, home string) (err error) {
+	for _, file := range files {
+		if file.after == "" {
+			err = cmp.Or(err, removeWithFolders(file.path, home))
+		} else {
+			err = cmp.Or(err, replaceFile(file.path, file.after))
+		}
+	}
+	return err
+}
+
+func replaceFile(path, content string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	dir, err := local.OpenFolder(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	return dir.WriteDurably(filepath.Base(path), []byte(content))
+}
+
+// removeWithFolders also removes the folders below home that this leaves empty.
+func removeWithFolders(path, home string) error {
+	err := os.Remove(path)
+	for dir := filepath.Dir(path); strings.HasPrefix(dir, home+string(filepath.Separator)) && os.Remove(dir) == nil; {
+		dir = filepath.Dir(dir)
+	}
+	return err
+}
+
+// inHome returns a client with its user-level files.
+func (c client) inHome(home string) client {
+	moved := os.Getenv(c.user.variable)
+	folder := cmp.Or(moved, filepath.Join(home, "."+c.name))
+	c.isGlobal = true
+	c.instructions = ""
+	c.approval = c.user.approval
+	c.hookFile = filepath.Join(folder, c.user.hookFile)
+	c.mcpFile = filepath.Join(folder, c.user.mcpFile)
+	c.skillDir = filepath.ToSlash(filepath.Join(home, sharedSkills))
+	switch {
+	case c.name == "claude":
+		c.mcpFile = filepath.Join(cmp.Or(moved, home), c.user.mcpFile)
+		c.skillDir = filepath.ToSlash(filepath.Join(folder, "skills"))
+	case c.name == "gemini" && moved != "": // its variable stands for the home itself
+		c.hookFile = filepath.Join(moved, ".gemini", c.user.hookFile)
+		c.mcpFile = c.hookFile
+	}
+	return c
+}

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package local
+
+import "os"
+
+func ownerToKeep(*os.Root) *owner { return nil }

@@ -1,0 +1,18 @@
+package runner
+
+import "strings"
+
+// msysCommandLine quotes arguments for the sh of Git for Windows. That reads its command line by
+// rules other than those that Go writes it by: a backslash always escapes, and a word with no
+// quotes has its globs, braces and single quotes interpreted.
+func msysCommandLine(args []string) string {
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = arg
+		if arg == "" || strings.ContainsAny(arg, " \t\r\n\\\"'{?*[~") {
+			words[i] = `"` + escape(arg) + `"`
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,68 @@
+package handofffile
+
+import (
+	"cmp"
+	"context"
+
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// Place returns where a task's handoff is to be written. With a quiet footprint, a file that
+// is the project's or the user's is left alone, and ours goes under the git directory.
+func Place(ctx context.Context, w *workspace.Workspace, taskName string) (workspace.HandoffPlace, error) {
+	inTree, aside := workspace.HandoffPlaces(ctx, w, taskName)
+	if !w.Settings(ctx).IsQuiet() {
+		return inTree, nil
+	}
+	isTracked, err := w.Tree.IsTracked(ctx, inTree.Path)
+	if isTracked || inTree.Read().Foreign() != "" && !isExcluded(w, inTree) {
+		return aside, err
+	}
+	return inTree, err
+}
+
+func isExcluded(w *workspace.Workspace, place workspace.HandoffPlace) bool {
+	isOurs, _ := worktree.ExcludedHandoffs(w.Repo).Has(worktree.Pattern(place.Path)) // in doubt, the file is left alone
+	return isOurs
+}
+
+// prepare has info/exclude follow the settings, and removes a handoff that was set aside
+// and would hide the new one.
+func prepare(ctx context.Context, w *workspace.Workspace, taskName string, place workspace.HandoffPlace) error {
+	_, aside := workspace.HandoffPlaces(ctx, w, taskName)
+	switch {
+	case place == aside:
+		return nil
+	case w.Settings(ctx).IsQuiet():
+		return cmp.Or(worktree.ExcludedHandoffs(w.Repo).Add(worktree.Pattern(place.Path)), aside.Dir.Remove(aside.Path))
+	}
+	return cmp.Or(worktree.ExcludedHandoffs(w.Repo).Set(), aside.Dir.Remove(aside.Path))
+}
+
+// MayWrite reports whether the history or the memory file may be written. A quiet footprint
+// allows only one that git ignores.
+func MayWrite(ctx context.Context, w *workspace.Workspace, path string) (bool, error) {
+	if path == "" || !w.Settings(ctx).IsQuiet() {
+		return path != "", nil
+	}
+	return w.Tree.IsIgnored(ctx, path)
+}
+
+// Clear takes out of a task's handoff file a block that git has never been shown.
+func Clear(ctx context.Context, w *workspace.Workspace, taskName string) error {
+	inTree, aside := workspace.HandoffPlaces(ctx, w, taskName)
+	place := workspace.FindHandoff(ctx, w, taskName)
+	doc := place.Read()
+	isTracked, err := w.Tree.IsTracked(ctx, inTree.Path)
+	if doc.Block == nil || place != aside && (isTracked || !isExcluded(w, place)) || err != nil {
+		return err
+	}
+	if err := KeepEdits(ctx, w, inTree.Path, doc.Block); err != nil {
+		return err
+	}
+	if doc.Foreign() == "" {
+		return place.Dir.Remove(place.Path)
+	}
+	return place.Dir.WriteDurably(place.Path, []byte(doc.With(nil)))
+}

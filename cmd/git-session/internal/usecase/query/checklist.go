@@ -1,0 +1,60 @@
+package query
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+)
+
+// A Checklist is a task's items, as they stand on this work tree.
+type Checklist struct{ packet.Checklist }
+
+// ListItems judges every item and acceptance criterion.
+func ListItems(ctx context.Context, w *workspace.Workspace) (*Checklist, error) {
+	c, err := w.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	judge, err := w.Judge(ctx, c.State, c.Code)
+	if err != nil {
+		return nil, err
+	}
+	return &Checklist{packet.ChecklistOf(judge)}, judge.Err()
+}
+
+func (c *Checklist) String() string {
+	if c.Tally.Total == 0 && len(c.Items) == 0 {
+		return "The checklist is empty. Add to it with: git session todo \"an item\"\n"
+	}
+	var out strings.Builder
+	for _, item := range c.All() {
+		fmt.Fprintf(&out, "%s  %s\n", record.Short(item.ID), itemLine(item))
+	}
+	return out.String() + c.Tally.String() + "\n"
+}
+
+func itemLine(item packet.Item) string {
+	box := "[ ] "
+	if item.State == task.Done || item.Change == task.Edited && !item.Open {
+		box = "[x] "
+	}
+	remarks := []string{item.Flag, item.Why, item.Taken}
+	if item.State == task.Blocked || item.State == task.Skipped {
+		remarks[0] = string(item.State)
+	}
+	if item.Criterion {
+		remarks = append(remarks, "a criterion")
+	}
+	line := box + text.OneLine(item.Text)
+	if remarks = slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" }); len(remarks) > 0 {
+		line += " (" + text.OneLine(strings.Join(remarks, "; ")) + ")"
+	}
+	return line
+}

@@ -1,0 +1,120 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+
+	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/handofffile"
+	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+const footprintStep = "footprint"
+
+// A mode is a footprint that init can set.
+type mode string
+
+const (
+	shared    mode = "shared"
+	notesOnly mode = "notes-only"
+	private   mode = "private"
+)
+
+func (r InitRequest) mode() mode {
+	switch {
+	case r.Private:
+		return private
+	case r.NotesOnly:
+		return notesOnly
+	}
+	return ""
+}
+
+// offerModes asks only at a clone's first init, and if no setting has chosen.
+func offerModes(ctx context.Context, w *workspace.Workspace) (mode, error) {
+	if w.Env.Terminal == nil || w.Repo.Settings.Get(driverKey) != "" || w.Settings(ctx).IsQuiet() {
+		return "", nil
+	}
+	chosen, err := w.Env.Terminal.Choose(ctx, "What may the project see of your sessions? Enter keeps them shared.", workspace.Choices{
+		{Name: string(shared), Meaning: "end commits " + w.Settings(ctx).HandoffFile + ", and pushes the branch and notes"},
+		{Name: string(notesOnly), Meaning: "end pushes the branch and notes, and adds nothing to commits"},
+		{Name: string(private), Meaning: "nothing: for a project that is someone else's"},
+	})
+	return mode(chosen), err
+}
+
+// setMode leaves the settings as they are for no mode.
+func setMode(ctx context.Context, w *workspace.Workspace, wanted mode) ([]report.Line, error) {
+	var err error
+	switch wanted {
+	case private:
+		err = configure(ctx, w, config.PrivateKey, "true")
+	case notesOnly:
+		err = cmp.Or(configure(ctx, w, config.TrailersKey, "false"), configure(ctx, w, config.CommitHandoffKey, "false"), unset(ctx, w, config.PrivateKey))
+	case shared:
+	}
+	wasPrivate := w.Settings(ctx).IsPrivate
+	if err := cmp.Or(err, w.ReloadSettings(ctx)); err != nil {
+		return nil, err
+	}
+	return append(footprintLines(ctx, w), exposureLines(ctx, w, wasPrivate)...), nil
+}
+
+// unsetMode undoes one mode, or with none, both.
+func unsetMode(ctx context.Context, w *workspace.Workspace, unwanted mode) ([]report.Line, error) {
+	before := w.Settings(ctx).Footprint
+	name, err := w.Task(ctx)
+	if err == nil && before.IsQuiet() {
+		err = handofffile.Clear(ctx, w, name)
+	}
+	if unwanted != notesOnly {
+		err = cmp.Or(err, unset(ctx, w, config.PrivateKey))
+	}
+	// Without the other, session.commitHandoff is not our doing.
+	if _, isSet := w.Repo.Settings.Lookup(config.TrailersKey); isSet && unwanted != private {
+		err = cmp.Or(err, unset(ctx, w, config.TrailersKey), unset(ctx, w, config.CommitHandoffKey))
+	}
+	if err := cmp.Or(err, w.ReloadSettings(ctx)); err != nil {
+		return nil, err
+	}
+	lines := footprintLines(ctx, w)
+	if !w.Settings(ctx).IsQuiet() {
+		err = worktree.ExcludedHandoffs(w.Repo).Set()
+	}
+	if len(lines) == 0 && (unwanted != "" || before.IsQuiet()) {
+		lines = append(lines, report.OK(footprintStep, "shared: end commits %s, and pushes the branch and the notes", w.Settings(ctx).HandoffFile))
+	}
+	return append(lines, exposureLines(ctx, w, before.IsPrivate)...), err
+}
+
+// footprintLines are empty for the default.
+func footprintLines(ctx context.Context, w *workspace.Workspace) []report.Line {
+	settings := w.Settings(ctx)
+	var line report.Line
+	switch notes := w.Remotes().Notes; {
+	case settings.IsPrivate && notes == "":
+		line = report.OK(footprintStep, "private: nothing is pushed, and nothing of ours is committed or shows in git status").
+			Hint(remote.OwnRemoteHint)
+	case settings.IsPrivate:
+		line = report.OK(footprintStep, "private: the notes go to %s alone, and nothing of ours is committed or shows in git status", notes)
+	case settings.IsJujutsu:
+		line = report.OK(footprintStep, "Jujutsu makes the commits here: end commits nothing, and pushes only the notes")
+	case settings.IsQuiet():
+		line = report.OK(footprintStep, "notes only: the notes are pushed, and nothing of ours is committed or shows in git status")
+	default:
+		return nil
+	}
+	return []report.Line{line}
+}
+
+// exposureLines warn that what was recorded in private is about to be shared.
+func exposureLines(ctx context.Context, w *workspace.Workspace, wasPrivate bool) []report.Line {
+	if !wasPrivate || w.Settings(ctx).IsPrivate || w.Remotes().Notes == "" {
+		return nil
+	}
+	return []report.Line{report.Skip(footprintStep, "no longer private: the next end or sync pushes all the notes to %s, the earlier ones too", w.Remotes().Notes).
+		Hint("to see them first: git session sync --dry-run")}
+}
