@@ -27,6 +27,7 @@ type block struct {
 	lines    []string
 	language string  // of code
 	children []block // of a list item
+	isPast   bool    // it is of an earlier day of a log
 }
 
 // parseBlocks finds the block structure only, since inline markup stays as typed.

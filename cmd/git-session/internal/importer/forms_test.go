@@ -55,7 +55,7 @@ Resume with the rye order.
 		"resume: Resume with the rye order.",
 		"completed: New till deployed — it took two tries",
 		"unplaced: Awning shipped — not yet paid for",
-		"verification: 全部成功",
+		"verification: テスト: 全部成功",
 	}},
 	{"the scope of a next step is no contract", `
 ## Next steps
@@ -81,7 +81,7 @@ Resume with the rye order.
   Next: light it
 - **Next up: buns** for the fair
 - Questions for the miller: how fine?
-`, []string{"completed: Oven fixed", "next: light it", "next: **buns** for the fair", "open_questions: how fine?"}},
+`, []string{"completed: Oven fixed", "next: light it", "next: **buns** for the fair", "open_questions: Questions for the miller: how fine?"}},
 	{"a heading that says when names no field", `
 ## Next steps
 ### After verification
@@ -265,7 +265,6 @@ Sell out by noon
 		"goal: Sell out by noon",
 		"todo: Get a permit",
 		"todo: Icing: not started",
-		"unplaced: ## Blocking prerequisites",
 	}},
 	{"signs on headings", `
 ## Shop front ✅

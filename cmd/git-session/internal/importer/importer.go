@@ -40,6 +40,9 @@ const (
 	Caution   Field = "caution"
 	Note      Field = "note"
 
+	// Changed is a list of the files that were changed.
+	Changed Field = "changed"
+
 	// Checklist items.
 	Todo        Field = "todo"
 	Done        Field = "done"
@@ -73,6 +76,13 @@ type Entry struct {
 	Mark string
 	// Reason says why an item is blocked or skipped.
 	Reason string
+	// Path is the file that an entry of Changed names.
+	Path string
+
+	// isPast marks an entry of a log's earlier day.
+	isPast bool
+	// isBoxed marks an item that has a box or a status of its own, as those of a plan do.
+	isBoxed bool
 }
 
 // A Document is a file sorted into fields.
@@ -105,12 +115,28 @@ func Parse(content string, asBrief bool) (*Document, error) {
 		return nil, err
 	}
 	blocks := parseBlocks(source)
+	if !asBrief {
+		blocks = inOrderOfDays(blocks)
+	}
 	r := read(frontMatter, blocks, asBrief)
 	if !asBrief && looksLikeBrief(r.entries) {
 		r = read(frontMatter, blocks, true)
 		asBrief = true
 	}
-	return assemble(r.entries, r.title, asBrief), nil
+	settleDoubts(r.entries)
+	return assemble(withoutCarriedHeadings(separateNamesakes(r.entries)), r.title, asBrief), nil
+}
+
+// Words returns all the text of a document.
+func (doc *Document) Words() string {
+	words := []string{doc.Brief.Goal}
+	for _, list := range doc.Brief.Lists() {
+		words = append(words, *list.Entries...)
+	}
+	for _, e := range doc.Entries {
+		words = append(words, e.Text, e.Context)
+	}
+	return strings.Join(words, "\n")
 }
 
 func hasAny(entries []Entry, fields ...Field) bool {

@@ -15,7 +15,7 @@ var (
 	boldOpening = lazyPattern(`^\*\*([^*:：]{1,40})(?::\s+|：\s*)([^*]+\*\*.*)`)
 	lastAside   = lazyPattern(`\s*[(（][^()（）]*[)）][.。]?$`)
 	plainLabel  = lazyPattern("^([^:：`*/\\[]{1,60})(?::(?:\\s+|$)|：\\s*)")
-	checkbox    = lazyPattern(`^(?:\[([^\]\pN]?)\]|([☐☑☒]))(?:\s+|$)`)
+	checkbox    = lazyPattern(`^(?:\[([^\]\pN]?)\]|([☐☑☒]))(\\?\*(?:\s+|$)|\s+|$)`)
 	ordinal     = lazyPattern(`^#\d{1,2}\s+`)
 	statusLine  = lazyPattern(`^[\w.#-]{1,16}\s*[:：]\s*([A-Za-z][A-Za-z _]{1,14}?)\s*(?:—|–|--?|:|：)\s+\S`)
 	statusTail  = lazyPattern(`(?:[:：—–(（]|\s-)\s*\**([^:：—–()（）*]{1,24}?)\**[)）]?[.。]?$`)
@@ -58,6 +58,9 @@ func splitCheckbox(line string) (state Field, mark, rest string) {
 		mark = ""
 	default:
 		state = Todo
+	}
+	if state == Todo && strings.Contains(m[3], "*") { // an optional task
+		mark += "*"
 	}
 	if lower := folded(rest); strings.Contains(lower, "(skip") || strings.Contains(lower, "(スキップ") || tailStatus(lower) == Skipped {
 		state = Skipped
@@ -119,10 +122,12 @@ func tailStatus(line string) Field {
 
 var statusLabels = []string{"status", "state", "状態", "ステータス", "状态", "狀態", "상태"}
 
+func isStatusLabel(label string) bool { return slices.Contains(statusLabels, folded(label)) }
+
 // markedStatus reads a status that a line's own marks give it.
 func markedStatus(line string) Field {
 	line = text.Normal(line)
-	if label, rest := splitLabelled(line); slices.Contains(statusLabels, strings.ToLower(label)) {
+	if label, rest := splitLabelled(line); isStatusLabel(label) {
 		return statusOf(rest)
 	}
 	if m := statusLine().FindStringSubmatch(line); m != nil && statusOf(m[1]) != Unplaced {

@@ -32,11 +32,20 @@ func (r *reader) wholeItem(b block, field Field) {
 		if field == Unplaced {
 			allowed = loose
 		}
-		named = r.classifyUnder(field, cmp.Or(label, line), allowed)
+		named = r.classifyUnder(field, cmp.Or(label, line), allowed, true)
 	} else if len(b.children) > 0 {
-		named = classify(line, exact, r.isBrief)
+		named = r.classifyUnder(field, line, exact, true)
+	}
+	if len(b.children) > 0 && (named != Unplaced || onlyLabel) {
+		named = r.unlessInDoubt(named, field, cmp.Or(label, line))
 	}
 	switch {
+	case named == neutral && onlyLabel && (field.isFact() || r.isPast || classify(cmp.Or(label, line), loose, false).isFact()) && !r.hasOwnFields(b.children):
+		r.keep(b.String())
+	case onlyLabel && field.isFact() && named.isAnyOf(Unplaced, neutral) && slices.ContainsFunc(b.children, func(child block) bool { return contradicts(child, field) }):
+		r.sections = append(r.sections, section{level: labelLevel + 1, field: field, name: line, unsaid: true})
+		r.children(b, field)
+		r.pop()
 	case !named.isAnyOf(Unplaced, neutral, overview) && len(line) <= maxLabel:
 		r.sections = append(r.sections, section{level: labelLevel + 1, field: named, name: line, unsaid: saysMore(line, r.isBrief)})
 		r.children(b, named)
@@ -78,4 +87,10 @@ func (r *reader) hasOwnFields(blocks []block) bool {
 		label, _ := splitLabelled(line)
 		return box != Unplaced || classify(label, exact, r.isBrief).isAnyOf(Next, Blocked, Todo, Acceptance)
 	})
+}
+
+// contradicts reports whether a nested item's own mark is not that of its list.
+func contradicts(b block, list Field) bool {
+	status := markedStatus(unwrap(b.lines))
+	return b.kind == itemBlock && status != Unplaced && (list == Next && status == Done || list == Completed && status != Done)
 }

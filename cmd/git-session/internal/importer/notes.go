@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"git-session/cmd/git-session/internal/text"
@@ -29,11 +30,12 @@ func (r *reader) flush(atEnd bool) {
 	}
 	s := r.section()
 	note := Entry{Field: Unplaced, Text: strings.Join(r.unplaced, "\n"), Context: cmp.Or(s.name, text.Shorten(r.title, maxLabel))}
+	note.isPast = r.isPast
 	r.unplaced = nil
 	switch {
-	case s.isStatus:
+	case s.isStatus && !r.isPast:
 		note.Field = Note
-	case r.note >= 0 && len(r.entries[r.note].Text)+len(note.Text) < fullNote:
+	case r.note >= 0 && r.entries[r.note].isPast == r.isPast && len(r.entries[r.note].Text)+len(note.Text) < fullNote:
 		if s.field != Unplaced && !strings.HasPrefix(note.Text, "#") {
 			note.Text = s.heading() + "\n" + note.Text
 		}
@@ -51,10 +53,11 @@ func (r *reader) contextOf(field Field) string {
 	var names []string
 	for i := range r.sections {
 		s := &r.sections[i]
-		if s.unsaid || i == len(r.sections)-1 {
+		if s.name != "" && (s.unsaid || s.isNoted || i == len(r.sections)-1) {
 			names = append(names, s.name)
 		}
 		s.unsaid = s.unsaid && r.dropsContext(field)
+		s.isNoted = s.isNoted && r.dropsContext(field)
 	}
 	return strings.Join(names, "; ")
 }
@@ -70,4 +73,23 @@ func (r *reader) pop() {
 		r.keep(s.heading())
 	}
 	r.sections = r.sections[:len(r.sections)-1]
+}
+
+// withoutCarriedHeadings takes out of the notes each heading whose text was all placed. The
+// entries under it have it in their context.
+func withoutCarriedHeadings(entries []Entry) []Entry {
+	carried := make(map[string]bool)
+	for _, e := range entries {
+		if !e.Field.isAnyOf(Unplaced, Note, Goal, overview, Verification, Questions) && !e.Field.isContract() {
+			for name := range strings.SplitSeq(e.Context, "; ") {
+				carried[name] = true
+			}
+		}
+	}
+	for i, e := range entries {
+		if e.Field.isAnyOf(Unplaced, Note) {
+			entries[i].Text = text.WithoutEmptyHeadings(e.Text, func(name string) bool { return carried[name] && !text.IsStatement(name) })
+		}
+	}
+	return slices.DeleteFunc(entries, func(e Entry) bool { return e.Text == "" })
 }

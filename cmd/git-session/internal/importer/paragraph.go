@@ -48,6 +48,9 @@ func (r *reader) asHeading(lines []string, beforeList bool) string {
 			return label
 		}
 	}
+	if field := r.field(); field.isFact() && len(lines) == 1 && beforeList && strings.HasSuffix(text.Normal(line), ":") && topicDoubts(field, line) {
+		return strings.TrimRight(line, ":：")
+	}
 	// A bare line is a heading only where the file has no real ones.
 	if len(r.sections) > 0 && r.sections[0].level < labelLevel && (r.sections[0].level > 1 || len(r.sections) > 1 && r.sections[1].level < labelLevel) {
 		return ""

@@ -11,21 +11,33 @@ import (
 func (r *reader) marked(b block, section Field) bool {
 	line := unwrap(b.lines)
 	if state, mark, rest := splitCheckbox(line); state != Unplaced {
-		r.checkbox(b, Entry{Field: state, Text: rest, Mark: mark, Reason: "marked as skipped"}, section)
+		item := Entry{Field: state, Text: rest, Mark: mark, Reason: "marked as skipped"}
+		if said, found := shouted(rest); found && !section.isContract() && (state != Done || said.Field == Skipped) {
+			item = said
+		}
+		r.checkbox(b, item, section)
 		return true
 	}
 	if section.isContract() && !r.hasContractLabel(line) {
 		return false
 	}
+	if r.placeShouted(b, section) {
+		return true
+	}
 	if label, rest := splitLabelled(line); label != "" && rest != "" {
 		field := r.labelField(label, line)
+		if field.isFact() && nameDoubts(field, label) {
+			r.keep(b.String())
+			return true
+		}
 		// In a list of work or of decisions, "Goal:" and "Tests:" describe one entry.
-		describes := field.isAnyOf(overview, neutral, Unplaced) || field.isAnyOf(Goal, Scope) && !r.speaksForDocument(section)
+		describes := field.isAnyOf(overview, neutral, Unplaced) || field.isAnyOf(Goal, Scope) && !r.speaksForDocument(section) ||
+			field.isTopicOf(section) && field != Decided && !r.isBrief || field == Changed
 		if field.isAnyOf(Completed, Todo, Blocked, Tried) && isTally(rest) {
 			return false
 		}
 		if !describes && (!r.topic || field != section) {
-			if (r.topic || r.dropsContext(field) || isEmpty(rest) || isPlaceholder(rest) || isDenial(rest)) && saysMore(label, r.isBrief) {
+			if saysMore(label, r.isBrief) || field == Verification && !r.isBrief && checkWord().MatchString(folded(label)) {
 				rest = line
 			}
 			r.add(Entry{Field: field, Text: block{lines: []string{rest}, children: b.children}.body(), Context: label})
@@ -35,13 +47,33 @@ func (r *reader) marked(b block, section Field) bool {
 	return r.placeByStatus(b, section)
 }
 
+// placeShouted places a line with no box that says SKIP or BLOCKED, and reports whether it did.
+func (r *reader) placeShouted(b block, section Field) bool {
+	line := unwrap(b.lines)
+	item, found := shouted(line)
+	label, _ := splitLabelled(line)
+	if !found || r.isBrief || !section.isAnyOf(Unplaced, overview, Completed, Todo, Next) || isStatusName(label) || isLogName(label) {
+		return false
+	}
+	if item.Field == BlockedItem && section != Todo { // outside a checklist it is no item
+		if folded(label) == "blocked" {
+			return false
+		}
+		item = Entry{Field: Blocked, Text: line}
+	}
+	item.Text = block{lines: []string{item.Text}, children: b.children}.body()
+	r.keep(r.takeLead())
+	r.add(item)
+	return true
+}
+
 // labelField returns the field that the label in front of a line names.
 func (r *reader) labelField(label, line string) Field {
 	field := classify(label, exact, r.isBrief)
 	if field != Unplaced || r.isBrief {
 		return field
 	}
-	if weakField(folded(label)) == Verification && reportsCheck(folded(line)) {
+	if (weakField(folded(label)) == Verification || classify(label, near, false) == Verification) && reportsCheck(folded(line)) {
 		return Verification
 	}
 	// As in "Questions for the owner".
@@ -65,8 +97,13 @@ func (r *reader) placeByStatus(b block, section Field) bool {
 		return false
 	}
 	status := markedStatus(line)
-	if label, _ := splitLabelled(line); isStatusName(label) && r.lead == "" && status != BlockedItem {
+	label, _ := splitLabelled(line)
+	if isStatusName(label) && r.lead == "" && status != BlockedItem || label != "" && firstMatch(logStems(), folded(label), exact) == Note {
 		return false // the status of the document, or of nothing that we know
+	}
+	if s := r.section(); s.isStatus && isStatusLabel(s.name) && len(wordsOf(line)) == 1 && statusOf(line) == BlockedItem {
+		r.add(Entry{Field: Blocked, Text: s.name + ": " + b.body()})
+		return true
 	}
 	field := map[Field]Field{Done: Completed, Todo: Todo, Skipped: Skipped, BlockedItem: Blocked}[status]
 	switch {
@@ -119,6 +156,7 @@ func (r *reader) addItem(item Entry, section Field) {
 		return
 	}
 	r.keep(r.takeLead())
+	item.isBoxed = true
 	r.add(item)
 	if section == Next && item.Field == Todo || section == Verification && item.Field == Done {
 		r.add(Entry{Field: section, Text: item.Text})
@@ -185,8 +223,15 @@ const maxJoined = 4000
 
 func (r *reader) add(e Entry) {
 	e.Text = strings.TrimSpace(e.Text)
+	e.isPast = r.isPast
+	namesFiles := func(s section) bool { return s.namesFiles }
+	if e.Field == Changed || e.Field == Completed && slices.ContainsFunc(r.sections, namesFiles) {
+		e.Path = pathIn(e.Text)
+	}
 	switch {
 	case isEmpty(e.Text):
+	case r.isPast && e.Field.isOfTheDay() && !e.isBoxed:
+		r.keep("- " + strings.TrimPrefix(e.Context+": "+e.Text, ": "))
 	case e.Field == Unplaced || isPlaceholder(e.Text) || e.Field.isAnyOf(Blocked, Questions, Next, Todo) && isDenial(e.Text):
 		r.keep(e.Text)
 	case r.topic && !e.Field.IsItem() && r.open >= 0 && r.entries[r.open].Field == e.Field && len(r.entries[r.open].Text) < maxJoined:

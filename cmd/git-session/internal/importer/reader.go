@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,10 @@ type section struct {
 	reports bool
 	// unsaid marks a name that says more than its field, until an entry carries it.
 	unsaid bool
+	// namesFiles marks a list of changed files, whatever its field.
+	namesFiles bool
+	// isNoted marks a name that went into a note, until an entry carries it too.
+	isNoted bool
 }
 
 func (s section) heading() string { return strings.Repeat("#", min(s.level, 6)) + " " + s.name }
@@ -35,6 +40,8 @@ type reader struct {
 	lead string
 	// topic says that the entries under the present subheading are about one thing.
 	topic bool
+	// isPast says that the block being read is of an earlier day of a log.
+	isPast bool
 	// unplaced is the text that this section could not place.
 	unplaced []string
 	// open is the entry that a code block would belong to, or -1.
@@ -49,10 +56,19 @@ func read(frontMatter []string, blocks []block, isBrief bool) *reader {
 	blocks = withLabelAsTitle(blocks)
 	titled := hasTitle(blocks)
 	for i, b := range blocks {
+		if b.isPast != r.isPast {
+			r.leave(cmp.Or(b.level, labelLevel))
+			r.isPast = b.isPast
+		}
 		switch b.kind {
 		case headingBlock:
 			r.heading(b.level, unwrap(b.lines), titled && b.level == 1)
 		case textBlock:
+			// Prose that closes a list, such as a signature, is not one more step or blocker.
+			isLast := i+1 == len(blocks) || blocks[i+1].kind == headingBlock || blocks[i+1].kind == ruleBlock
+			if isLast && i > 0 && blocks[i-1].kind == itemBlock && r.field().isAnyOf(Next, Blocked) {
+				r.sections = append(r.sections, section{level: labelLevel})
+			}
 			r.paragraph(b.lines, i+1 < len(blocks) && blocks[i+1].kind == itemBlock)
 		case itemBlock:
 			r.item(b, r.field())
@@ -162,13 +178,17 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 	case parent.isAnyOf(Unplaced, overview) && (level > 1 || len(r.entries) > 0):
 		allowed = loose
 	}
-	field := r.classifyUnder(parent, name, allowed)
+	field := r.unlessInDoubt(r.classifyUnder(parent, name, allowed, level == labelLevel), parent, name)
 	s := section{level: level, name: name}
+	s.namesFiles = parent == Completed && classify(name, exact, false) == Changed
 	s.unsaid = !field.isAnyOf(Unplaced, neutral) && name != r.title && saysMore(name, r.isBrief)
 	s.reports = !isTitle && (r.section().reports || isStatusName(name) || isLogName(name))
 	signed := Unplaced
 	if field == Unplaced && parent == Unplaced && name != r.title && !r.isBrief {
 		signed = signedField(name)
+	}
+	if signed == Completed && nameDoubts(signed, name) {
+		signed = Unplaced
 	}
 	switch {
 	case signed != Unplaced:
@@ -179,6 +199,7 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 		field = Unplaced
 		if name != r.title {
 			r.keep(s.heading())
+			s.isNoted = true
 		}
 	case field == Unplaced && r.topic && level == labelLevel:
 		field = parent
@@ -207,14 +228,4 @@ func (r *reader) goalInHeading(name string) {
 		r.sections[len(r.sections)-1].unsaid = saysMore(label, r.isBrief)
 		r.add(Entry{Field: Goal, Text: rest})
 	}
-}
-
-// classifyUnder is classify for a heading below a field. In a report, "Scope" under
-// a list of work or of questions is about that list, and is no contract.
-func (r *reader) classifyUnder(parent Field, name string, allowed slack) Field {
-	field := classify(name, allowed, r.isBrief)
-	if field == Scope && !r.isBrief && parent.isAnyOf(Completed, Todo, Next, Questions, Decided) {
-		return Unplaced
-	}
-	return field
 }

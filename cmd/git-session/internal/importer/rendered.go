@@ -32,7 +32,7 @@ func readRendered(content string) []Entry {
 		case isHeading:
 			field = classify(name, loose, true)
 			open = false
-			if strings.EqualFold(name, "notes") {
+			if strings.EqualFold(name, "notes") || field == Changed {
 				field = Note
 			}
 		case strings.HasPrefix(line, ">"):

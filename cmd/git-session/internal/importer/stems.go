@@ -18,6 +18,8 @@ var stems = []wording{
 		"stop condition*, skip condition*, design document*, next js, failure handling, 실패 처리, 失败处理, " +
 		"auto complet*, complete file*, complete list, complete example*, complete guide, complete reference, 注意力, " +
 		"自动完成, 자동 완성"},
+	{Changed, "=changed files, =files changed, =modified files, =files modified, =files touched, =touched files, =files created, =new files, " +
+		"=変更ファイル, =変更したファイル, =変更されたファイル, =修改的文件, =修改文件, =变更文件, =變更檔案, =변경 파일, =변경된 파일, =수정된 파일"},
 	{OutOfScope, "out of scope, not in scope, non goal*, nongoal*, non scope, won t do, will not do, not doing, " +
 		"exclusion*, not included, =excluded, 非スコープ, スコープ外, 対象外, 範囲外, やらないこと, 非対象, 非目標, " +
 		"非目标, 范围外, 範圍外, 不在范围, 不在範圍, 不做, 범위 밖, 범위 외, 비목표, 제외, 含まないもの, 不包含, " +
@@ -169,7 +171,7 @@ var headingStems = []wording{
 		"…규칙, …원칙, …컨벤션"},
 	{Completed, "=recent work, =latest work, =work this session, =this session, =last session, =previous session, " +
 		"=what s new, what exists, already in place, =merged, merged prs, landed, =resolved, =fixed, =added, =built, " +
-		"working features, implementation summary, recent commits, files changed this session, 本日の作業, 今日の作業, " +
+		"working features, implementation summary, recent commits, 本日の作業, 今日の作業, " +
 		"今回の作業, 前回の作業, 直近の作業, 最近の変更, 直近の変更, 本轮工作, 本次工作, 今日工作, 最近更新, 最近改动, " +
 		"新增, 이번 세션 작업, 이번 작업, 오늘 작업, 최근 작업, 최근 변경"},
 	{Goal, "=the task, =the ask, =intent, =vision, =what this is, working on, =what we want, 要做什么"},

@@ -20,6 +20,28 @@ func ProgressOf(j *task.Judge) Progress {
 	return f.progress(ChecklistOf(j))
 }
 
+// tidyImported moves the paths of a list of changed files to their field, and hides what then
+// says nothing, such as a heading whose text was all placed. The records keep every word.
+func (p *Progress) tidyImported(s *task.State) {
+	var changed []string
+	for _, r := range slices.Concat(s.List(record.KindNote), s.List(record.KindCompleted)) {
+		if r.Source != nil && r.Source.Changed != "" {
+			changed = append(changed, r.Source.Changed)
+		}
+	}
+	for i, r := range s.List(record.KindNote) {
+		if r.Source == nil {
+			continue
+		}
+		p.Notes[i].Text = text.WithoutEmptyHeadings(r.Text, func(name string) bool { return !text.IsStatement(name) })
+		if strings.Trim(r.Text, "`*") == r.Source.Changed {
+			p.Notes[i].Text = ""
+		}
+	}
+	p.Notes = slices.DeleteFunc(p.Notes, func(e Entry) bool { return e.Text == "" })
+	p.ChangedFiles = orEmpty(record.Distinct(p.ChangedFiles, changed))
+}
+
 func (f *Facts) progress(checklist Checklist) Progress {
 	s := f.State
 	p := Progress{
@@ -38,6 +60,7 @@ func (f *Facts) progress(checklist Checklist) Progress {
 		Unfinished:    f.entries(f.Unfinished),
 		Costs:         s.Costs(),
 	}
+	p.tidyImported(s)
 	if h := s.Handoffs.Latest(); h != nil {
 		p.Summary = h.Text
 	}

@@ -59,6 +59,10 @@ func Paths(files []File) []string {
 // A Source is an imported file. Blob is set if the file is in the work tree.
 type Source struct {
 	File
+	// Place tells files outside the work tree apart, of which Path has only the name.
+	Place string `json:"place,omitempty"`
+	// Changed is the path that the text names, in a list of changed files.
+	Changed string `json:"changed,omitempty"`
 	// Digest is that of the imported text.
 	Digest string `json:"digest,omitempty"`
 	// Context is what stood around the text there: its heading, or the rest of its row.
@@ -66,6 +70,11 @@ type Source struct {
 	// Handoff begins the id of the handoff whose block the text was taken from, for want of
 	// its notes. The copy gives way if those arrive.
 	Handoff string `json:"handoff,omitempty"`
+}
+
+// IsSameFile reports whether two texts were imported from one file.
+func (s Source) IsSameFile(other Source) bool {
+	return s.Path == other.Path && s.Digest != "" && (s.Place == other.Place || s.Place == "" && s.Blob == "")
 }
 
 // The kinds of evidence.

@@ -86,6 +86,9 @@ func Compile(source []byte) (*Validator, error) {
 	if s.Schema != "" && s.Schema != Dialect && !strings.HasSuffix(s.Schema, "//json-schema.org/draft-07/schema#") {
 		return nil, fmt.Errorf("cannot validate by %s", s.Schema)
 	}
+	if err := checkUsable(source); err != nil {
+		return nil, err
+	}
 	return New(s)
 }
 

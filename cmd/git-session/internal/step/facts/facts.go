@@ -11,7 +11,6 @@ import (
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/task"
-	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
 )
@@ -91,13 +90,7 @@ func Gather(ctx context.Context, w *workspace.Workspace, fetched remote.Fetched)
 func addSetUp(ctx context.Context, w *workspace.Workspace, f *packet.Facts) {
 	settings := w.Settings(ctx)
 	f.MemoryFile = settings.MemoryFile
-	path := settings.HandoffPath(f.State.Name)
-	if f.State.Handoffs == nil && !f.State.HasImported(path) {
-		if doc := w.ReadHandoffFile(ctx, f.State.Name); doc.Block == nil && doc.Foreign() != "" {
-			f.Other = append(f.Other, packet.ToKnow("import-offered", "git session import "+text.Quote(w.Paths.ToUser(path)),
-				"%s was written by hand, and is not in the notes", path))
-		}
-	}
+	f.Other = append(f.Other, offerImports(ctx, w, f.State)...)
 	for _, problem := range settings.Problems {
 		f.Other = append(f.Other, packet.ToFix(problem.Code, problem.Fix, "%s", problem.Message))
 	}

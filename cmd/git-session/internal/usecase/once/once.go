@@ -136,7 +136,7 @@ func newStepper(w *workspace.Workspace, request Request) (*stepper, error) {
 		return nil, err
 	}
 	if st.validator, err = schema.Compile([]byte(source)); err != nil {
-		return nil, fault.Usage("bad-schema", "%s is no JSON Schema: %w", request.Schema, err).Hint("use draft 2020-12 or draft-07, with no remote references")
+		return nil, fault.Usage("bad-schema", "%s is no JSON Schema that can be used: %w", request.Schema, err).Hint("use draft 2020-12 or draft-07, with no remote references")
 	}
 	return st, nil
 }
