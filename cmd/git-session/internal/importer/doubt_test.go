@@ -33,6 +33,14 @@ func TestNoGuessBecomesAFact(t *testing.T) {
 		"## Next steps\n- Fixed the oven",
 		"## Next steps\n- **Oven fixed**: new door",
 		"## 次のステップ\n- 窯は修理済み",
+		"## In progress\n### Oven (25% complete)\n#### Door\n- Hang it",
+		"## Completed\n**Next session should start at:** the flue",
+		"## Completed\n- The flue (to be built)",
+		"## Decisions\n- [ ] Rye or spelt",
+		"## 判断のポイント\n- ライ麦が安いかどうか",
+		"## Next steps\n1. The oven\n   - [x] door",
+		"## Next steps\n### Optional extras\n- A bell",
+		"## Next steps\n\n---\n**Session status:** over",
 	} {
 		for _, e := range parse(t, "# Bakery\n\n"+content).Entries {
 			if e.Field.isFact() {
@@ -63,6 +71,9 @@ func TestTextStaysWithWhatNamesIt(t *testing.T) {
 			"next: **Oven testing**\n- Bake a loaf", "next: **Testing:** the second oven", "open_questions: Size constraints — How tall?",
 		}},
 		{"marks inside a group count", "## Next steps\n- **Oven**\n  - ✅ door\n  - flue", []string{"completed: ✅ door", "next: flue"}},
+		{"a label ends a list", "COMPLETED:\n- door\nNEXT:\n- flue\nNOTES:\n- it rained", []string{"completed: door", "next: flue", "unplaced: ###### NOTES\n- it rained"}},
+		{"a row is named by its first words", "| File | Status | Notes |\n|-|-|-|\n| oven.go | done | the entry point of all |\n\n| Module | Status | Begun |\n|-|-|-|\n| 1 | done | 2030-01-31 |",
+			[]string{"done: oven.go", "done: Module 1"}},
 		{"a label is the subject", "Manual tests: 3/4 passed", []string{"verification: Manual tests: 3/4 passed"}},
 		{"statuses in capitals", "- [ ] door — SKIP: too heavy\n- [ ] BLOCKED: flue - no bricks\n- [ ] a BLOCKED badge\n- [ ]* paint\n- [SKIP] roof", []string{
 			"skipped: door", "blocked_item: flue", "todo: a BLOCKED badge", "todo [*]: paint", "skipped: roof",

@@ -123,7 +123,7 @@ func Parse(content string, asBrief bool) (*Document, error) {
 		r = read(frontMatter, blocks, true)
 		asBrief = true
 	}
-	settleDoubts(r.entries)
+	settleDoubts(r.entries, asBrief)
 	return assemble(withoutCarriedHeadings(separateNamesakes(r.entries)), r.title, asBrief), nil
 }
 

@@ -16,6 +16,7 @@ var (
 	lastAside   = lazyPattern(`\s*[(（][^()（）]*[)）][.。]?$`)
 	plainLabel  = lazyPattern("^([^:：`*/\\[]{1,60})(?::(?:\\s+|$)|：\\s*)")
 	checkbox    = lazyPattern(`^(?:\[([^\]\pN]?)\]|([☐☑☒]))(\\?\*(?:\s+|$)|\s+|$)`)
+	partOfWhole = lazyPattern(`^[^\pL\pN]*(?:\pL+\W{1,3})?\d\d?(?:\.\d+)? ?%`)
 	ordinal     = lazyPattern(`^#\d{1,2}\s+`)
 	statusLine  = lazyPattern(`^[\w.#-]{1,16}\s*[:：]\s*([A-Za-z][A-Za-z _]{1,14}?)\s*(?:—|–|--?|:|：)\s+\S`)
 	statusTail  = lazyPattern(`(?:[:：—–(（]|\s-)\s*\**([^:：—–()（）*]{1,24}?)\**[)）]?[.。]?$`)
@@ -82,6 +83,9 @@ var statusSigns = []wording{{Done, "✅✓✔☑"}, {Todo, "⬜☐🔄⏳🚧�
 func statusOf(cell string) Field {
 	cell = folded(cell[:min(len(cell), 90)])
 	words := strings.Join(wordsOf(cell), " ") + " "
+	if partOfWhole().MatchString(cell) {
+		return Todo
+	}
 	if signOf(cell) == Done && strings.HasPrefix(words, "ready ") { // ready for use, not ready to start
 		return Done
 	}

@@ -51,7 +51,7 @@ func (r *reader) wholeItem(b block, field Field) {
 		r.children(b, named)
 		r.pop()
 	case r.hasOwnFields(b.children) || onlyLabel && field.isAnyOf(Todo, Acceptance) && b.children[0].kind != codeBlock:
-		if onlyLabel {
+		if onlyLabel || field == Next && !slices.ContainsFunc(b.children, isUnticked) {
 			r.keep("- " + line)
 		} else {
 			r.prose(block{kind: itemBlock, lines: b.lines}, field)
@@ -93,4 +93,9 @@ func (r *reader) hasOwnFields(blocks []block) bool {
 func contradicts(b block, list Field) bool {
 	status := markedStatus(unwrap(b.lines))
 	return b.kind == itemBlock && status != Unplaced && (list == Next && status == Done || list == Completed && status != Done)
+}
+
+func isUnticked(b block) bool {
+	state, _, _ := splitCheckbox(unwrap(b.lines))
+	return state != Done
 }

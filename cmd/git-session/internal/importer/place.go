@@ -32,12 +32,13 @@ func (r *reader) marked(b block, section Field) bool {
 		}
 		// In a list of work or of decisions, "Goal:" and "Tests:" describe one entry.
 		describes := field.isAnyOf(overview, neutral, Unplaced) || field.isAnyOf(Goal, Scope) && !r.speaksForDocument(section) ||
-			field.isTopicOf(section) && field != Decided && !r.isBrief || field == Changed
+			field.isTopicOf(section) && field != Decided && !r.isBrief || field == Changed || field == section && r.lead != "" && field.isFact()
 		if field.isAnyOf(Completed, Todo, Blocked, Tried) && isTally(rest) {
 			return false
 		}
 		if !describes && (!r.topic || field != section) {
-			if saysMore(label, r.isBrief) || field == Verification && !r.isBrief && checkWord().MatchString(folded(label)) {
+			isCounted := field == Completed && (strings.ContainsAny(label, "0123456789") || strings.IndexAny(rest, "0123456789") == 0)
+			if saysMore(label, r.isBrief) || isCounted || field == Verification && !r.isBrief && checkWord().MatchString(folded(label)) {
 				rest = line
 			}
 			r.add(Entry{Field: field, Text: block{lines: []string{rest}, children: b.children}.body(), Context: label})
@@ -138,9 +139,11 @@ func (r *reader) checkbox(b block, item Entry, section Field) {
 	switch {
 	case r.isBrief && isBoilerplate(item.Text):
 		r.keep(b.String())
-	case section.isContract(), section.isAnyOf(Goal, Decided), section.isAnyOf(Questions, Blocked) && item.Field == Todo,
+	case section.isContract(), section == Goal && r.isBrief, section == Decided && item.Field == Done, section.isAnyOf(Questions, Blocked) && item.Field == Todo,
 		section == Verification && r.isBrief:
 		r.add(Entry{Field: section, Text: ordinal().ReplaceAllString(item.Text, "")})
+	case section == Decided: // it is yet to be decided
+		r.add(Entry{Field: Questions, Text: item.Text})
 	default:
 		r.addItem(item, section)
 	}

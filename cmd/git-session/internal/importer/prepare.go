@@ -64,12 +64,24 @@ func prepare(content string) (source string, frontMatter []string, err error) {
 			fence = trimmed[:3]
 		case strings.Trim(trimmed, "-") == "" && len(trimmed) >= 3 && i > 1 && strings.TrimSpace(lines[i-2]) != "":
 			line = "\n" + line // under several lines it is a rule, not a heading's underline
+		case i > 0 && bullet().MatchString(strings.TrimSpace(lines[i-1])) && isLabelLine(line):
+			line = "\n" + asMarkdown(line) // or Markdown takes it for more of that item
 		default:
 			line = asMarkdown(line)
 		}
 		out.WriteString(line + "\n")
 	}
 	return out.String(), frontMatter, nil
+}
+
+// isLabelLine recognises a line that is not indented, and begins with a label that can only be one.
+func isLabelLine(line string) bool {
+	label, rest := splitLabelled(line)
+	if label == "" || line[0] == ' ' || line[0] == '\t' || bullet().MatchString(line) {
+		return false
+	}
+	isShouted := label == strings.ToUpper(label) && label != strings.ToLower(label)
+	return rest == "" && len(strings.Fields(label)) <= 3 || isShouted || strings.HasPrefix(line, "**") || classify(label, exact, false) != Unplaced
 }
 
 func depthOf(line string) int {

@@ -76,6 +76,9 @@ func read(frontMatter []string, blocks []block, isBrief bool) *reader {
 			r.code(b, r.field())
 		case ruleBlock:
 			r.leave(labelLevel)
+			if r.field().isAnyOf(Next, Completed) { // what follows is a footer, until a heading says otherwise
+				r.sections = append(r.sections, section{level: labelLevel})
+			}
 		}
 	}
 	r.leave(0)
@@ -208,7 +211,7 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 	case field == Unplaced:
 		field = parent
 		r.lead = name
-		if status := markedStatus(name); status == Done && parent.isAnyOf(Todo, Next) {
+		if status := markedStatus(name); status == Done && parent.isAnyOf(Todo, Next) && !nameDoubts(Completed, name) {
 			field = Completed
 		}
 	case r.topic && field == parent:

@@ -15,7 +15,7 @@ var (
 	checkWord   = lazyPattern(`\b(?:tests?|builds?|lint\w*|typecheck|ci|suite)\b|テスト|ビルド|测试|測試|构建|테스트|빌드`)
 	outcomeWord = lazyPattern(`\b(?:pass(?:es|ed|ing)?|fail(?:s|ed|ing)?|green|clean|succeeds)\b|成功|失敗|通過|パス|通过|失败|全绿|통과|성공|실패`)
 	doneEnding  = lazyPattern(`(?:\b(?:done|completed?|implemented|merged|finished|shipped|deployed|released|applied)|完了|済み?|しました|した|を(?:追加|修正|実装|作成|更新|削除)|完成|완료|했다|했음|(?:반영|구현|배포|추가|수정)됨)[*.。:) ]*$`)
-	deedOpening = lazyPattern(`^[^\pL]*(?:(?:added|fixed|implemented|created|updated|removed|refactored|wrote|built|merged|deployed|migrated|renamed|replaced|changed|moved|configured|resolved|completed|finished|shipped) |完成了|新增|修复|修復|实现了|添加了|已完成)`)
+	deedOpening = lazyPattern(`^[^\pL]*(?:(?:added|fixed|implemented|created|updated|removed|refactored|wrote|built|merged|deployed|migrated|renamed|replaced|changed|moved|configured|upgraded|installed|resolved|completed|finished|shipped) |完成了|新增|修复|修復|实现了|添加了|已完成)`)
 	datedName   = lazyPattern(`\d{4}[-/.年]\d\d?[-/.月]\d|^(?:session|day|iteration|セッション|会话|세션) ?#?\d`)
 	doubtWord   = lazyPattern(`\b(?:not|never|be|until|once|when|if|after|almost|nearly|half|partly|partially|mostly)\b|n['’]t|%|未|待|미완`)
 	prohibition = lazyPattern(`^[^\pL\pN]*(?:(?:never|do not|must not) \pL|不要|不得|禁止|严禁|嚴禁|切勿)|(?:しないこと|てはいけない|てはならない|は禁止|하지 말 것|금지)[*.。 ]*$`)

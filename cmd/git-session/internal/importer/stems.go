@@ -76,7 +76,7 @@ var stems = []wording{
 		"待讨论, 待討論, 需要确认, 需确认, 需要確認, 需要决定, 需要决策, 待澄清, 未确定, 未决, 待解决, 待解決, 논의 필요, " +
 		"열린 결정, 궁금한, 결정할, 결정해야, 결정이 필요, 확인이 필요, 미확정"},
 	{Next, "next step*, next action*"},
-	{Resume, "how to resume, resum*, orient*, read in order, read first, reading order, pick up, picking up, " +
+	{Resume, "how to resume, resum*, orient, orienting, =orientation, =quick orientation, read in order, read first, reading order, pick up, picking up, " +
 		"start here, how to continue, to continue, continuation, restart point, pickup, where to start, first read, 再開, " +
 		"再开, 繼續, 继续, 恢复, 恢復, 接手, 이어받, 이어서, 재개, 最初に読む, 先读, 先讀, 먼저 읽, 이어가, " +
 		"read these first, read this first, required reading, up to speed, start* the next session, start* next session, " +

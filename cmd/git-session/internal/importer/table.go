@@ -3,6 +3,7 @@ package importer
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"git-session/cmd/git-session/internal/text"
 )
@@ -76,21 +77,30 @@ func (r *reader) table(lines []string, field Field) {
 	}
 }
 
-func (r *reader) row(header, cells []string, status int, section Field) {
+// subjectOf returns the cell that says what a row is: that of a column with a telling name, else
+// the first that is more than an id or a date. It is -1 if there is none.
+func subjectOf(header, cells []string, status int) int {
 	const shortID = 8
-	// Failing a column with a telling name and more than an id in it, the longest.
-	subject := -1
-	for _, i := range columns(header, textColumns) {
-		if subject < 0 && i != status && (len(cells[i]) > shortID || !strings.ContainsAny(cells[i], "0123456789")) && !isEmpty(cells[i]) {
-			subject = i
+	candidates := columns(header, textColumns)
+	for i := range cells {
+		candidates = append(candidates, i)
+	}
+	for _, i := range candidates {
+		isID := len(cells[i]) <= shortID && strings.ContainsAny(cells[i], "0123456789") || !strings.ContainsFunc(cells[i], unicode.IsLetter)
+		if i != status && !isID && !isEmpty(cells[i]) {
+			return i
 		}
 	}
-	for i, named := 0, subject >= 0; i < len(cells) && !named; i++ {
-		if i != status && (subject < 0 || len(cells[i]) > len(cells[subject])) {
-			subject = i
-		}
+	return -1
+}
+
+func (r *reader) row(header, cells []string, status int, section Field) {
+	subject := subjectOf(header, cells, status)
+	if subject < 0 && status > 0 && !isEmpty(cells[0]) {
+		subject = 0
+		cells[0] = header[0] + " " + cells[0]
 	}
-	if isEmpty(cells[subject]) || isPlaceholder(cells[subject]) { // no item, but the other cells may say something
+	if subject < 0 || isPlaceholder(cells[subject]) { // no item, but the other cells may say something
 		r.keep(strings.Join(cells, " | "))
 		return
 	}

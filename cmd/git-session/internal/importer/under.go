@@ -1,6 +1,9 @@
 package importer
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // classifyUnder is classify for a heading or a label below a field. A group is one that is no
 // real heading, and mostly only names the topic of the items under it.
@@ -14,7 +17,7 @@ func (r *reader) classifyUnder(parent Field, name string, allowed slack, isGroup
 	case field.isTopicOf(parent):
 	case namesOnlyThat || !isGroup && !parent.isAnyOf(Questions, Blocked):
 		return field
-	case parent.isFact() && field.isAnyOf(Todo, Next, Blocked, Questions, Tried, Caution) && parent != Next: // it is safer out of a fact
+	case parent.isFact() && field == Questions, parent.isAnyOf(Completed, Decided) && field.isAnyOf(Todo, Next, Blocked, Tried, Caution): // it is safer out of a fact
 		return field
 	}
 	return Unplaced
@@ -38,6 +41,8 @@ func (r *reader) unlessInDoubt(field, parent Field, name string) Field {
 	switch {
 	case r.isPast && field.isOfTheDay() && field != Todo:
 		return neutral
+	case cmp.Or(field, parent).isAnyOf(Todo, Blocked, Questions, Caution) && isSettledName(name) && (field != Unplaced || parent != Todo):
+		return neutral
 	case field.isFact() && (nameDoubts(field, withoutTopic(name)) || topicDoubts(field, name) || isHedgedAbove):
 		return inDoubt(field)
 	case field == Unplaced && parent.isFact() && topicDoubts(parent, name) && (parent != Next || markedStatus(name) != Done):
@@ -45,6 +50,13 @@ func (r *reader) unlessInDoubt(field, parent Field, name string) Field {
 	}
 	return field
 }
+
+// isSettledName recognises a heading that says its matters are over, as "Open points: all done" does.
+func isSettledName(name string) bool {
+	return settledEnding().MatchString(folded(name))
+}
+
+var settledEnding = lazyPattern(`(?:^|[:—–(-] ?)(?:all |now )?(?:done|completed?|resolved|closed|fixed)[ )*]*✅?[ *]*$`)
 
 // withoutTopic leaves of "Decision 3: Open files lazily" the part that names the field.
 func withoutTopic(name string) string {
