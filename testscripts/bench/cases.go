@@ -24,8 +24,16 @@ func noteIn(dir string) trial {
 
 func (b *bench) start() {
 	dir := b.repo(large)
-	comparison{"`start --no-fetch`", "`git status`", startIn(dir), statusIn(dir), *runs, 2}.measure()
+	comparison{"`start --no-fetch`", "`git status`", startIn(dir), statusIn(dir), *runs, 1.7}.measure()
 	comparison{"`start`, 100,000 records", "10 records", startIn(dir), startIn(b.repo(small)), *runs, 1.25}.measure()
+	comparison{"`status --short`", "`git status`", always(session(dir, "status", "--short")), statusIn(dir), *runs, 1.5}.measure()
+}
+
+func (b *bench) overview() {
+	dir := b.repo(large)
+	comparison{"`tasks`, 1,000 tasks", "`git status`", always(session(dir, "tasks")), statusIn(dir), *runs / 4, 10}.measure()
+	blame := always(git(dir, "blame", "-L", "3,3", filePath(21)), session(dir, "status"))
+	comparison{"`why FILE:LINE`", "`git blame`, `git session status`", always(session(dir, "why", filePath(21)+":3")), blame, *runs / 4, 3}.measure()
 }
 
 func (b *bench) note() {
@@ -37,13 +45,55 @@ func (b *bench) note() {
 	comparison{"`note`, 2,000 on one commit", "10 records", noteIn(b.copyOf(busy, "busy-copy")), noteIn(b.copyOf(small, "small-copy")), *runs, 1.25}.measure()
 }
 
+// hook times an agent's steps in a conversation that has begun. Each edit is of a new file
+// that other tasks have decisions about.
 func (b *bench) hook() {
-	dir := b.repo(large)
+	dir := b.copyOf(large, "large-copy")
+	b.hookStep(dir, "start", `"source":"startup"`).do()
 	edit := func(n int) []step {
-		write(b.path("payload"), fmt.Sprintf(`{"session_id":"s","tool_use_id":"%d","tool_name":"Edit","tool_input":{"file_path":"a.go"}}`, n))
-		return []step{session(dir, "hook", "claude", "tool").from(b.path("payload"))}
+		return []step{b.hookStep(dir, "tool", fmt.Sprintf(`"tool_use_id":"%d","tool_name":"Edit","tool_input":{"file_path":%q}`, n, filePath(n*20+1)))}
 	}
+	prompt := func(n int) []step { return []step{b.hookStep(dir, "prompt", fmt.Sprintf(`"prompt":%q`, sentence(n)))} }
 	comparison{"`hook claude tool`", "`git session version`", edit, always(session(dir, "version")), *runs * 3, 1.3}.measure()
+	comparison{"`hook claude prompt`", "`git session version`", prompt, always(session(dir, "version")), *runs * 3, 1.3}.measure()
+}
+
+// withRemote returns a copy of the large repository that is in step with a remote on this disk.
+func (b *bench) withRemote(name string) string {
+	dir := b.copyOf(large, name)
+	remote := b.fresh(name + ".git")
+	git(b.root, "clone", "-q", "--mirror", dir, remote).do()
+	git(dir, "remote", "add", "origin", remote).do()
+	git(dir, "push", "-q", "-u", "origin", "main").do()
+	return dir
+}
+
+// end compares with stock git committing one edited file, and pushing the branch and a new note.
+func (b *bench) end() {
+	ours := b.withRemote("ours")
+	theirs := b.withRemote("stock")
+	comparison{"`end`, with a current pass", "`git commit`, two of `git push`", func(n int) []step {
+		write(filepath.Join(ours, filePath(0)), sentence(n))
+		session(ours, "verify").do()
+		return []step{session(ours, "end", "--commit", "-m", sentence(n), "--next", "Measure again")}
+	}, func(n int) []step {
+		write(filepath.Join(theirs, filePath(0)), sentence(n))
+		session(theirs, "note", sentence(1e6+n)).do()
+		return []step{git(theirs, "commit", "-q", "-a", "-m", sentence(n)), git(theirs, "push", "-q"), git(theirs, "push", "-q", "origin", notesRef)}
+	}, *runs / 2, 2}.measure()
+}
+
+// memory has 100,000 records of this clone's own, and a large untracked file, beside each command.
+func (b *bench) memory() {
+	dir := b.copyOf(large, "large-copy")
+	write(filepath.Join(dir, "big.bin"), "")
+	check(os.Truncate(filepath.Join(dir, "big.bin"), 30<<20))
+	write(filepath.Join(dir, "bigger.bin"), "")
+	check(os.Truncate(filepath.Join(dir, "bigger.bin"), 300<<20))
+	for _, args := range [][]string{{"verify"}, {"pause"}, {"end", "--keep", "-m", "Measured", "--next", "Measure again"}} {
+		megabytes := session(dir, args...).peak()
+		fmt.Printf("| `%s`, with 330 MB untracked | | | | | %s | %.0f MB |\n", args[0], judge(megabytes, 40), megabytes)
+	}
 }
 
 func (b *bench) rebuild() {
@@ -59,13 +109,6 @@ func (b *bench) rebuild() {
 // sync compares with stock git moving ten new notes, in one commit, between
 // copies of the same repositories.
 func (b *bench) sync() {
-	withRemote := func(name string) string {
-		dir := b.copyOf(large, name)
-		remote := b.fresh(name + ".git")
-		git(b.root, "clone", "-q", "--mirror", dir, remote).do()
-		git(dir, "remote", "add", "origin", remote).do()
-		return dir
-	}
 	addTen := func(dir string, n int) {
 		var lines strings.Builder
 		for i := range 10 {
@@ -74,8 +117,8 @@ func (b *bench) sync() {
 		write(b.path("ten"), lines.String())
 		session(dir, "batch").from(b.path("ten")).do()
 	}
-	ours := withRemote("sync-ours")
-	theirs := withRemote("sync-stock")
+	ours := b.withRemote("ours")
+	theirs := b.withRemote("stock")
 	comparison{"`sync` of 10 records", "`git fetch`, `git push`", func(n int) []step {
 		addTen(ours, n)
 		return []step{session(ours, "sync")}

@@ -45,8 +45,8 @@ func main() {
 		name    string
 		measure func()
 	}{
-		{"start", b.start}, {"note", b.note}, {"hook", b.hook}, {"rebuild", b.rebuild}, {"sync", b.sync},
-		{"batch", b.batch}, {"disk", b.disk}, {"tenfold", b.tenfold},
+		{"start", b.start}, {"aged", b.agedTask}, {"note", b.note}, {"hook", b.hook}, {"end", b.end}, {"overview", b.overview}, {"memory", b.memory},
+		{"rebuild", b.rebuild}, {"sync", b.sync}, {"batch", b.batch}, {"disk", b.disk}, {"tenfold", b.tenfold},
 	} {
 		if strings.Contains(group.name, *only) {
 			group.measure()
@@ -65,6 +65,7 @@ func install(root string) {
 	config := filepath.Join(root, "gitconfig")
 	write(config, "[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n[session]\nverify = true\n")
 	check(os.Setenv("GIT_CONFIG_GLOBAL", config))
+	check(os.Setenv("XDG_STATE_HOME", filepath.Join(root, "state")))
 	check(os.Setenv("GIT_CONFIG_NOSYSTEM", "1"))
 	check(os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")))
 }

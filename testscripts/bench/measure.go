@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -74,15 +75,15 @@ func printPeak(args []string) {
 	if runtime.GOOS != "darwin" { // which alone counts bytes
 		peak *= 1024
 	}
-	fmt.Printf("%.0f MB", float64(peak)/1e6)
+	fmt.Print(float64(peak) / 1e6)
 }
 
 // peak runs the step, and returns the memory of its largest process, git included.
-func (s step) peak() string {
+func (s step) peak() (megabytes float64) {
 	s.args = append([]string{must(os.Executable())}, s.args...)
 	cmd := s.command()
 	cmd.Env = append(os.Environ(), peakVariable+"=1")
-	return string(must(cmd.Output()))
+	return must(strconv.ParseFloat(string(must(cmd.Output())), 64))
 }
 
 // A trial prepares its nth run, which is not timed, and returns the steps that are.
@@ -119,7 +120,7 @@ func (c comparison) measure() {
 	if c.target > 0 {
 		verdict = judge(ratio, c.target)
 	}
-	fmt.Printf("| %s | %s | %s | %s | %.2f | %s | %s |\n", c.name, millis(ours), c.against, millis(theirs), ratio, verdict, c.ours(c.runs + 1)[0].peak())
+	fmt.Printf("| %s | %s | %s | %s | %.2f | %s | %.0f MB |\n", c.name, millis(ours), c.against, millis(theirs), ratio, verdict, c.ours(c.runs + 1)[0].peak())
 }
 
 func judge(value, target float64) string {

@@ -1,10 +1,13 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/step/trail"
@@ -66,6 +69,7 @@ func (h *hook) tool(ctx context.Context) (string, error) {
 	isChange := call.changesFiles() && (len(files) > 0 || len(named) == 0)
 
 	var remarks []string
+	var capturing errgroup.Group // the trail is a file of its own, and the agent is waiting
 	err := update(ctx, h, turnFile, func(state *turn) error {
 		if h.ToolUseID != "" && h.ToolUseID == state.LastCall { // two hook files name us
 			return nil
@@ -76,28 +80,34 @@ func (h *hook) tool(ctx context.Context) (string, error) {
 			h.enterTurn(state)
 		}
 		h.count(state, isChange, files)
+		branch := state.Branch
+		capturing.Go(func() error { return h.captureCall(ctx, call, branch, isChange, files) })
 		if isMain {
 			remarks = []string{h.news(&state.inbox), h.remind(&state.reminders, call)}
 		}
 		remarks = append(remarks, h.recall(state, h.fromTop(h.env.Dir, call.opened())))
-		return h.capture(ctx, func(t *trail.Trail) {
-			t.Branch = state.Branch
-			if isChange {
-				t.Edited(files...)
-			}
-			if call.isCommand() {
-				t.Ran(call.script, call.exitCode())
-			}
-			if isMain {
-				t.State = packet.Live
-				call.updatePlan(t)
-			}
-		})
+		return nil
 	})
-	if err != nil { // what cannot be remembered would be said at every step
+	if err := cmp.Or(err, capturing.Wait()); err != nil { // what cannot be remembered would be said at every step
 		return "", err
 	}
 	return h.context(Tool, strings.Join(slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" }), "\n\n")), nil
+}
+
+func (h *hook) captureCall(ctx context.Context, call toolCall, branch string, isChange bool, files []string) error {
+	return h.capture(ctx, func(t *trail.Trail) {
+		t.Branch = branch
+		if isChange {
+			t.Edited(files...)
+		}
+		if call.isCommand() {
+			t.Ran(call.script, call.exitCode())
+		}
+		if h.SubagentID == "" {
+			t.State = packet.Live
+			call.updatePlan(t)
+		}
+	})
 }
 
 func (h *hook) count(state *turn, isChange bool, files []string) {

@@ -47,8 +47,9 @@ type app struct {
 	// command is what followed "--", for the commands that run one.
 	command []string
 	// isUnasked says that a prompt or a completion runs us, in whatever repository the shell is.
-	isUnasked bool
-	opened    *workspace.Workspace
+	isUnasked  bool
+	scansFirst bool
+	opened     *workspace.Workspace
 }
 
 // Run runs one command and returns its exit status.
@@ -141,6 +142,7 @@ func (a *app) env() workspace.Env {
 // open opens the repository. Commands that need none never call it, and so work anywhere.
 func (a *app) open() (*workspace.Workspace, error) {
 	env := a.env()
+	env.ScansFirst = a.scansFirst
 	if a.command == nil { // a command that we run gets the real thing
 		env.Stdin = interruptible{a}
 	}

@@ -27,7 +27,7 @@ var groups = []string{"Day", "Record", "Task", "Prove", "History", "Team", "Agen
 
 func commands() []command {
 	table := []command{
-		{"start", "Day", "Fetch, open the session, and show what you need to resume", "start FEATURE-001", inWorkspace(start), false},
+		{"start", "Day", "Fetch, open the session, and show what you need to resume", "start FEATURE-001", anywhere(start), false},
 		{"status", "Day", "Show the same, with no network and nothing recorded", "status", anywhere(status), false},
 		{"pause", "Day", "Save your place at once, offline", "pause --reason rate-limit --until 45m", records(finish.Pause), false},
 		{"end", "Day", "Verify, write HANDOFF.md, commit and push", `end --commit -m "Tag search works" --next "Cover the empty query"`, reports(finish.End), false},

@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"cmp"
+
 	"git-session/cmd/git-session/internal/step/screen"
 	"git-session/cmd/git-session/internal/usecase/resume"
-	"git-session/cmd/git-session/internal/workspace"
 )
 
 type startFlags struct {
@@ -11,10 +12,13 @@ type startFlags struct {
 	screen.Shape
 }
 
-func start(a *app, w *workspace.Workspace, flags startFlags) error {
-	if err := flags.Check(); err != nil {
+func start(a *app, flags startFlags) error {
+	a.scansFirst = flags.LeavesWorkTree(a.env())
+	w, err := a.open()
+	if err := cmp.Or(err, flags.Check()); err != nil {
 		return err
 	}
+	screen.Rehearse()
 	started, err := resume.Start(a.ctx, w, flags.StartRequest)
 	if err != nil {
 		return err

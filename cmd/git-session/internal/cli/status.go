@@ -17,6 +17,7 @@ type statusFlags struct {
 
 func status(a *app, flags statusFlags) error {
 	a.isUnasked = flags.Short
+	a.scansFirst = true
 	w, err := a.open()
 	if err := cmp.Or(err, flags.Check()); err != nil {
 		return err
@@ -31,6 +32,7 @@ func status(a *app, flags statusFlags) error {
 		}
 		return a.out.raw(text.Clean(glance.String())) // neither wrapped nor paged
 	}
+	screen.Rehearse()
 	p, err := resume.Status(a.ctx, w)
 	if err != nil {
 		return err

@@ -80,7 +80,7 @@ func findDays(blocks []block) []day {
 	uses := make(map[string]int)
 	for _, b := range blocks {
 		if b.kind == headingBlock {
-			uses[unwrap(b.lines)]++
+			uses[subjectOfHeading(unwrap(b.lines))]++
 		}
 	}
 	for level := 1; level < labelLevel; level++ {
@@ -89,6 +89,14 @@ func findDays(blocks []block) []day {
 		}
 	}
 	return nil
+}
+
+// subjectOfHeading is the same for two headings of one field, however they are worded.
+func subjectOfHeading(name string) string {
+	if field := classify(name, loose, false); field.isOfTheDay() {
+		return string(field)
+	}
+	return name
 }
 
 func daysAt(blocks []block, level int, uses map[string]int) (days []day) {
@@ -105,7 +113,7 @@ func daysAt(blocks []block, level int, uses map[string]int) (days []day) {
 				isOpen = true
 				days = append(days, day{start: i, date: d.date, number: d.number})
 			default: // some logs give each day's sections the level of the day itself
-				isOpen = isOpen && uses[name] > 1
+				isOpen = isOpen && uses[subjectOfHeading(name)] > 1
 			}
 		}
 		if isOpen {

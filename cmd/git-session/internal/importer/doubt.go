@@ -68,7 +68,7 @@ func topicDoubts(field Field, name string) bool {
 	isVerdict := func(part string) bool {
 		return len(wordsOf(part)) <= 1 && nameDoubts(field, "("+part+")") && (isASCII(part) || text.Width(part) <= 10)
 	}
-	return textDoubts(field, name) || isVerdict(head) || isVerdict(tail) || len(wordsOf(aside)) <= 3 && nameDoubts(field, "("+aside+")")
+	return field == Next && wishOpening().MatchString(folded(name)) || textDoubts(field, name) || isVerdict(head) || isVerdict(tail) || len(wordsOf(aside)) <= 3 && nameDoubts(field, "("+aside+")")
 }
 
 // textDoubts reports whether an entry's own words deny or hedge its field.
@@ -92,7 +92,7 @@ func textDoubts(field Field, entry string) bool {
 			slices.ContainsFunc(remark().FindAllString(first, -1), isHedge)
 	case Next:
 		return finishedText().MatchString(first) || finishedLabel().MatchString(label) && !doubtWord().MatchString(label) ||
-			wishOpening().MatchString(first) || slices.ContainsFunc(remark().FindAllString(first, -1), isHedge)
+			slices.ContainsFunc(remark().FindAllString(first, -1), isHedge)
 	case Verification:
 		return signOf(first) == Todo || owedCheck().MatchString(first)
 	}

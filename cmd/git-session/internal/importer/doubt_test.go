@@ -104,6 +104,10 @@ func TestALogGivesItsLatestDay(t *testing.T) {
 			}
 		}
 	}
+	uneven := "## Session 2\n### Next\n- flue\n## Session 1\n## Next steps for whoever follows\n- door"
+	if got := placed(parse(t, uneven)); !slices.Contains(got, "next: flue") || slices.Contains(got, "next: door") {
+		t.Errorf("an earlier day's section at the level of the days gives %q", got)
+	}
 	plan := "## Day 1\n- [ ] door\n## Day 2\n- [ ] flue"
 	if got := placed(parse(t, plan)); !slices.Equal(got, []string{"todo: door", "todo: flue"}) {
 		t.Errorf("a plan by days gives %q", got)

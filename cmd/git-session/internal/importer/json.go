@@ -74,6 +74,9 @@ func ParseJSON(content string) (*Document, error) {
 		if _, isOtherShape := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !isOtherShape {
 			return nil, err
 		}
+		if len(list) > 0 && isBead(list[0]) { // as bd list --json gives them
+			return beads(list)
+		}
 		return featureList(nil, list)
 	}
 	for decoder := json.NewDecoder(strings.NewReader(content)); ; {

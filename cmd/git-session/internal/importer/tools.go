@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -57,8 +58,11 @@ func byPriority(list []object) []object {
 
 // checklist returns the items as a document, with what the file says besides as a note.
 func checklist(items []Entry, goal, besides string) (*Document, error) {
-	if len(items) == 0 || slices.ContainsFunc(items, func(item Entry) bool { return item.Text == "" }) {
+	if len(items) == 0 {
 		return nil, ErrUnknownJSON
+	}
+	if i := slices.IndexFunc(items, func(item Entry) bool { return item.Text == "" }); i >= 0 {
+		return nil, fmt.Errorf("its item %d has no title, description or id", i+1)
 	}
 	items[0].Context = strings.Trim(besides+"; "+items[0].Context, "; ")
 	if goal != "" {

@@ -28,28 +28,45 @@ func recordsOf(entries []entry) []*record.Record {
 	return records
 }
 
-func (e *entry) stringFields() [12]*string {
+func (e *entry) stringFields() [fieldCount]*string {
 	return [...]*string{
 		(*string)(&e.Kind), &e.Text, &e.ID, (*string)(&e.blob), &e.Task, &e.Author, &e.Agent,
 		&e.Session, &e.Branch, &e.Commit, &e.Key, &e.Batch,
 	}
 }
 
-// peek returns the first two fields of an encoded entry.
-func peek(data string) (kind record.Kind, text string) {
-	in := cursor{rest: data}
-	return record.Kind(in.string()), in.string()
+// The places of some of those fields.
+const (
+	kindField, textField, idField = 0, 1, 2
+	taskField, fieldCount         = 4, 12
+)
+
+func (s stored) field(place int) (value []byte) {
+	in := cursor[[]byte]{rest: s.data}
+	for range place + 1 {
+		value = in.string()
+	}
+	return value
 }
 
-func peekID(data string) string {
-	in := cursor{rest: data}
-	_ = in.string()
-	_ = in.string()
-	id := in.string()
-	return id
+// stamp returns the fields from the task on, which say who wrote the entry and where. A plain
+// one supersedes nothing, and has no body.
+func (s stored) stamp() (fields []byte, clock uint64, isPlain bool) {
+	in := cursor[[]byte]{rest: s.data}
+	for range taskField {
+		in.string()
+	}
+	fields = in.rest
+	for range fieldCount - taskField {
+		in.string()
+	}
+	fields = fields[:len(fields)-len(in.rest)]
+	clock = in.number()
+	in.number() // the time
+	return fields, clock, in.number() == 0 && len(in.rest) == 0
 }
 
-func appendString(to []byte, s string) []byte {
+func appendString[S ~string | []byte](to []byte, s S) []byte {
 	return append(binary.AppendUvarint(to, uint64(len(s))), s...)
 }
 
@@ -72,7 +89,7 @@ func (e *entry) encode() ([]byte, error) {
 }
 
 func (e *entry) decode(data string) error {
-	in := cursor{rest: data}
+	in := cursor[string]{rest: data}
 	for _, field := range e.stringFields() {
 		*field = in.string()
 	}
@@ -89,28 +106,31 @@ func (e *entry) decode(data string) error {
 }
 
 // A cursor reads numbers and strings. After a failure it returns zero values.
-type cursor struct {
-	rest   string
+type cursor[S string | []byte] struct {
+	rest   S
 	failed bool
 }
 
-func (c *cursor) number() uint64 {
-	n, size := binary.Uvarint([]byte(c.rest[:min(len(c.rest), binary.MaxVarintLen64)]))
-	if size <= 0 {
-		*c = cursor{failed: true}
-		return 0
+// number reads what [binary.AppendUvarint] wrote.
+func (c *cursor[S]) number() (n uint64) {
+	for i := range min(len(c.rest), binary.MaxVarintLen64) {
+		n |= uint64(c.rest[i]&0x7f) << (7 * i)
+		if c.rest[i] < 0x80 {
+			c.rest = c.rest[i+1:]
+			return n
+		}
 	}
-	c.rest = c.rest[size:]
-	return n
+	*c = cursor[S]{failed: true}
+	return 0
 }
 
-func (c *cursor) string() string {
+func (c *cursor[S]) string() (s S) {
 	length := c.number()
 	if length > uint64(len(c.rest)) {
-		*c = cursor{failed: true}
-		return ""
+		*c = cursor[S]{failed: true}
+		return s
 	}
-	s := c.rest[:length]
+	s = c.rest[:length]
 	c.rest = c.rest[length:]
 	return s
 }

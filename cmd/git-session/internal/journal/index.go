@@ -1,14 +1,14 @@
 package journal
 
 import (
+	"encoding/base64"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
-	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
@@ -18,17 +18,18 @@ import (
 const (
 	indexDir     = "index"
 	manifestFile = indexDir + "/manifest"
-	bucketCount  = firstTieBucket + tieBuckets
+	bucketCount  = firstTieBucket + fileBuckets + commitBuckets
 	// The shelves of files and commits repeat records, and have buckets of their own.
 	firstTieBucket = 256
-	tieBuckets     = 128
+	fileBuckets    = 128
+	commitBuckets  = 32
 	// smallBuckets are kept for the shelves that every command reads, so that those
 	// reads do not grow with the history of other tasks.
 	smallBuckets = 8
 )
 
 // indexVersion changes with the layout, and with the kinds that are understood.
-var indexVersion = fmt.Sprint("4.", record.Format, ".", len(record.Kinds))
+var indexVersion = fmt.Sprint("5.", record.Format, ".", len(record.Kinds))
 
 var errIndexDamaged = errors.New("the index is damaged")
 
@@ -41,10 +42,10 @@ type index struct {
 	dir     *local.Dir
 	pending map[int][]byte // appended to buckets but not saved
 	changed bool
-	// cache is the largest bucket read so far, which is mostly the task's own.
-	cache struct {
+	// buffer holds the bucket that was read last. Only the wanted entries are copied out of it.
+	buffer struct {
 		extent  extent
-		content string
+		content []byte
 	}
 }
 
@@ -62,9 +63,25 @@ type manifest struct {
 	LocalLogSize int64 `json:"own_size"`
 	Clock        int64 `json:"clock"`
 	// Merged lists remote notes commits that Commit is known to hold.
-	Merged []gitnotes.ID       `json:"merged"`
-	Sizes  [bucketCount]int64  `json:"sizes"`
-	Sums   [bucketCount]uint32 `json:"sums"`
+	Merged []gitnotes.ID  `json:"merged"`
+	Sizes  column[int64]  `json:"sizes"`
+	Sums   column[uint32] `json:"sums"`
+}
+
+// A column has a number for each bucket. As a list in JSON, it would cost a write 0.6 ms.
+type column[T int64 | uint32] [bucketCount]T
+
+func (c *column[T]) MarshalText() ([]byte, error) {
+	data, err := binary.Append(nil, binary.LittleEndian, c[:])
+	return base64.StdEncoding.AppendEncode(nil, data), err
+}
+
+func (c *column[T]) UnmarshalText(text []byte) error {
+	data, err := base64.StdEncoding.AppendDecode(nil, text)
+	if err == nil {
+		_, err = binary.Decode(data, binary.LittleEndian, c[:])
+	}
+	return err
 }
 
 func emptyIndex(dir *local.Dir) *index {
@@ -82,10 +99,12 @@ func loadIndex(dir *local.Dir) *index {
 
 func bucketOf(shelf Shelf) int {
 	hash := crc32.ChecksumIEEE([]byte(shelf))
-	if shelf.isTie() {
-		return firstTieBucket + int(hash%tieBuckets)
-	}
-	if shelf.isTask() || shelf.isStep() {
+	switch {
+	case shelf.has(filePrefix):
+		return firstTieBucket + int(hash%fileBuckets)
+	case shelf.has(commitPrefix):
+		return firstTieBucket + fileBuckets + int(hash%commitBuckets)
+	case shelf.has(taskPrefix) || shelf.has(stepPrefix):
 		return smallBuckets + int(hash%(firstTieBucket-smallBuckets))
 	}
 	return int(hash % smallBuckets)
@@ -100,7 +119,7 @@ func (ix *index) add(e entry) error {
 	}
 	for _, shelf := range shelvesOf(e.Record) {
 		bucket := bucketOf(shelf)
-		ix.pending[bucket] = appendString(appendString(ix.pending[bucket], string(shelf)), string(data))
+		ix.pending[bucket] = appendString(appendString(ix.pending[bucket], shelf), data)
 	}
 	ix.changed = true
 	return nil
@@ -109,121 +128,44 @@ func (ix *index) add(e entry) error {
 // reusing keeps what an earlier index has read of the buckets. Earlier may be nil.
 func (ix *index) reusing(earlier *index) *index {
 	if earlier != nil {
-		ix.cache = earlier.cache
+		ix.buffer = earlier.buffer
 	}
 	return ix
 }
 
-func (ix *index) content(bucket int) (string, error) {
-	key := extent{bucket, ix.Sizes[bucket], ix.Sums[bucket]}
-	saved := ix.cache.content
-	if key != ix.cache.extent {
-		var err error
-		if saved, err = ix.readBucket(key); err != nil {
-			return "", errIndexDamaged
+// content is valid until the next call.
+func (ix *index) content(bucket int) ([]byte, error) {
+	if key := (extent{bucket, ix.Sizes[bucket], ix.Sums[bucket]}); key != ix.buffer.extent {
+		ix.buffer.extent = extent{bucket: -1}
+		if err := ix.readBucket(key); err != nil {
+			return nil, errIndexDamaged
 		}
-		if len(saved) > len(ix.cache.content) {
-			ix.cache.extent = key
-			ix.cache.content = saved
-		}
+		ix.buffer.extent = key
 	}
-	return saved + string(ix.pending[bucket]), nil
+	return append(ix.buffer.content, ix.pending[bucket]...), nil
 }
 
-func (ix *index) readBucket(e extent) (string, error) {
+func (ix *index) readBucket(e extent) error {
+	ix.buffer.content = ix.buffer.content[:0]
 	if e.size <= 0 {
-		return "", nil
+		return nil
 	}
 	file, err := ix.dir.Open(bucketFile(e.bucket))
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer file.Close()
 	if info, err := file.Stat(); err != nil || info.Size() < e.size {
-		return "", errIndexDamaged
+		return errIndexDamaged
 	}
-	var content strings.Builder
-	content.Grow(int(e.size))
-	sum := crc32.NewIEEE()
-	if _, err := io.CopyN(io.MultiWriter(&content, sum), file, e.size); err != nil || sum.Sum32() != e.sum {
-		return "", errIndexDamaged
+	if int(e.size) > cap(ix.buffer.content) {
+		ix.buffer.content = make([]byte, max(int(e.size), 2*cap(ix.buffer.content)))
 	}
-	return content.String(), nil
-}
-
-// each visits the encoded entries of a bucket.
-func (ix *index) each(bucket int, visit func(shelf Shelf, data string)) error {
-	content, err := ix.content(bucket)
-	for in := (cursor{rest: content}); in.rest != ""; {
-		shelf := in.string()
-		data := in.string()
-		if in.failed {
-			return errIndexDamaged
-		}
-		visit(Shelf(shelf), data)
+	ix.buffer.content = ix.buffer.content[:e.size]
+	if _, err := io.ReadFull(file, ix.buffer.content); err != nil || crc32.ChecksumIEEE(ix.buffer.content) != e.sum {
+		return errIndexDamaged
 	}
-	return err
-}
-
-func (ix *index) entries(bucket int, wanted func(shelf Shelf, data string) bool) ([]entry, error) {
-	var encoded []string
-	err := ix.each(bucket, func(shelf Shelf, data string) {
-		if wanted(shelf, data) {
-			encoded = append(encoded, data)
-		}
-	})
-	entries := make([]entry, len(encoded))
-	records := make([]record.Record, len(encoded))
-	for i := 0; i < len(encoded) && err == nil; i++ {
-		entries[i].Record = &records[i]
-		err = entries[i].decode(encoded[i])
-	}
-	return entries, err
-}
-
-func (ix *index) read(shelf Shelf) ([]entry, error) {
-	return ix.entries(bucketOf(shelf), func(s Shelf, _ string) bool { return s == shelf })
-}
-
-// readMany reads each bucket once, and returns each wanted entry once.
-func (ix *index) readMany(shelves []Shelf, wanted func(shelf Shelf, data string) bool) (all []entry, err error) {
-	asked := make(map[Shelf]bool)
-	buckets := make(map[int]bool)
-	for _, shelf := range shelves {
-		asked[shelf] = true
-		buckets[bucketOf(shelf)] = true
-	}
-	seen := make(map[string]bool)
-	for _, bucket := range slices.Sorted(maps.Keys(buckets)) {
-		entries, err := ix.entries(bucket, func(s Shelf, data string) bool {
-			isNew := asked[s] && wanted(s, data) && !seen[peekID(data)]
-			if isNew {
-				seen[peekID(data)] = true
-			}
-			return isNew
-		})
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, entries...)
-	}
-	return all, nil
-}
-
-func (ix *index) scan(wanted func(Shelf) bool) ([]entry, error) {
-	return ix.scanSome(func(s Shelf, _ string) bool { return wanted(s) })
-}
-
-func (ix *index) scanSome(wanted func(shelf Shelf, data string) bool) ([]entry, error) {
-	var all []entry
-	for bucket := range firstTieBucket {
-		entries, err := ix.entries(bucket, wanted)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, entries...)
-	}
-	return all, nil
+	return nil
 }
 
 // remove takes out the records with these ids, but no tombstone, and returns them.
@@ -232,14 +174,14 @@ func (ix *index) remove(ids map[string]bool) ([]entry, error) {
 	for bucket := range bucketCount {
 		var kept []byte
 		before := len(removed)
-		err := ix.each(bucket, func(shelf Shelf, data string) {
-			if ids[peekID(data)] {
-				if e := (entry{Record: new(record.Record)}); e.decode(data) == nil && e.Kind != record.KindTombstone {
+		err := ix.each(bucket, func(s stored) {
+			if ids[string(s.field(idField))] {
+				if e := (entry{Record: new(record.Record)}); e.decode(string(s.data)) == nil && e.Kind != record.KindTombstone {
 					removed = append(removed, e)
 					return
 				}
 			}
-			kept = appendString(appendString(kept, string(shelf)), data)
+			kept = appendString(appendString(kept, s.shelf), s.data)
 		})
 		if err != nil {
 			return nil, err
@@ -267,7 +209,7 @@ func (ix *index) save() error {
 	if !ix.changed {
 		return nil
 	}
-	if ix.Sizes == [bucketCount]int64{} { // an old bucket may hold a redacted record
+	if ix.Sizes == (column[int64]{}) { // an old bucket may hold a redacted record
 		if err := ix.dir.Remove(indexDir); err != nil {
 			return err
 		}

@@ -73,7 +73,7 @@ func (j *Journal) Read(ctx context.Context, shelf Shelf) ([]*record.Record, erro
 
 // ReadMany is Read for several shelves. It returns each record once.
 func (j *Journal) ReadMany(ctx context.Context, shelves ...Shelf) ([]*record.Record, error) {
-	return j.read(ctx, func() ([]entry, error) { return j.index.readMany(shelves, func(Shelf, string) bool { return true }) })
+	return j.read(ctx, func() ([]entry, error) { return j.index.readMany(shelves, func(stored) bool { return true }) })
 }
 
 // HasLessons reports whether any record is on the shelf of a file or a commit.
@@ -88,28 +88,48 @@ func (j *Journal) HasLessons(ctx context.Context) (bool, error) {
 // are not decoded.
 func (j *Journal) ReadSome(ctx context.Context, shelf Shelf, keep func(kind record.Kind, text string) bool) ([]*record.Record, error) {
 	return j.read(ctx, func() ([]entry, error) {
-		return j.index.entries(bucketOf(shelf), func(s Shelf, data string) bool { return s == shelf && keep(peek(data)) })
+		return j.index.entries([]int{bucketOf(shelf)}, func(s stored) bool {
+			return s.isOn(shelf) && keep(record.Kind(s.field(kindField)), string(s.field(textField)))
+		})
 	})
 }
 
 // Has reports whether a shelf holds any record, without decoding them.
 func (j *Journal) Has(ctx context.Context, shelf Shelf) (found bool, err error) {
 	_, err = j.read(ctx, func() ([]entry, error) {
-		return nil, j.index.each(bucketOf(shelf), func(s Shelf, _ string) { found = found || s == shelf })
+		return nil, j.index.each(bucketOf(shelf), func(s stored) { found = found || s.isOn(shelf) })
 	})
 	return found, err
 }
 
 // All returns the records of every task, in order.
 func (j *Journal) All(ctx context.Context) ([]*record.Record, error) {
-	records, err := j.read(ctx, func() ([]entry, error) { return j.index.scan(Shelf.isTask) })
+	records, err := j.read(ctx, func() ([]entry, error) { return j.index.scan(stored.isOfTask) })
 	slices.SortFunc(records, record.Compare)
 	return records, err
 }
 
 // ByTask returns the records of each task that has any, in no order.
-func (j *Journal) ByTask(ctx context.Context) (tasks [][]*record.Record, err error) {
-	records, err := j.read(ctx, func() ([]entry, error) { return j.index.scan(Shelf.isTask) })
+func (j *Journal) ByTask(ctx context.Context) ([][]*record.Record, error) {
+	records, err := j.read(ctx, func() ([]entry, error) { return j.index.scan(stored.isOfTask) })
+	return byTask(records), err
+}
+
+// Outlines is ByTask for a reader who shows no notes. It has enough of them to tell who was at
+// work, where and when.
+func (j *Journal) Outlines(ctx context.Context) ([][]*record.Record, error) {
+	records, err := j.read(ctx, func() ([]entry, error) { return j.index.outline(plainBuckets(), stored.isOfTask) })
+	return byTask(records), err
+}
+
+// Outline is Outlines for one shelf.
+func (j *Journal) Outline(ctx context.Context, shelf Shelf) ([]*record.Record, error) {
+	return j.read(ctx, func() ([]entry, error) {
+		return j.index.outline([]int{bucketOf(shelf)}, func(s stored) bool { return s.isOn(shelf) })
+	})
+}
+
+func byTask(records []*record.Record) (tasks [][]*record.Record) {
 	places := make(map[string]int)
 	for _, r := range records {
 		place, known := places[r.Task]
@@ -120,16 +140,13 @@ func (j *Journal) ByTask(ctx context.Context) (tasks [][]*record.Record, err err
 		}
 		tasks[place] = append(tasks[place], r)
 	}
-	return tasks, err
+	return tasks
 }
 
 // OfKinds returns the records of some kinds in all tasks, in order. The others are not decoded.
 func (j *Journal) OfKinds(ctx context.Context, kinds ...record.Kind) ([]*record.Record, error) {
 	records, err := j.read(ctx, func() ([]entry, error) {
-		return j.index.scanSome(func(s Shelf, data string) bool {
-			kind, _ := peek(data)
-			return s.isTask() && slices.Contains(kinds, kind)
-		})
+		return j.index.scan(func(s stored) bool { return s.isOfTask() && s.isAnyOf(kinds...) })
 	})
 	slices.SortFunc(records, record.Compare)
 	return records, err

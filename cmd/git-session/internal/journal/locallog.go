@@ -1,12 +1,17 @@
 package journal
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"slices"
+	"sort"
+	"strconv"
+
+	"git-session/cmd/git-session/internal/record"
 )
 
 // localLog holds the records written in this clone, one to a line. An empty line
@@ -111,7 +116,37 @@ func (j *Journal) pruneLocalLog(gone func(line []byte) bool) error {
 // IsLocal reports whether a record was written in this clone. A fetched record can
 // claim any author or machine, but cannot put itself in this file. If the file
 // cannot be read nothing is local, which only costs a run or an approval.
-func (j *Journal) IsLocal(id string) bool {
-	writes, _, _ := j.readLocalLog(0)
-	return bytes.Contains(writes, []byte(`,"id":"`+id+`"`))
+//
+// Each write has a higher clock than the last, so the file is searched by halves.
+func (j *Journal) IsLocal(r *record.Record) bool {
+	file, err := j.dir.Open(localLog)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	size := j.localLogSize()
+	lines := bufio.NewReader(nil)
+	recordAfter := func(offset int) (line []byte) {
+		lines.Reset(io.NewSectionReader(file, int64(max(0, offset-1)), size))
+		if offset > 0 {
+			_, _ = lines.ReadBytes('\n') // the rest of a line; after an error, the next read fails too
+		}
+		for err := error(nil); err == nil && clockInLine(line) == 0; {
+			line, err = lines.ReadBytes('\n')
+		}
+		return line
+	}
+	offset := sort.Search(int(size), func(offset int) bool {
+		clock := clockInLine(recordAfter(offset))
+		return clock == 0 || clock >= r.Clock
+	})
+	return string(idInLine(recordAfter(offset))) == r.ID
+}
+
+// clockInLine returns 0 for a line that is empty or damaged.
+func clockInLine(line []byte) int64 {
+	_, rest, _ := bytes.Cut(line, []byte(`,"clock":`))
+	digits, _, _ := bytes.Cut(rest, []byte(","))
+	clock, _ := strconv.ParseInt(string(digits), 10, 64)
+	return clock
 }

@@ -29,9 +29,8 @@ func (g *Glance) Read(shelves ...Shelf) ([]*record.Record, error) {
 	if g.index == nil {
 		g.index = loadIndex(g.dir)
 	}
-	entries, err := g.index.readMany(shelves, func(s Shelf, data string) bool {
-		kind, _ := peek(data)
-		return !s.isTask() || kind != record.KindNote && kind != record.KindVerify && kind != record.KindDone
+	entries, err := g.index.readMany(shelves, func(s stored) bool {
+		return !s.isOfTask() || !s.isAnyOf(record.KindNote, record.KindVerify, record.KindDone)
 	})
 	return recordsOf(entries), err
 }

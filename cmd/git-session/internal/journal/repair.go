@@ -33,7 +33,7 @@ type Health struct {
 func (j *Journal) Examine(ctx context.Context) (Health, error) {
 	var health Health
 	saved := loadIndex(j.dir)
-	indexed, indexErr := saved.scan(Shelf.isTask)
+	indexed, indexErr := saved.scan(stored.isOfTask)
 	if err := j.load(ctx); err != nil {
 		return health, err
 	}
@@ -45,7 +45,7 @@ func (j *Journal) Examine(ctx context.Context) (Health, error) {
 	if err != nil {
 		return health, err
 	}
-	actual, err := fresh.index.scan(Shelf.isTask)
+	actual, err := fresh.index.scan(stored.isOfTask)
 	if err != nil {
 		return health, err
 	}

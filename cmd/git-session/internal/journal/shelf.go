@@ -20,9 +20,10 @@ const (
 )
 
 const (
-	taskPrefix = "task:"
-	stepPrefix = "step:"
-	tiePrefix  = "tie:"
+	taskPrefix   = "task:"
+	stepPrefix   = "step:"
+	filePrefix   = "file:"
+	commitPrefix = "commit:"
 )
 
 // The kinds of stand-in on the Unreadable shelf.
@@ -41,16 +42,13 @@ func Branch(name string) Shelf { return Shelf("branch:" + name) }
 func Step(key string) Shelf { return Shelf(stepPrefix + key) }
 
 // File is the shelf of the lessons, of all tasks, that are tied to a path.
-func File(path string) Shelf { return Shelf(tiePrefix + "file:" + path) }
+func File(path string) Shelf { return Shelf(filePrefix + path) }
 
 // Commit is the shelf of the lessons, finished items and closes that were recorded on a commit,
 // or that cite it.
-func Commit(id string) Shelf { return Shelf(tiePrefix + "commit:" + id) }
+func Commit(id string) Shelf { return Shelf(commitPrefix + id) }
 
-func (s Shelf) isTie() bool  { return strings.HasPrefix(string(s), tiePrefix) }
-func (s Shelf) isTask() bool { return strings.HasPrefix(string(s), taskPrefix) }
-
-func (s Shelf) isStep() bool { return strings.HasPrefix(string(s), stepPrefix) }
+func (s Shelf) has(prefix string) bool { return strings.HasPrefix(string(s), prefix) }
 
 func shelvesOf(r *record.Record) []Shelf {
 	shelves := plainShelvesOf(r)

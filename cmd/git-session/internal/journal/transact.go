@@ -75,7 +75,7 @@ func (j *Journal) catchUp(ctx context.Context) (p *edit, err error) {
 // salvage begins anew, from the clone's own file and from every record that the
 // saved index names and whose blob is still there.
 func (j *Journal) salvage(ctx context.Context) (*edit, error) {
-	indexed, _ := loadIndex(j.dir).scan(Shelf.isTask) // it may be lost too
+	indexed, _ := loadIndex(j.dir).scan(stored.isOfTask) // it may be lost too
 	j.index = emptyIndex(j.dir)
 	p, err := j.begin(ctx, "")
 	if err != nil {

@@ -62,13 +62,13 @@ func nameFor(command string, recorded, taken []Check) string {
 
 // Runnable returns the configured checks, or where there are none, the commands of the
 // recorded results. IsLocal tells the records that were written in this clone.
-func (vs Verdicts) Runnable(isLocal func(id string) bool) (checks []Check) {
+func (vs Verdicts) Runnable(isLocal func(*record.Record) bool) (checks []Check) {
 	if configured := vs.Where(func(v Verdict) bool { return v.Configured }); len(configured) > 0 {
 		vs = configured
 	}
 	for _, v := range vs {
 		// An ad hoc command that was typed here needs no approval.
-		if !v.Configured && (v.Name != AdHoc || !isLocal(v.Run.ID)) {
+		if !v.Configured && (v.Name != AdHoc || !isLocal(v.Run)) {
 			v.Origin = "a recorded result"
 		}
 		if v.commandDigest == "" {
@@ -81,8 +81,8 @@ func (vs Verdicts) Runnable(isLocal func(id string) bool) (checks []Check) {
 // MustRun reports whether a check has to run before it can be relied on. What a check
 // depends on outside the code may have changed, so only a current pass from the open
 // session of this worktree saves a run.
-func (v Verdict) MustRun(session string, isLocal func(id string) bool) bool {
-	return v.State != Pass || session == "" || v.Run.Session != session || !isLocal(v.Run.ID)
+func (v Verdict) MustRun(session string, isLocal func(*record.Record) bool) bool {
+	return v.State != Pass || session == "" || v.Run.Session != session || !isLocal(v.Run)
 }
 
 // HasPipe reports whether the check's status is that of a pipe's last command alone, so

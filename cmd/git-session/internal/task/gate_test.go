@@ -44,7 +44,7 @@ func TestGate(t *testing.T) {
 }
 
 func TestMustRun(t *testing.T) {
-	isLocal := func(id string) bool { return id == "here" }
+	isLocal := func(r *record.Record) bool { return r.ID == "here" }
 	for _, c := range []struct {
 		state        CheckState
 		run, session string

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"sync"
 
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/handoff"
@@ -17,38 +16,26 @@ import (
 // runs beside the rest. The next scan uses it.
 func (w *Workspace) BeginSurvey(ctx context.Context) {
 	if w.survey == nil {
-		survey := sync.OnceValues(func() (*worktree.Survey, error) { return w.Tree.Survey(ctx) })
-		go survey() //nolint:errcheck // takeSurvey gets the same result
-		w.survey = survey
+		w.survey = w.Tree.Survey(ctx, worktree.BeginStatus(ctx, w.Repo.Runner))
 	}
 }
 
-func (w *Workspace) takeSurvey(ctx context.Context) (*worktree.Survey, error) {
+func (w *Workspace) takeSurvey(ctx context.Context) *worktree.Survey {
 	w.BeginSurvey(ctx)
 	survey := w.survey
 	w.survey = nil
-	return survey()
+	return survey
 }
 
 // Scan looks at the work tree. It runs filters, so never call it under the lock.
 func (w *Workspace) Scan(ctx context.Context) (*worktree.Scan, error) {
 	defer w.Env.Doing("reading the changed files")()
-	w.BeginSurvey(ctx)
-	isGenerated := w.Generated(ctx)
-	survey, err := w.takeSurvey(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return survey.Read(ctx, isGenerated)
+	return w.takeSurvey(ctx).Read(ctx, w.Generated(ctx))
 }
 
 // ScanUnread is Scan for a caller that compares no content.
 func (w *Workspace) ScanUnread(ctx context.Context) (*worktree.Scan, error) {
-	survey, err := w.takeSurvey(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return survey.Unread(w.Generated(ctx)), nil
+	return w.takeSurvey(ctx).Unread(w.Generated(ctx))
 }
 
 // CodeAt returns a commit's files, if any record of the task depends on them. A

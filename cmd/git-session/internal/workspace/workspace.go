@@ -31,6 +31,9 @@ type Env struct {
 	Agent string // the coding agent that is acting, if any
 	// Conversation is the id of the agent's conversation, where its client tells.
 	Conversation string
+	// ScansFirst says that the work tree will be looked at before anything changes it. Git
+	// status then starts before the repository is even found.
+	ScansFirst bool
 	// IsHook says that no user asked for what is being done.
 	IsHook  bool
 	Machine string
@@ -79,11 +82,15 @@ type Workspace struct {
 	scanner    *secret.Scanner
 	history    *worktree.History
 	sight      *worktree.Sight
-	survey     func() (*worktree.Survey, error)
+	survey     *worktree.Survey
 }
 
 // Open finds the repository around env.Dir.
 func Open(ctx context.Context, env Env) (*Workspace, error) {
+	var status worktree.PendingStatus
+	if env.ScansFirst {
+		status = worktree.BeginStatus(ctx, git.Runner{Dir: env.Dir})
+	}
 	repo, err := git.Runner{Dir: env.Dir}.Open(ctx)
 	if err != nil {
 		return nil, explainOpen(err)
@@ -108,6 +115,9 @@ func Open(ctx context.Context, env Env) (*Workspace, error) {
 	// How the user's own command reads paths, as under Magit, has no bearing on ours.
 	repo.Env = append(repo.Env, "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 	w.Tree = worktree.New(repo, w.WorktreeDir, vault.Open(w.CloneDir, repo.ObjectFormat))
+	if status != nil {
+		w.survey = w.Tree.Survey(ctx, status)
+	}
 	w.Trust = config.NewTrust(w.CloneDir)
 	w.Templates = newTemplates(w.Files, w.Trust, env.Warn)
 	w.Journal = journal.Open(repo, w.CloneDir, journal.Options{
@@ -140,7 +150,7 @@ func explainOpen(err error) error {
 // Close releases the workspace's files and processes.
 func (w *Workspace) Close() {
 	if w.survey != nil {
-		_, _ = w.survey() // leave no git behind
+		w.survey.Wait() // leave no git behind
 	}
 	if w.history != nil {
 		w.history.Close()

@@ -163,6 +163,7 @@ func (t *Tree) hash(ctx context.Context, files []file) ([]file, error) {
 		}
 	}
 	update := scratch.command("update-index", "--add", "--remove", "--replace", "--info-only", "-z", "--stdin")
+	update.WithConfig("core.bigFileThreshold=8m", "pack.compression=0") // git then reads a large file in pieces, and does not deflate it
 	if err := update.WithStdin(strings.NewReader(paths.String())).Run(ctx); err != nil {
 		return nil, err
 	}

@@ -82,6 +82,13 @@ func decodeIndex(data []byte, idSize int) (l listing, isPlain bool) {
 	rest := data[headerSize : len(data)-idSize] // a checksum ends it
 	flagsOffset := idOffset + idSize
 	l.files = make([]file, 0, min(int64(count), int64(len(rest)/flagsOffset)))
+	var texts strings.Builder // one allocation for all
+	texts.Grow(len(rest))
+	keep := func(text []byte) string {
+		texts.Write(text)
+		return texts.String()[texts.Len()-len(text):]
+	}
+	var digits [2 * sha256.Size]byte
 	for range count {
 		pathOffset := flagsOffset + 2
 		if len(rest) < pathOffset+2 {
@@ -99,7 +106,7 @@ func decodeIndex(data []byte, idSize int) (l listing, isPlain bool) {
 		if !known || size > len(rest) {
 			return listing{}, false
 		}
-		l.add(file{path: string(path), mode: mode, blob: hex.EncodeToString(rest[idOffset:flagsOffset])},
+		l.add(file{path: keep(path), mode: mode, blob: keep(hex.AppendEncode(digits[:0], rest[idOffset:flagsOffset]))},
 			flags&flagAssumeUnchanged != 0, extended&flagSkipWorktree != 0)
 		rest = rest[size:]
 	}

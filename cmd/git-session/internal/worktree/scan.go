@@ -9,18 +9,18 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
+	"git-session/gitnotes/git"
 )
 
-// A Survey is git's view of the work tree. No file has been read for it.
+// A Survey is git's view of the work tree, which may still be on its way. No file has been read for it.
 type Survey struct {
-	Status
-	tree  *Tree
-	index listing
+	tree   *Tree
+	status PendingStatus
+	index  func() (listing, error)
 }
 
 // A suspect is a file whose content may differ from the index.
@@ -30,20 +30,27 @@ type suspect struct {
 	deleted bool
 }
 
-// Survey reads the status and the index, side by side.
-func (t *Tree) Survey(ctx context.Context) (*Survey, error) {
-	s := &Survey{tree: t}
-	var reading errgroup.Group
-	reading.Go(func() (err error) {
-		s.index, err = listIndex(ctx, t.repo)
-		return err
-	})
-	status, err := readStatus(ctx, t.repo.Runner) // the slower of the two, so it starts first
-	status.Changes = slices.DeleteFunc(status.Changes, func(c Change) bool {
-		return c.Untracked && (c.Nested && t.isLinkedWorktree(c.Path) || t.isPlaceholder(c.Path))
-	})
-	s.Status = status
-	return s, cmp.Or(err, reading.Wait())
+// A PendingStatus waits for a git status that has been started.
+type PendingStatus func() (Status, error)
+
+// BeginStatus starts git status in any folder of a work tree.
+func BeginStatus(ctx context.Context, runner git.Runner) PendingStatus {
+	pending := sync.OnceValues(func() (Status, error) { return readStatus(ctx, runner) })
+	go pending() //nolint:errcheck // whoever waits gets the same result
+	return pending
+}
+
+// Survey reads the index while git status runs.
+func (t *Tree) Survey(ctx context.Context, status PendingStatus) *Survey {
+	index := sync.OnceValues(func() (listing, error) { return listIndex(ctx, t.repo) })
+	go index() //nolint:errcheck // whoever waits gets the same result
+	return &Survey{tree: t, status: status, index: index}
+}
+
+// Wait returns once the survey has no process left.
+func (s *Survey) Wait() {
+	_, _ = s.status()
+	_, _ = s.index()
 }
 
 // isPlaceholder knows what a sandbox puts over the dotfiles that it guards, for as long as
@@ -69,32 +76,47 @@ type Scan struct {
 
 // Unread returns a scan for a caller that compares no content. Changed files
 // have no valid blob ids in it.
-func (s *Survey) Unread(isGenerated func(path string) bool) *Scan {
-	scan := &Scan{Content: &Content{files: s.index.files, isGenerated: isGenerated}, Status: s.Status, headBlobs: make(map[string]string)}
-	for _, change := range s.Changes {
-		if !isGenerated(change.Path) {
+func (s *Survey) Unread(isGenerated func(path string) bool) (*Scan, error) {
+	index, err := s.index()
+	return s.scanOf(&Content{files: index.files, isGenerated: isGenerated}, err)
+}
+
+func (s *Survey) scanOf(content *Content, indexErr error) (*Scan, error) {
+	status, err := s.status()
+	status.Changes = slices.DeleteFunc(status.Changes, func(c Change) bool {
+		return c.Untracked && (c.Nested && s.tree.isLinkedWorktree(c.Path) || s.tree.isPlaceholder(c.Path))
+	})
+	scan := &Scan{Content: content, Status: status, headBlobs: make(map[string]string)}
+	for _, change := range status.Changes {
+		if !content.isGenerated(change.Path) {
 			scan.Work = append(scan.Work, change)
 			scan.headBlobs[change.Path] = change.Head.ID
 		}
 	}
-	return scan
+	return scan, cmp.Or(err, indexErr)
 }
 
 // Read completes the survey with the blob ids of the files that differ from the
 // index.
 func (s *Survey) Read(ctx context.Context, isGenerated func(path string) bool) (*Scan, error) {
-	scan := s.Unread(isGenerated)
+	index, err := s.index()
+	staged := &Content{files: index.files, isGenerated: isGenerated}
+	staged.Fingerprint(nil, nil) // there is time while git status runs, and in a clean work tree it is the answer
+	scan, err := s.scanOf(staged, err)
+	if err != nil {
+		return nil, err
+	}
 	var suspects []suspect
-	for _, change := range s.Changes {
+	for _, change := range scan.Changes {
 		if change.Unstaged {
 			f := file{path: change.Path}
-			if i, ok := slices.BinarySearchFunc(s.index.files, change.Path, byPath); ok {
-				f = s.index.files[i]
+			if i, ok := slices.BinarySearchFunc(index.files, change.Path, byPath); ok {
+				f = index.files[i]
 			}
 			suspects = append(suspects, suspect{file: f, deleted: change.Deleted})
 		}
 	}
-	for _, hidden := range s.index.hidden {
+	for _, hidden := range index.hidden {
 		suspects = append(suspects, hidden)
 		if _, listed := scan.headBlobs[hidden.path]; !listed && !isGenerated(hidden.path) {
 			scan.headBlobs[hidden.path] = hidden.blob
@@ -105,17 +127,13 @@ func (s *Survey) Read(ctx context.Context, isGenerated func(path string) bool) (
 	}
 	current, err := s.tree.identify(ctx, suspects)
 	scan.Content = scan.with(current)
-	scan.notCheckedOut = s.tree.notCheckedOut(s.index.hidden)
+	scan.notCheckedOut = s.tree.notCheckedOut(index.hidden)
 	return scan, err
 }
 
 // Scan surveys the work tree and reads what has changed.
 func (t *Tree) Scan(ctx context.Context, isGenerated func(path string) bool) (*Scan, error) {
-	survey, err := t.Survey(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return survey.Read(ctx, isGenerated)
+	return t.Survey(ctx, BeginStatus(ctx, t.repo.Runner)).Read(ctx, isGenerated)
 }
 
 // Dirty returns the files that differ from HEAD, ordered by path.

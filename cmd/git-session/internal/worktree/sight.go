@@ -33,7 +33,7 @@ type Sight struct {
 	head    string
 	// scan is nil for the code of a commit.
 	scan    *Scan
-	isLocal func(id string) bool
+	isLocal func(*record.Record) bool
 
 	// log returns the latest commits up to head, with their edits.
 	log func(limit int) ([]task.Commit, error)
@@ -47,7 +47,7 @@ type Sight struct {
 
 // SightOfWorkTree sees the work tree, which is on head. IsLocal tells the records that
 // were written in this clone.
-func (h *History) SightOfWorkTree(ctx context.Context, scan *Scan, head string, isLocal func(id string) bool) *Sight {
+func (h *History) SightOfWorkTree(ctx context.Context, scan *Scan, head string, isLocal func(*record.Record) bool) *Sight {
 	s := h.SightOfCommit(ctx, scan.Content, head)
 	s.scan = scan
 	s.isLocal = isLocal
@@ -73,7 +73,7 @@ func (s *Sight) Err() error { return s.err }
 func (s *Sight) note(err error) { s.err = cmp.Or(s.err, err) }
 
 // WroteHere implements [task.Sight].
-func (s *Sight) WroteHere(r *record.Record) bool { return s.isLocal != nil && s.isLocal(r.ID) }
+func (s *Sight) WroteHere(r *record.Record) bool { return s.isLocal != nil && s.isLocal(r) }
 
 // Lines implements [task.Sight].
 func (s *Sight) Lines(file record.File) task.Lines {

@@ -41,12 +41,12 @@ func CommittedHandoff(ctx context.Context, w *workspace.Workspace, state *task.S
 
 // isKnown reports whether the notes have the block's handoff, or this clone is in the
 // middle of replacing it.
-func isKnown(block *handoff.Block, state *task.State, isLocal func(id string) bool) bool {
+func isKnown(block *handoff.Block, state *task.State, isLocal func(*record.Record) bool) bool {
 	recorded := slices.ContainsFunc(state.Records, func(r *record.Record) bool {
 		return strings.HasPrefix(r.ID, block.ID) || r.Kind == record.KindTombstone && strings.HasPrefix(r.Target, block.ID)
 	})
 	latest := state.Handoffs.Latest()
-	return recorded || latest != nil && state.End == nil && isLocal(latest.ID)
+	return recorded || latest != nil && state.End == nil && isLocal(latest)
 }
 
 func handoffInTrailers(ctx context.Context, w *workspace.Workspace, name string) (*packet.CommittedHandoff, error) {

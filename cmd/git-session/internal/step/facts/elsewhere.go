@@ -49,7 +49,7 @@ func AddElsewhere(ctx context.Context, w *workspace.Workspace, f *packet.Facts, 
 	if f.State.Closed == nil && (f.State.HasWork() || f.Committed != nil) {
 		return nil
 	}
-	all, err := overview.States(ctx, w)
+	all, err := overview.Outlines(ctx, w)
 	if err != nil {
 		return err
 	}

@@ -20,12 +20,22 @@ import (
 // States folds every task, the most recently changed first.
 func States(ctx context.Context, w *workspace.Workspace) ([]*task.State, error) {
 	byTask, err := w.Journal.ByTask(ctx)
+	return fold(byTask), err
+}
+
+// Outlines is States with most notes left out.
+func Outlines(ctx context.Context, w *workspace.Workspace) ([]*task.State, error) {
+	byTask, err := w.Journal.Outlines(ctx)
+	return fold(byTask), err
+}
+
+func fold(byTask [][]*record.Record) []*task.State {
 	states := make([]*task.State, len(byTask))
 	for i, records := range byTask {
 		states[i] = task.Fold(records[0].Task, records)
 	}
 	slices.SortFunc(states, func(a, b *task.State) int { return record.Compare(b.Last(), a.Last()) })
-	return states, err
+	return states
 }
 
 // A locator finds the homes of some tasks.

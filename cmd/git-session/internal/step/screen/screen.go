@@ -29,6 +29,12 @@ func (shape Shape) Check() error {
 	return nil
 }
 
+// Rehearse renders an empty packet, for a caller that is waiting for git status. The first
+// rendering has to parse the template and look at the types, which takes 2 ms.
+func Rehearse() {
+	_, _ = workspace.RenderBuiltIn("packet", new(packet.Packet)) // the real one reports any error
+}
+
 // Text renders the packet within its budget, and cuts p down to what it shows.
 func Text(ctx context.Context, w *workspace.Workspace, p *packet.Packet, shape Shape) (string, error) {
 	shape.Budget = cmp.Or(shape.Budget, w.Settings(ctx).Budget)

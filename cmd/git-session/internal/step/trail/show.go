@@ -32,7 +32,7 @@ func Shown(ctx context.Context, w *workspace.Workspace, state *task.State) []pac
 	}
 	// A handoff made here has emptied the trail. These are the user's own from elsewhere.
 	covering := slices.DeleteFunc(slices.Clone(state.Handoffs), func(h *record.Record) bool {
-		return !store.Dir.Exists(folder) || !h.IsBy(w.Identity().Email) || w.Journal.IsLocal(h.ID)
+		return !store.Dir.Exists(folder) || !h.IsBy(w.Identity().Email) || w.Journal.IsLocal(h)
 	})
 	return store.On(w.Position.Branch, covering)
 }

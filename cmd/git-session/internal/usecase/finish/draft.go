@@ -34,7 +34,7 @@ func (d drafter) hasNewWork() bool {
 // one, or a finished one after which nothing has happened.
 func (d drafter) continued() *record.Record {
 	latest := d.state.Handoffs.Latest()
-	isUnfinished := latest != nil && d.state.End == nil && d.isLocal(latest.ID)
+	isUnfinished := latest != nil && d.state.End == nil && d.isLocal(latest)
 	if isUnfinished || !d.hasNewWork() && d.state.StandingEnd(d.current.Code, d.target.Head, len(d.work) > 0) != nil {
 		return latest
 	}
@@ -111,7 +111,7 @@ func keepSummary(handoff, previous *record.Record) {
 func (d drafter) repeatWords(handoff *record.Record) {
 	previous := d.state.Handoffs.Latest()
 	for _, concurrent := range d.state.Handoffs {
-		if d.isLocal(concurrent.ID) {
+		if d.isLocal(concurrent) {
 			previous = concurrent
 		}
 	}

@@ -45,7 +45,7 @@ type situation struct {
 	// unseen are the handoffs that another conversation has made behind this one's back.
 	unseen   []string
 	worktree string
-	isLocal  func(id string) bool
+	isLocal  func(*record.Record) bool
 }
 
 func assess(ctx context.Context, w *workspace.Workspace) (s situation, err error) {
@@ -100,7 +100,7 @@ func unseenHandoffs(w *workspace.Workspace, state *task.State) []string {
 	if len(state.Handoffs) != 1 || !session.IsOf(w.Env) || latest.Clock <= session.View.Handoff {
 		return nil
 	}
-	if latest.Agent == "" || latest.Session == session.ID || !w.Journal.IsLocal(latest.ID) {
+	if latest.Agent == "" || latest.Session == session.ID || !w.Journal.IsLocal(latest) {
 		return nil
 	}
 	return []string{latest.ID}

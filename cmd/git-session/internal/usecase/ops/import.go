@@ -90,6 +90,7 @@ func readDocument(ctx context.Context, w *workspace.Workspace, name string, code
 	if doc := handoff.Parse(content); doc.Block != nil {
 		content = cmp.Or(doc.Foreign(), doc.Block.Body)
 	}
+	file.isFollowed = file.isFollowed && strings.TrimSpace(content) != "" // a failed export withdraws nothing
 	file.source.Digest = record.Digest(text.Normal(content))[:12]
 	file.Document, err = parseDocument(w, content, file.source.Path, asBrief)
 	return file, err

@@ -34,7 +34,7 @@ func Choices(ctx context.Context, w *workspace.Workspace, subject Subject) (choi
 	add := func(word, description string) { choices = append(choices, Choice{word, description}) }
 	switch subject {
 	case TaskNames:
-		states, _ := overview.States(ctx, w)
+		states, _ := overview.Outlines(ctx, w)
 		for _, other := range states {
 			add(other.Name, string(other.AsRecorded().Status()))
 		}

@@ -72,7 +72,7 @@ func ListTasks(ctx context.Context, repositories iter.Seq[*workspace.Workspace],
 
 func (t *Tasks) add(ctx context.Context, w *workspace.Workspace, request TasksRequest) error {
 	w.BeginSurvey(ctx)
-	states, err := overview.States(ctx, w)
+	states, err := overview.Outlines(ctx, w)
 	if err != nil {
 		return err
 	}

@@ -1,10 +1,12 @@
 package resume
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
+	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
@@ -22,13 +24,15 @@ type Glance struct {
 	Empty  bool            `json:"empty"`
 }
 
-// ShortStatus is Status less the history, the remote and the trail. It looks at the work tree
-// only if some record depends on that.
+// ShortStatus is Status less the notes, the history, the remote and the trail. It reads changed
+// files only if some record depends on them.
 func ShortStatus(ctx context.Context, w *workspace.Workspace) (*Glance, error) {
-	state, err := w.State(ctx)
-	if err != nil {
+	name, nameErr := w.Task(ctx)
+	records, err := w.Journal.Outline(ctx, journal.Task(name))
+	if err := cmp.Or(nameErr, err); err != nil {
 		return nil, err
 	}
+	state := task.Fold(name, records)
 	judge := state.AsRecorded()
 	verify := task.None
 	if state.IsBoundToCode() {

@@ -36,6 +36,11 @@ type StartRequest struct {
 	IsContinuing bool `kong:"-"`
 }
 
+// LeavesWorkTree reports whether start is sure to change no file before it looks at them.
+func (r StartRequest) LeavesWorkTree(env workspace.Env) bool {
+	return r.On == "" && !r.Restore && r.leftover() == "" && (r.Name == "" || env.Terminal == nil)
+}
+
 // Started is the result of start.
 type Started struct {
 	Packet *packet.Packet
@@ -50,8 +55,8 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 	if err := nameTask(w, request); err != nil {
 		return nil, err
 	}
-	if request.On == "" && !request.Restore && request.leftover() == "" && (request.Name == "" || w.Env.Terminal == nil) {
-		w.BeginSurvey(ctx) // nothing below changes the work tree
+	if request.LeavesWorkTree(w.Env) {
+		w.BeginSurvey(ctx)
 	}
 	var fetched remote.Fetched
 	if !request.NoFetch {
