@@ -57,16 +57,8 @@ func (t *terminal) Confirm(_ context.Context, question string) (bool, error) {
 }
 
 func (t *terminal) Choose(_ context.Context, question string, choices workspace.Choices) (string, error) {
-	var menu strings.Builder
-	var keys []string
-	table := tabwriter.NewWriter(&menu, 0, 0, 2, ' ', tabwriter.DiscardEmptyColumns)
-	for _, choice := range choices {
-		key := choices.Key(choice)
-		keys = append(keys, key)
-		fmt.Fprintf(table, "  %s\v%s\v%s\n", key, strings.TrimSuffix(choice.Name+" ", key+" "), text.OneLine(choice.Meaning))
-	}
-	_ = table.Flush() // it writes to memory
-	prompt := question + "\n" + menu.String()
+	lines, keys := menu(choices)
+	prompt := question + "\n" + lines
 	for {
 		answer, err := t.ask(prompt + "[" + strings.Join(keys, "/") + "]")
 		if chosen := choices.Match(answer); chosen != "" || answer == "" || err != nil {
@@ -74,6 +66,22 @@ func (t *terminal) Choose(_ context.Context, question string, choices workspace.
 		}
 		prompt = "Type one of these, or Enter for none. "
 	}
+}
+
+// menu returns a line for each choice, and what to type for it.
+func menu(choices workspace.Choices) (lines string, keys []string) {
+	var out strings.Builder
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', tabwriter.DiscardEmptyColumns)
+	for _, choice := range choices {
+		key := choices.Key(choice)
+		keys = append(keys, key)
+		if choice.Name == key {
+			choice.Name = ""
+		}
+		fmt.Fprintf(table, "  %s\v%s\v%s\n", key, choice.Name, text.OneLine(choice.Meaning))
+	}
+	_ = table.Flush() // it writes to memory
+	return out.String(), keys
 }
 
 func (a *app) edit(ctx context.Context, editor, path string) error {

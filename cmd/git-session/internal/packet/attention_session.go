@@ -67,8 +67,11 @@ func (r *review) notEnded() {
 	case len(work) > 0 && r.State.Pause == nil:
 		last := work[len(work)-1]
 		left := []string{text.Count(len(work), "record")}
-		if r.Drift.Count > 0 {
-			left = append(left, text.Count(r.Drift.Count, "commit"))
+		isOthers := func(c task.Commit) bool {
+			return !c.IsBy(last.Email()) || len(c.Edits) == 0 || c.At.Sub(r.lastActive(last.Session)) > task.MaxIdle
+		}
+		if commits := slices.DeleteFunc(slices.Clone(r.Drift.Commits), isOthers); len(commits) > 0 {
+			left = append(left, text.Count(len(commits), "commit"))
 		}
 		if len(r.Uncommitted) > 0 {
 			left = append(left, text.Count(len(r.Uncommitted), "uncommitted file"))

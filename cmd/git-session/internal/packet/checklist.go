@@ -208,7 +208,7 @@ func causeWords(cause *task.Commit) string {
 	case cause.ID == "":
 		return " in an uncommitted edit"
 	}
-	return fmt.Sprintf(" in %s, %q", record.Short(cause.ID), text.Shorten(cause.Subject, 60))
+	return fmt.Sprintf(` in %s, "%s"`, record.Short(cause.ID), text.Shorten(text.OneLine(text.Clean(cause.Subject)), 60))
 }
 
 func placeWords(place task.Place) string {

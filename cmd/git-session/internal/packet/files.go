@@ -42,7 +42,8 @@ func (f *Facts) filesToOpen(p *Packet) []File {
 	add := func(why string, limit int, candidates []string) {
 		for _, candidate := range candidates {
 			candidate = f.renamed(candidate)
-			if limit != 0 && f.Exists(candidate) && !slices.ContainsFunc(files, func(file File) bool { return file.Path == candidate }) {
+			isOurs := limit > 0 && strings.Contains(candidate, "/skills/session-") // init wrote it
+			if limit != 0 && !isOurs && f.Exists(candidate) && !slices.ContainsFunc(files, func(file File) bool { return file.Path == candidate }) {
 				files = append(files, File{Path: candidate, Why: why})
 				limit--
 			}

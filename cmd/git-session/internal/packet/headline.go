@@ -45,7 +45,7 @@ func (f *Facts) closing(p *Packet, next string) string {
 	case len(f.Elsewhere) > 0 && len(fixes) == 0 && (f.Elsewhere[0].CutFrom || !f.hasTraces()):
 		return "There is nothing to resume here. For " + f.Elsewhere[0].Task + ": " + f.Elsewhere[0].Command
 	case p.Empty && len(f.Trail)+len(f.AddedTodos) == 0 && (len(fixes) == 0 || len(f.Elsewhere) == 0):
-		return p.emptiness + ` Begin with: git session note --goal "what you are after"`
+		return p.emptiness + ` Begin with: git session note --goal "..."`
 	case len(fixes) > 0:
 		return fmt.Sprintf("%s %s attention. First: %s", text.Count(len(fixes), "thing"), text.Agree(len(fixes), "needs", "need"), fixes[0])
 	case f.State.Closed != nil:
@@ -117,7 +117,7 @@ func checklistLine(c Checklist, next string) string {
 	switch {
 	case c.Tally.Total == 0:
 		return ""
-	case c.First == "" || c.First == next:
+	case c.First == "" || text.Loose(c.First) == text.Loose(next):
 		return c.Tally.String()
 	}
 	return fmt.Sprintf("%s · first: %s (%s)", c.Tally, text.Shorten(c.First, 200), record.Short(c.FirstID))

@@ -165,13 +165,15 @@ func (s selection[T]) list(spared int, turn func([]T)) list {
 	drop := func(goes func(left, size int) bool) (count int) {
 		total := len(texts())
 		turn(*s.all)
-		*s.all = slices.DeleteFunc(*s.all, func(entry T) bool {
-			isGone := s.includes(&entry) && goes(total-count, sizeOf(s.textsOf(&entry)))
-			if isGone {
+		all := *s.all
+		for i := range all {
+			if s.includes(&all[i]) && goes(total-count, sizeOf(s.textsOf(&all[i]))) {
 				count++
+			} else {
+				all[i-count] = all[i]
 			}
-			return isGone
-		})
+		}
+		*s.all = all[:len(all)-count]
 		turn(*s.all)
 		return count
 	}

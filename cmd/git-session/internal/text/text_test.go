@@ -105,6 +105,7 @@ func TestWrap(t *testing.T) {
 	for line, want := range map[string][]string{
 		"open src/a-b/c.go --no-push": {"open", "src/a-b/c.go", "--no-push"},
 		"検索を実装した。次は試験":                {"検索を実装", "した。次は", "試験"},
+		"a.go, .env, .ci/run":         {"a.go,", ".env,", ".ci/run"},
 		"あいうえお。かき":                    {"あいうえ", "お。かき"},
 	} {
 		if got := Wrap(line, 10); !slices.Equal(got, want) {

@@ -17,7 +17,13 @@ func Wrap(line string, columns int) []string {
 	var piece, word string
 	for state := -1; line != ""; {
 		var segment string
+		rest := line
 		segment, line, _, state = uniseg.FirstLineSegmentInString(line, state)
+		if space := strings.Index(segment, " ."); space >= 0 { // Unicode allows no break before a full stop, but it may begin a path
+			segment = rest[:space+1]
+			line = rest[space+1:]
+			state = -1
+		}
 		word += segment
 		if end := word[len(word)-1]; line != "" && end != ' ' && end < 0x80 && line[0] < 0x80 {
 			continue

@@ -77,7 +77,7 @@ func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*
 		if err := releaseCarried(ctx, w, c.State); err != nil {
 			return nil, err
 		}
-		w.Env.Hint("to push the branch and the notes: git session end")
+		result.Add(report.Skip("push", "close pushes nothing").Hint("git session end"))
 	}
 	return result, nil
 }
