@@ -37,6 +37,7 @@ func (tx *Tx) Add(r *record.Record) error {
 //
 // Write may be called twice, and must not run a check, a hook or the network.
 func (j *Journal) Update(ctx context.Context, write func(*Tx) error) error {
+	j.disk.Prepare(ctx)
 	acknowledged := false
 	err := j.asWriter(ctx, "Add records", func(p *edit) error {
 		if acknowledged { // the index was rebuilt, and the own file replayed
