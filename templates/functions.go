@@ -11,7 +11,7 @@ import (
 )
 
 // fromSprig lists the Sprig functions that a template gets. None of them reads
-// the environment, the network or the clock, or makes random numbers or keys.
+// the network or makes random numbers or keys, and only the two for dates know the clock and TZ.
 // Those that cut UTF-8 by bytes, or that grow without bound, are replaced below.
 const fromSprig = `trim trimAll trimPrefix trimSuffix upper lower title untitle nospace snakecase kebabcase camelcase
 	contains hasPrefix hasSuffix quote squote cat replace plural toString toStrings join splitList sortAlpha
