@@ -108,14 +108,14 @@ func (p *ProjectSetup) forms(c client) []client {
 	return forms
 }
 
-// visible returns the paths that git tracks, or shows already as someone else's.
+// visible returns the paths that cannot be hidden from git, or that it shows already as someone else's.
 func (p *ProjectSetup) visible(ctx context.Context, changes []change) (paths []string, err error) {
 	w := p.workspace
 	made := loadOriginals(w.WorktreeDir).made()
 	for _, change := range changes {
 		target, _ := w.Files.Target(change.path)
 		target = cmp.Or(target, change.path)
-		isTracked, err := w.Tree.IsTracked(ctx, target)
+		canExclude, err := w.Tree.CanExclude(ctx, target)
 		isHidden := !w.Files.Exists(target) || slices.Contains(made, target)
 		if !isHidden && err == nil {
 			isHidden, err = w.Tree.IsIgnored(ctx, target)
@@ -123,7 +123,7 @@ func (p *ProjectSetup) visible(ctx context.Context, changes []change) (paths []s
 		if err != nil {
 			return nil, err
 		}
-		if isTracked || !isHidden {
+		if !canExclude || !isHidden {
 			paths = append(paths, change.path)
 		}
 	}
@@ -187,15 +187,29 @@ func (p *ProjectSetup) store(file *edit, exists bool) error {
 }
 
 // Conceal has info/exclude hide the files that set-up created, if the clone is private, and
-// else stop hiding them.
-func Conceal(ctx context.Context, w *workspace.Workspace) error {
+// else stop hiding them. It names those in which an earlier set-up still shows.
+func Conceal(ctx context.Context, w *workspace.Workspace) ([]report.Line, error) {
+	if !w.Settings(ctx).IsPrivate {
+		return nil, worktree.ExcludedAgentFiles(w.Repo).Set()
+	}
 	var patterns []string
-	if w.Settings(ctx).IsPrivate {
-		for dir := range workspace.WorktreeDirs(w.Repo) {
-			for _, file := range loadOriginals(dir).made() {
-				patterns = append(patterns, worktree.Pattern(file))
-			}
+	for dir := range workspace.WorktreeDirs(w.Repo) {
+		for _, file := range loadOriginals(dir).made() {
+			patterns = append(patterns, worktree.Pattern(file))
 		}
 	}
-	return worktree.ExcludedAgentFiles(w.Repo).Set(record.Distinct(patterns)...)
+	if err := worktree.ExcludedAgentFiles(w.Repo).Set(record.Distinct(patterns)...); err != nil {
+		return nil, err
+	}
+	code, err := w.ScanUnread(ctx)
+	if err != nil {
+		return nil, err
+	}
+	edited := loadOriginals(w.WorktreeDir)
+	shown := slices.DeleteFunc(worktree.Paths(code.Changes), func(file string) bool { return edited[file].Became == "" })
+	if len(shown) == 0 {
+		return nil, nil
+	}
+	return []report.Line{report.Warn(agentStep, "an earlier set-up shows in git status, and would be committed: %s", text.List(shown)).
+		Hint("git session init --remove --agent NAME, then git session init --agent NAME")}, nil
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-
 	"git-session/cmd/git-session/internal/agent"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/report"
@@ -57,10 +55,14 @@ func initClone(a *app, flags initFlags) (*report.Report, error) {
 		return nil, err
 	}
 	agents, err := planAgents(a, w, flags) // with the check and the footprint that are now set
+	if err == nil {
+		err = agents.Write(a.ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return result.Add(agents.Lines...), cmp.Or(agents.Write(a.ctx), agent.Conceal(a.ctx, w))
+	shown, err := agent.Conceal(a.ctx, w)
+	return result.Add(agents.Lines...).Add(shown...), err
 }
 
 func planAgents(a *app, w *workspace.Workspace, flags initFlags) (*agent.ProjectSetup, error) {

@@ -11,10 +11,11 @@ import (
 const months = "jan feb mar apr may jun jul aug sep oct nov dec"
 
 var (
-	numericDate = lazyPattern(`(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)`)
-	spelledDate = lazyPattern(`(?:(\d\d?)(?:st|nd|rd|th)? )?\b(` + strings.ReplaceAll(months, " ", "|") + `)[a-z]*\.?(?: (\d\d?)(?:st|nd|rd|th)?)?,? (\d{4})`)
-	timeOfDay   = lazyPattern(`(\d\d?):(\d\d)`)
-	visitNumber = lazyPattern(`(?:\b(?:session|day|iteration)|セッション|会话|會話|세션) ?#?(\d{1,5})(?:$|[^\d/.年-])`)
+	numericDate  = lazyPattern(`(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)`)
+	spelledDate  = lazyPattern(`(?:(\d\d?)(?:st|nd|rd|th)? )?\b(` + strings.ReplaceAll(months, " ", "|") + `)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?(?: (\d\d?)(?:st|nd|rd|th)?)?\b(?:,? (\d{4}))?`)
+	yearLastDate = lazyPattern(`\b(\d\d?)([-/.])(\d\d?)[-/.](\d{4})\b`)
+	timeOfDay    = lazyPattern(`(\d\d?):(\d\d)`)
+	visitNumber  = lazyPattern(`(?:\b(?:session|day|iteration)|セッション|会话|會話|세션) ?#?(\d{1,5})(?:$|[^\d/.年-])`)
 )
 
 // A day is one entry of a log: a heading with a date or a session's number, and what it covers.
@@ -24,7 +25,7 @@ type day struct {
 	date, number string
 }
 
-func dayOf(heading string) (d day) {
+func dayOf(heading string, isDayFirst bool) (d day) {
 	heading = folded(heading)
 	digits := func(s string) int {
 		n, _ := strconv.Atoi(s) // what is left out counts as 0
@@ -32,8 +33,12 @@ func dayOf(heading string) (d day) {
 	}
 	if m := numericDate().FindStringSubmatch(heading); m != nil {
 		d.date = fmt.Sprintf("%s%02d%02d", m[1], digits(m[2]), digits(m[3]))
-	} else if m := spelledDate().FindStringSubmatch(heading); m != nil {
-		d.date = fmt.Sprintf("%s%02d%02d", m[4], strings.Index(months, m[2])/4+1, digits(m[1]+m[3]))
+	} else if m := yearLastDate().FindStringSubmatch(heading); m != nil && isDayFirst {
+		d.date = fmt.Sprintf("%s%02d%02d", m[4], digits(m[3]), digits(m[1]))
+	} else if m != nil {
+		d.date = fmt.Sprintf("%s%02d%02d", m[4], digits(m[1]), digits(m[3]))
+	} else if m := spelledDate().FindStringSubmatch(heading); m != nil && m[1]+m[3]+m[4] != "" {
+		d.date = fmt.Sprintf("%04s%02d%02d", m[4], strings.Index(months, m[2])/4+1, digits(m[1]+m[3]))
 	}
 	if m := timeOfDay().FindStringSubmatch(heading); m != nil && d.date != "" {
 		d.date += fmt.Sprintf("%02d%s", digits(m[1]), m[2])
@@ -78,13 +83,16 @@ func inOrderOfDays(blocks []block) []block {
 // findDays returns the days at the highest level that has several. The dates of a plan are none.
 func findDays(blocks []block) []day {
 	uses := make(map[string]int)
+	isDayFirst := false
 	for _, b := range blocks {
 		if b.kind == headingBlock {
+			m := yearLastDate().FindStringSubmatch(unwrap(b.lines))
+			isDayFirst = isDayFirst || m != nil && (m[2] == "." || len(m[1]) == 2 && m[1] > "12")
 			uses[subjectOfHeading(unwrap(b.lines))]++
 		}
 	}
 	for level := 1; level < labelLevel; level++ {
-		if days := daysAt(blocks, level, uses); len(days) > 1 {
+		if days := daysAt(blocks, level, uses, isDayFirst); len(days) > 1 {
 			return days
 		}
 	}
@@ -99,11 +107,11 @@ func subjectOfHeading(name string) string {
 	return name
 }
 
-func daysAt(blocks []block, level int, uses map[string]int) (days []day) {
+func daysAt(blocks []block, level int, uses map[string]int, isDayFirst bool) (days []day) {
 	var isOpen, isPlan bool
 	for i, b := range blocks {
 		if name := unwrap(b.lines); b.kind == headingBlock && b.level <= level && len(name) <= maxLabel {
-			d := dayOf(name)
+			d := dayOf(name, isDayFirst)
 			field := classify(name, exact, false)
 			switch {
 			case b.level < level:

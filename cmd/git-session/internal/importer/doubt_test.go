@@ -89,7 +89,8 @@ func TestTextStaysWithWhatNamesIt(t *testing.T) {
 }
 
 func TestALogGivesItsLatestDay(t *testing.T) {
-	for _, names := range [][2]string{{"2030-01-09", "2030-01-10"}, {"Session 9", "Session 10"}, {"Dec 30, 2029", "2 Jan 2030"}, {"2030年1月9日 9:00", "2030年1月9日 14:00"}} {
+	for _, names := range [][2]string{{"2030-01-09", "2030-01-10"}, {"Session 9", "Session 10"}, {"03/31/2030", "04/01/2030"}, {"28/02/2030", "01/03/2030"}, {"12.02.2030", "1.3.2030"}, {"March 9", "March 10"},
+		{"Dec 30, 2029", "2 Jan 2030"}, {"2030年1月9日 9:00", "2030年1月9日 14:00"}} {
 		for _, level := range []string{"##", "###"} {
 			day := func(name, done, next string) string {
 				return "## " + name + "\n" + level + " Done\n- " + done + "\n" + level + " Next\n- " + next + "\n"

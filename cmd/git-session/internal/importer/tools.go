@@ -130,13 +130,14 @@ func isBead(o object) bool {
 
 // beads reads issues.jsonl. A deleted issue is none, and a line of another type is a note.
 func beads(lines []object) (*Document, error) {
+	if !slices.ContainsFunc(lines, isBead) {
+		return nil, ErrUnknownJSON
+	}
 	var items, notes []Entry
 	for _, line := range byPriority(lines) {
 		switch kind := line.text("_type"); {
 		case kind != "" && kind != "issue":
 			notes = append(notes, Entry{Field: Note, Text: line.rest()})
-		case !isBead(line):
-			return nil, ErrUnknownJSON
 		case line.text("status") != "tombstone":
 			items = append(items, workItem(line, line.text("id")))
 		}

@@ -12,6 +12,8 @@ type Import struct {
 	Records []*record.Record
 	// Brief is what the file has added to the brief, and not taken back.
 	Brief *record.Brief
+	// ReplacedGoal is the goal that the file's own took the place of.
+	ReplacedGoal string
 
 	touched map[string]bool // ids and items' keys
 }
@@ -27,6 +29,9 @@ func (s *State) ImportOf(file record.Source) Import {
 		switch {
 		case r.Kind == record.KindBrief && !s.dropped[r.ID]:
 			if isFiles && *r.Source != source { // a revision by flags keeps the source of the one before
+				if r.Brief.Goal != previous.Goal && previous.Goal != earlier.Brief.Goal {
+					earlier.ReplacedGoal = previous.Goal
+				}
 				earlier.Brief = earlier.Brief.Without(previous.Without(r.Brief))
 				earlier.Brief.Merge(r.Brief.Without(previous))
 			}

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -88,4 +89,20 @@ func (l InfoLines) Set(lines ...string) error {
 		return err
 	}
 	return os.WriteFile(l.path, []byte(content), 0o666)
+}
+
+// CanExclude reports whether a line of info/exclude would hide a file. It does not if git tracks
+// the file, or if a rule with "!" outranks it.
+func (t *Tree) CanExclude(ctx context.Context, file string) (bool, error) {
+	if tracked, err := t.repo.Command("ls-files", "-z", "--", file).WithEnv(literalPaths...).Text(ctx); tracked != "" || err != nil {
+		return false, err
+	}
+	out, err := t.repo.Command("check-ignore", "--verbose", "-z", "--stdin").WithStdin(strings.NewReader("./" + file + "\x00")).Text(ctx)
+	if fields := git.Fields(out); len(fields) > 2 { // the source, its line, the rule and the path
+		return !strings.HasPrefix(fields[2], "!"), nil
+	}
+	if git.Exited(err, 1) {
+		return true, nil
+	}
+	return false, err
 }

@@ -94,9 +94,3 @@ func (t *Tree) IsIgnored(ctx context.Context, file string) (bool, error) {
 	}
 	return err == nil, err
 }
-
-// IsTracked reports whether the index has a file.
-func (t *Tree) IsTracked(ctx context.Context, file string) (bool, error) {
-	out, err := t.repo.Command("ls-files", "-z", "--", file).WithEnv(literalPaths...).Text(ctx)
-	return out != "", err
-}

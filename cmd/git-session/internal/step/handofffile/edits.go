@@ -1,6 +1,7 @@
 package handofffile
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -48,4 +49,17 @@ func KeepEdits(ctx context.Context, w *workspace.Workspace, path string, block *
 // Unrecorded returns those of the edits that the task does not have yet.
 func Unrecorded(state *task.State, edits []record.Record) []record.Record {
 	return slices.DeleteFunc(slices.Clone(edits), func(note record.Record) bool { return state.Find(note.Kind, note.Text) != nil })
+}
+
+// HasUncommittedRecords reports whether a generated file has a block or a paragraph of ours that
+// HEAD lacks, as an end that was refused leaves.
+func HasUncommittedRecords(ctx context.Context, w *workspace.Workspace, path string) (bool, error) {
+	now, readErr := Read(w.Files, path)
+	committed, _, err := w.Tree.FileAt(ctx, w.Position.Head, path)
+	for line := range strings.Lines(now) {
+		if strings.HasPrefix(line, "<!-- git-session:") && !strings.Contains(committed, strings.TrimSpace(line)) {
+			return true, nil
+		}
+	}
+	return false, cmp.Or(readErr, err)
 }

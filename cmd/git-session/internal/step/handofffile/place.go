@@ -15,8 +15,9 @@ func Place(ctx context.Context, w *workspace.Workspace, taskName string) (worksp
 	if !w.Settings(ctx).IsQuiet() {
 		return inTree, nil
 	}
-	isTracked, err := w.Tree.IsTracked(ctx, inTree.Path)
-	if isTracked || inTree.Read().Foreign() != "" && !isExcluded(w, inTree) {
+	canExclude, err := w.Tree.CanExclude(ctx, inTree.Path)
+	doc := inTree.Read()
+	if isUsers := doc.Foreign() != "" && (doc.Block == nil || !isExcluded(w, inTree)); isUsers || !canExclude {
 		return aside, err
 	}
 	return inTree, err
@@ -54,8 +55,8 @@ func Clear(ctx context.Context, w *workspace.Workspace, taskName string) error {
 	inTree, aside := workspace.HandoffPlaces(ctx, w, taskName)
 	place := workspace.FindHandoff(ctx, w, taskName)
 	doc := place.Read()
-	isTracked, err := w.Tree.IsTracked(ctx, inTree.Path)
-	if doc.Block == nil || place != aside && (isTracked || !isExcluded(w, place)) || err != nil {
+	canExclude, err := w.Tree.CanExclude(ctx, inTree.Path)
+	if doc.Block == nil || place != aside && (!canExclude || !isExcluded(w, place)) || err != nil {
 		return err
 	}
 	if err := KeepEdits(ctx, w, inTree.Path, doc.Block); err != nil {

@@ -10,7 +10,8 @@ import (
 	"git-session/cmd/git-session/internal/worktree"
 )
 
-// ownWork returns the uncommitted work, less an index of lessons that an earlier end wrote.
+// ownWork returns the uncommitted work, less an index of lessons that an earlier end wrote. With
+// a quiet footprint, a tracked handoff or history file is the project's, and so work like any other.
 func ownWork(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (work []worktree.Change, err error) {
 	for _, change := range c.Work() {
 		isOurs, err := handofffile.IsOnlyMemory(ctx, w, change.Path)
@@ -21,12 +22,17 @@ func ownWork(ctx context.Context, w *workspace.Workspace, c *workspace.Current) 
 			work = append(work, change)
 		}
 	}
-	if w.Settings(ctx).IsQuiet() { // we write to no tracked file, so any change in one is the user's
-		isGenerated := w.Generated(ctx)
-		for _, change := range c.Code.Changes {
-			if isGenerated(change.Path) && !change.Added {
-				work = append(work, change)
-			}
+	isGenerated := w.Generated(ctx)
+	for _, change := range c.Code.Changes {
+		if !w.Settings(ctx).IsQuiet() || !isGenerated(change.Path) || change.Added {
+			continue
+		}
+		hasRecords, err := handofffile.HasUncommittedRecords(ctx, w, change.Path)
+		if err != nil {
+			return nil, err
+		}
+		if !hasRecords {
+			work = append(work, change)
 		}
 	}
 	return work, nil

@@ -13,6 +13,7 @@ import (
 	"git-session/cmd/git-session/internal/importer"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
@@ -123,7 +124,7 @@ func importFile(w *workspace.Workspace, tx *workspace.Tx, file imported) error {
 		if !file.isFollowed {
 			earlier.Brief = new(record.Brief)
 		}
-		if err := cmp.Or(importBrief(w, tx, file, earlier.Brief), importEntries(tx, file)); err != nil {
+		if err := cmp.Or(importBrief(w, tx, file, earlier), importEntries(tx, file)); err != nil {
 			return err
 		}
 	}
@@ -134,10 +135,13 @@ func importFile(w *workspace.Workspace, tx *workspace.Tx, file imported) error {
 }
 
 // importBrief applies what the file has gained and lost since it said earlier.
-func importBrief(w *workspace.Workspace, tx *workspace.Tx, file imported, earlier *record.Brief) error {
+func importBrief(w *workspace.Workspace, tx *workspace.Tx, file imported, earlier task.Import) error {
 	current := tx.State.Brief()
-	brief := current.Without(earlier.Without(&file.Brief))
-	brief.Merge(file.Brief.Without(earlier))
+	brief := current.Without(earlier.Brief.Without(&file.Brief))
+	brief.Merge(file.Brief.Without(earlier.Brief))
+	if brief.Goal == "" && current.Goal != "" {
+		brief.Goal = earlier.ReplacedGoal
+	}
 	source := file.source
 	if !file.IsBrief { // a handoff that names a constraint is not what the brief was read from
 		source.Blob = ""

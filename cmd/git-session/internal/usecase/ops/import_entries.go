@@ -179,6 +179,12 @@ func importItem(tx *workspace.Tx, r record.Record) error {
 	current := item.Current()
 	isUsers := len(item.Changes) > 0 && current.Source == nil
 	isOpen := item.Recorded() == task.Todo
+	isFiles := func(known *record.Record) bool {
+		return known.Key == r.Key && known.Source != nil && known.Source.IsSameFile(*r.Source) && !tx.State.IsDropped(known.ID)
+	}
+	if isOpen && r.Kind == record.KindTodo && item.First.Source != nil && !isFiles(item.First) && !slices.ContainsFunc(tx.State.Records, isFiles) {
+		return tx.Add(r) // so that it stays if the other file lets it go
+	}
 	if isUsers || current.Kind == r.Kind || r.Kind == record.KindTodo && (isOpen || !current.Source.IsSameFile(*r.Source)) {
 		tx.Skip(current)
 		return nil

@@ -49,6 +49,9 @@ func itemLine(item packet.Item) string {
 	if item.State == task.Blocked || item.State == task.Skipped {
 		remarks[0] = string(item.State)
 	}
+	if item.Feedback {
+		remarks = append(remarks, "feedback, to be done first")
+	}
 	if item.Criterion {
 		remarks = append(remarks, "a criterion")
 	}

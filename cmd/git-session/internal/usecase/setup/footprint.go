@@ -81,6 +81,9 @@ func unsetMode(ctx context.Context, w *workspace.Workspace, unwanted mode) ([]re
 		return nil, err
 	}
 	lines := footprintLines(ctx, w)
+	if w.Settings(ctx).IsPrivate && unwanted != notesOnly {
+		lines = []report.Line{report.Skip(footprintStep, "still private, by a setting from outside this clone").Hint("for this clone alone: git config session.private false")}
+	}
 	if !w.Settings(ctx).IsQuiet() {
 		err = worktree.ExcludedHandoffs(w.Repo).Set()
 	}

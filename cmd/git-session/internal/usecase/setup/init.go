@@ -42,7 +42,9 @@ func (r InitRequest) IsAboutFootprint() bool { return r.mode() != "" }
 // Admit refuses a request that cannot be carried out, before anything is changed.
 func (r InitRequest) Admit(ctx context.Context, w *workspace.Workspace) error {
 	switch {
-	case r.Remove && (r.Check != "" || r.Here):
+	case r.Remove && r.Here:
+		return fault.Usage("usage", "--here and --remove do not go together").Hint("git config --remove-section session.check.NAME")
+	case r.Remove && r.Check != "":
 		return fault.Usage("usage", "--check and --remove do not go together").Hint("git config --unset session.verify")
 	case r.Remove:
 		return nil
