@@ -78,6 +78,7 @@ install_from() {
 uninstall() {
 	rm -f "$prefix/bin/$program"
 	echo "$extras" | while read -r file _; do rm -f "$prefix/$file"; done
+	rm -rf "${XDG_STATE_HOME:-$HOME/.local/state}/git-session" # the list for --everywhere
 	echo "Removed git-session from $prefix. Repositories keep their records."
 }
 
