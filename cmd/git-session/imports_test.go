@@ -20,15 +20,16 @@ const internal = "cmd/git-session/internal/"
 // rows lists our packages from the top. Each may import only those in lower rows, but a
 // step may import another. A name that ends in a slash stands for the packages in it.
 var rows = [][]string{
-	{"cmd/git-session"}, {"cli"}, {"agent/server"}, {"agent"}, {"usecase/"}, {"step/"}, {"workspace"}, {"report"},
-	{"packet", "journal", "worktree", "runner", "config", "importer", "handoff"},
+	{"cmd/git-session"}, {"cli"}, {"agent/server"}, {"agent"}, {"usecase/"}, {"step/"}, {"workspace"}, {"report", "timeline"},
+	{"packet", "journal", "worktree", "gitinfo", "runner", "config", "importer", "handoff"},
+	{"history"},
 	{"task", "vault", "shell"},
 	{"record", "schema", "secret", "local"}, {"text"}, {"fault"},
 	{"cmd/git-session/docs", "gitnotes"}, {"gitnotes/git", "templates"},
 }
 
 // pure packages reach neither files nor processes, not even through an import.
-var pure = strings.Fields("packet importer handoff task record secret text fault")
+var pure = strings.Fields("timeline packet importer handoff task record secret text fault")
 
 // A source is one of our packages, without its tests.
 type source struct {

@@ -46,7 +46,7 @@ func activitySince(ctx context.Context, w *workspace.Workspace, then moment) (ac
 	touched := slices.Concat(record.Paths(then.Dirty), record.Paths(a.Now.Dirty))
 	if then.Commit != w.Position.Head && w.Position.Head != "" && err == nil {
 		var committed []string
-		committed, err = w.Tree.CommittedHere(ctx, then.Commit)
+		committed, err = w.History().CommittedHere(ctx, then.Commit)
 		touched = append(touched, committed...)
 	}
 	for _, file := range c.Code.Files(changed) {

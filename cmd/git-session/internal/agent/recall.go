@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/step/recall"
 	"git-session/cmd/git-session/internal/text"
-	"git-session/cmd/git-session/internal/worktree"
 	"git-session/gitnotes/git"
 )
 
@@ -43,7 +43,7 @@ func (h *hook) recall(state *turn, files []string) string {
 		return ""
 	}
 	defer workTree.Close()
-	finder := recall.Finder{Read: h.glance.Read, Renames: worktree.KnownRenames(h.own), Files: workTree, Now: h.env.Now()}
+	finder := recall.Finder{Read: h.glance.Read, Renames: history.KnownRenames(h.own), Files: workTree, Now: h.env.Now()}
 	hits, _ := finder.About(files...)
 	lessons, more, _ := finder.Standing(hits, maxLessons, maxLessons, func(hit recall.Hit) bool { return hit.Task == state.Task })
 

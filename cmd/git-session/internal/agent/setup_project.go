@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/gitinfo"
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
@@ -190,15 +191,15 @@ func (p *ProjectSetup) store(file *edit, exists bool) error {
 // else stop hiding them. It names those in which an earlier set-up still shows.
 func Conceal(ctx context.Context, w *workspace.Workspace) ([]report.Line, error) {
 	if !w.Settings(ctx).IsPrivate {
-		return nil, worktree.ExcludedAgentFiles(w.Repo).Set()
+		return nil, gitinfo.ExcludedAgentFiles(w.Repo).Set()
 	}
 	var patterns []string
 	for dir := range workspace.WorktreeDirs(w.Repo) {
 		for _, file := range loadOriginals(dir).made() {
-			patterns = append(patterns, worktree.Pattern(file))
+			patterns = append(patterns, gitinfo.Pattern(file))
 		}
 	}
-	if err := worktree.ExcludedAgentFiles(w.Repo).Set(record.Distinct(patterns)...); err != nil {
+	if err := gitinfo.ExcludedAgentFiles(w.Repo).Set(record.Distinct(patterns)...); err != nil {
 		return nil, err
 	}
 	code, err := w.ScanUnread(ctx)

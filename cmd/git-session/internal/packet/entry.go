@@ -63,7 +63,7 @@ type Stored struct {
 
 // briefly returns the entry that the packet shows for a record.
 func briefly(r *record.Record, now time.Time) Entry {
-	e := Entry{ID: r.ID, Kind: string(r.Kind), Text: r.Text, Author: r.Who(), At: r.At, Ago: text.Ago(r.At, now), Detail: detail(r)}
+	e := Entry{ID: r.ID, Kind: string(r.Kind), Text: r.Text, Author: r.Who(), At: r.At, Ago: text.Ago(r.At, now), Detail: Detail(r)}
 	if r.Kind.IsItem() {
 		e.Key = r.Key
 	}
@@ -107,7 +107,8 @@ func orEmpty[T any](list []T) []T {
 	return list
 }
 
-func detail(r *record.Record) string {
+// Detail gives what qualifies a record's text: its reason, evidence, source and cost.
+func Detail(r *record.Record) string {
 	var parts []string
 	add := func(when bool, part string) {
 		if when {

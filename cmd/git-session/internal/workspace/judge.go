@@ -18,7 +18,7 @@ import (
 // network, so it may be used under the lock.
 func (w *Workspace) Sight(ctx context.Context, code *worktree.Scan) *worktree.Sight {
 	if w.sight == nil || w.sight.Content != code.Content {
-		w.sight = w.History().SightOfWorkTree(ctx, code, w.Position.Head, w.Journal.IsLocal)
+		w.sight = w.Tree.SightOfWorkTree(ctx, code, w.Position.Head, w.Journal.IsLocal)
 	}
 	return w.sight
 }
@@ -34,7 +34,7 @@ func (w *Workspace) JudgeAt(ctx context.Context, state *task.State, commit, bran
 	if err != nil {
 		return nil, err
 	}
-	return w.judge(ctx, state, w.History().SightOfCommit(ctx, content, commit), branch)
+	return w.judge(ctx, state, w.Tree.SightOfCommit(ctx, content, commit), branch)
 }
 
 func (w *Workspace) judge(ctx context.Context, state *task.State, sight task.Sight, branch string) (*task.Judge, error) {

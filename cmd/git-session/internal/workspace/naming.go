@@ -150,7 +150,7 @@ func (n namer) isMergedHere(ctx context.Context, name string, branches map[strin
 
 // TaskOfCommit returns the task that HEAD's trailers name, else the handoff file, else "".
 func TaskOfCommit(ctx context.Context, w *Workspace) (string, error) {
-	message, err := w.Tree.Message(ctx, w.Position.Head)
+	message, err := w.History().Message(ctx, w.Position.Head)
 	if err != nil {
 		return "", err
 	}
@@ -163,7 +163,7 @@ func TaskOfCommit(ctx context.Context, w *Workspace) (string, error) {
 }
 
 func (n namer) underEarlierName(ctx context.Context) (naming, error) {
-	for _, branch := range n.w.Tree.EarlierNames(ctx, n.w.Position.Branch) {
+	for _, branch := range n.w.History().EarlierNames(ctx, n.w.Position.Branch) {
 		if name, err := n.w.TaskOfBranch(ctx, branch); name != "" || err != nil {
 			return naming{task: name, renamedFrom: branch}, err
 		}

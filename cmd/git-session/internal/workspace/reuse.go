@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 // reusesFile keeps, for each branch, the making that was last judged and whether it was a
@@ -47,7 +47,7 @@ func (n namer) giveWay(ctx context.Context, earlier string) (naming, error) {
 // of its name was merged or closed. It goes by the reflog.
 func IsNameReused(ctx context.Context, w *Workspace, name string) (bool, error) {
 	branch := w.Position.Branch
-	made := w.Tree.Making(ctx, branch)
+	made := w.History().Making(ctx, branch)
 	if made.Commit == "" {
 		return false, nil
 	}
@@ -67,7 +67,7 @@ func IsNameReused(ctx context.Context, w *Workspace, name string) (bool, error) 
 	return isReused, err
 }
 
-func (n namer) wasOverAt(ctx context.Context, name string, made worktree.Making) (bool, error) {
+func (n namer) wasOverAt(ctx context.Context, name string, made history.Making) (bool, error) {
 	const recentVisits = 3
 	branch := n.w.Position.Branch
 	state, err := n.w.StateOf(ctx, name)
@@ -90,7 +90,7 @@ func (n namer) wasOverAt(ctx context.Context, name string, made worktree.Making)
 		return true, nil
 	}
 	recorded := state.On(branch)
-	tips := append(record.Limited(n.w.Tree.Departures(ctx)[branch], recentVisits), recorded.LastCommit)
+	tips := append(record.Limited(n.w.History().Departures(ctx)[branch], recentVisits), recorded.LastCommit)
 	merges, err := n.w.History().MergedInto(ctx, made.Commit, tips, generated(ctx, n.w, name))
 	return slices.ContainsFunc(tips, func(tip string) bool {
 		wasFastForwarded := recorded.HasCommitted && tip == recorded.LastCommit && tip != first.Commit

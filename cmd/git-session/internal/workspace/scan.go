@@ -7,6 +7,7 @@ import (
 
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/worktree"
@@ -82,7 +83,7 @@ func generated(ctx context.Context, w *Workspace, taskName string) (contains fun
 // commit is not in this clone.
 func (w *Workspace) EditsSince(ctx context.Context, code *worktree.Scan, commit string, dirty []record.File) (edits []task.Edit, known bool, err error) {
 	committed, err := w.History().Changes(ctx, commit, w.Position.Head)
-	if errors.Is(err, worktree.ErrUnknownCommit) || len(dirty) >= record.MaxFiles {
+	if errors.Is(err, history.ErrUnknownCommit) || len(dirty) >= record.MaxFiles {
 		return nil, false, nil
 	}
 	if err != nil {

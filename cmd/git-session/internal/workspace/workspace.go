@@ -13,6 +13,7 @@ import (
 
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/secret"
@@ -80,7 +81,6 @@ type Workspace struct {
 	named      *naming
 	author     *Identity
 	scanner    *secret.Scanner
-	history    *worktree.History
 	sight      *worktree.Sight
 	survey     *worktree.Survey
 }
@@ -152,9 +152,7 @@ func (w *Workspace) Close() {
 	if w.survey != nil {
 		w.survey.Wait() // leave no git behind
 	}
-	if w.history != nil {
-		w.history.Close()
-	}
+	w.History().Close()
 	// Everything was written before now, so nothing is lost if one of these fails.
 	_ = errors.Join(w.Journal.Close(), w.CloneDir.Close(), w.WorktreeDir.Close(), w.Files.Close())
 }
@@ -175,12 +173,7 @@ func (w *Workspace) ReloadSettings(ctx context.Context) (err error) {
 }
 
 // History answers questions about commits.
-func (w *Workspace) History() *worktree.History {
-	if w.history == nil {
-		w.history = w.Tree.History()
-	}
-	return w.history
-}
+func (w *Workspace) History() *history.Reader { return w.Tree.History }
 
 // Remotes says where the current branch is fetched from and pushed to.
 func (w *Workspace) Remotes() config.Remotes {
@@ -190,9 +183,7 @@ func (w *Workspace) Remotes() config.Remotes {
 // Reposition reads HEAD again, after it may have moved.
 func (w *Workspace) Reposition(ctx context.Context) (err error) {
 	w.sight = nil
-	if w.history != nil {
-		w.history.ForgetPlaces()
-	}
+	w.Tree.ForgetPlaces()
 	w.Position, err = w.Tree.Position(ctx)
 	return err
 }

@@ -3,20 +3,8 @@ package worktree
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 )
-
-// EarlierNames returns the names that a branch had before "git branch -m", the latest first.
-func (t *Tree) EarlierNames(ctx context.Context, branch string) (names []string) {
-	for _, m := range slices.Backward(t.moves(ctx, t.repo.CommonDir, "refs/heads/"+branch)) {
-		if rest, isRename := strings.CutPrefix(m.message, "Branch: renamed refs/heads/"); isRename {
-			name, _, _ := strings.Cut(rest, " ")
-			names = append(names, name)
-		}
-	}
-	return names
-}
 
 // DefaultBranch returns the name of a remote's main branch, and the ref that best
 // tells where it is. Both are empty if there is no telling.

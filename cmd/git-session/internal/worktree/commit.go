@@ -88,7 +88,7 @@ func (t *Tree) commitInstead(ctx context.Context, plan CommitPlan) error {
 	stageAll := func(command func(...string) *git.Command) error {
 		return cmp.Or(stage(ctx, command, others), command("update-index", "--add", "--cacheinfo", "100644", blob, file.Path).Run(ctx))
 	}
-	if err := scratch.command("read-tree", t.orEmptyTree(position.Head)).Run(ctx); err != nil {
+	if err := scratch.command("read-tree", t.History.OrEmptyTree(position.Head)).Run(ctx); err != nil {
 		return err
 	}
 	if err := stageAll(scratch.command); err != nil {
@@ -146,12 +146,6 @@ func stage(ctx context.Context, command func(...string) *git.Command, changes []
 	return nil
 }
 
-// Message returns a commit's message.
-func (t *Tree) Message(ctx context.Context, commit string) (string, error) {
-	out, err := t.repo.Command(logArgs("--format=%B", "--max-count=1", commit, "--")...).Text(ctx)
-	return strings.TrimSuffix(out, "\x00"), err
-}
-
 // FileAt returns a file's content in a commit, and whether it is there.
 func (t *Tree) FileAt(ctx context.Context, commit, file string) (content string, found bool, err error) {
 	blob, err := t.blobAt(ctx, commit, file)
@@ -165,7 +159,7 @@ func (t *Tree) FileAt(ctx context.Context, commit, file string) (content string,
 // blobAt returns "" only if the commit has no such file. Resolving COMMIT:FILE would
 // say the same of a tree that cannot be read.
 func (t *Tree) blobAt(ctx context.Context, commit, file string) (string, error) {
-	out, err := t.repo.Command("ls-tree", "-z", "--full-tree", t.orEmptyTree(commit), "--", file).WithEnv(literalPaths...).Text(ctx)
+	out, err := t.repo.Command("ls-tree", "-z", "--full-tree", t.History.OrEmptyTree(commit), "--", file).WithEnv(literalPaths...).Text(ctx)
 	if meta := strings.Fields(out); len(meta) > 2 { // mode type blob path
 		return meta[2], err
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/gitnotes/git"
 )
@@ -143,13 +144,25 @@ func (t *Tree) CommitContent(ctx context.Context, commit string, isGenerated fun
 	if !git.IsObjectID(commit) {
 		return content, nil
 	}
-	out, err := t.repo.Command("ls-tree", "-r", "-z", "--full-tree", commit).Text(ctx)
-	for _, line := range git.Fields(out) {
+	files, err := t.filesOf(ctx, commit)
+	content.files = files
+	return content, history.UnlessUnknown(t.History.Explain(ctx, err, commit))
+}
+
+func (t *Tree) filesOf(ctx context.Context, commit string) ([]file, error) {
+	out, err := t.repo.Command("ls-tree", "-r", "-z", "--full-tree", t.History.OrEmptyTree(commit)).Text(ctx)
+	return parseFiles(out, 2), err // mode type blob
+}
+
+// parseFiles reads what ls-tree or ls-files lists: three fields, a tab and a path.
+func parseFiles(listing string, blobField int) (files []file) {
+	for _, line := range git.Fields(listing) {
 		meta, path, _ := strings.Cut(line, "\t")
-		f := strings.Fields(meta) // mode type blob
-		content.files = append(content.files, file{path, f[0], f[2]})
+		if fields := strings.Fields(meta); len(fields) == 3 {
+			files = append(files, file{path, fields[0], fields[blobField]})
+		}
 	}
-	return content, unlessUnknown(t.explain(ctx, err, commit))
+	return files
 }
 
 // PathOf returns the only file that has this content, or "".

@@ -21,7 +21,7 @@ func (t *Tree) submoduleID(ctx context.Context, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	scan, err := (&Tree{repo: repo}).Scan(ctx, func(string) bool { return false })
+	scan, err := New(repo, nil, nil).Scan(ctx, func(string) bool { return false })
 	if err != nil || len(scan.Changes) == 0 && len(scan.Dirty()) == 0 {
 		return head, err
 	}

@@ -10,14 +10,13 @@ import (
 
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/vault"
-	"git-session/gitnotes/git"
 )
 
-// places lists the local branches, the remote-tracking ones, the latest stashes and the
+// findPlaces lists the local branches, the remote-tracking ones, the latest stashes and the
 // snapshots, each with the newest first.
-func (h *History) places(ctx context.Context) ([]task.Place, error) {
+func (t *Tree) findPlaces(ctx context.Context) ([]task.Place, error) {
 	const maxStashes = 10
-	out, err := h.repo.Command("for-each-ref", "--sort=-committerdate", "--format=%(objectname) %(refname) %(symref)",
+	out, err := t.repo.Command("for-each-ref", "--sort=-committerdate", "--format=%(objectname) %(refname) %(symref)",
 		"refs/heads/", "refs/remotes/", "refs/stash").Text(ctx)
 	var places []task.Place
 	hasStash := false
@@ -32,52 +31,26 @@ func (h *History) places(ctx context.Context) ([]task.Place, error) {
 	}
 	slices.SortStableFunc(places, func(a, b task.Place) int { return cmp.Compare(a.Kind, b.Kind) })
 	if hasStash && err == nil {
-		out, err = h.repo.Command("rev-list", "--walk-reflogs", "--max-count="+strconv.Itoa(maxStashes), "refs/stash", "--").Text(ctx)
+		out, err = t.repo.Command("rev-list", "--walk-reflogs", "--max-count="+strconv.Itoa(maxStashes), "refs/stash", "--").Text(ctx)
 		for i, id := range strings.Fields(out) {
 			places = append(places, task.Place{Kind: task.InStash, Name: fmt.Sprintf("stash@{%d}", i), ID: id})
 		}
 	}
-	h.snapshots, _ = h.Vault.List() // one that cannot be read holds nothing
-	for _, m := range h.snapshots {
+	t.snapshots, _ = t.Vault.List() // one that cannot be read holds nothing
+	for _, m := range t.snapshots {
 		places = append(places, task.Place{Kind: task.InSnapshot, Name: m.ID, ID: m.ID})
 	}
 	return places, err
 }
 
 // blobInSnapshot gives a file that the snapshot leaves alone as it is here.
-func (h *History) blobInSnapshot(id, path, here string) string {
-	m := h.snapshots[slices.IndexFunc(h.snapshots, func(m *vault.Manifest) bool { return m.ID == id })]
+func (t *Tree) blobInSnapshot(id, path, here string) string {
+	m := t.snapshots[slices.IndexFunc(t.snapshots, func(m *vault.Manifest) bool { return m.ID == id })]
 	if i := slices.IndexFunc(m.Entries, func(e vault.Entry) bool { return e.Path == path }); i >= 0 {
 		return m.Entries[i].Working.ID
 	}
 	return here
 }
 
-// inNoBranch returns those of the commits that neither head nor a branch holds. A shallow
-// clone cannot tell of those that it lacks.
-func (h *History) inNoBranch(ctx context.Context, head string, commits []string) (strays []string, err error) {
-	var present []string
-	for _, commit := range commits {
-		if !git.IsObjectID(commit) {
-			continue
-		}
-		object, err := h.object(ctx, commit)
-		switch {
-		case err != nil:
-			return nil, err
-		case object.id != "":
-			present = append(present, commit)
-		case !h.isShallow():
-			strays = append(strays, commit)
-		}
-	}
-	if len(present) == 0 {
-		return strays, nil
-	}
-	revisions := strings.Join(present, "\n") + "\n"
-	if head != "" {
-		revisions += "^" + head + "\n"
-	}
-	out, err := h.offline("rev-list", "--stdin", "--not", "--branches", "--remotes", "--").WithStdin(strings.NewReader(revisions)).Text(ctx)
-	return append(strays, slices.DeleteFunc(present, func(commit string) bool { return !strings.Contains(out, commit) })...), err
-}
+// ForgetPlaces has branches, stashes and snapshots looked for again.
+func (t *Tree) ForgetPlaces() { t.places = nil }

@@ -58,21 +58,3 @@ func (t *Tree) FetchCommits(ctx context.Context, remote string, refs []string) e
 	}
 	return t.repo.Command(append(args, refs...)...).WithoutHooks().Unattended().Run(ctx)
 }
-
-// HasCommit reports whether this clone has a commit.
-func (t *Tree) HasCommit(ctx context.Context, id string) (bool, error) {
-	err := t.explain(ctx, t.offline("rev-list", "--max-count=1", "--quiet", id, "--").Run(ctx), id)
-	return err == nil, unlessUnknown(err)
-}
-
-// WasAt reports whether a branch's reflog holds a commit.
-func (t *Tree) WasAt(ctx context.Context, branch, commit string) (bool, error) {
-	out, err := t.repo.Command("rev-list", "--walk-reflogs", "refs/heads/"+branch, "--").Text(ctx)
-	return commit != "" && strings.Contains(out, commit), err
-}
-
-// IsPublished reports whether any remote-tracking branch holds a commit.
-func (t *Tree) IsPublished(ctx context.Context, commit string) (bool, error) {
-	out, err := t.repo.Command("rev-list", "--max-count=1", commit, "--not", "--remotes", "--").Text(ctx)
-	return err == nil && out == "", err
-}

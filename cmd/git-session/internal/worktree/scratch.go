@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -60,4 +61,21 @@ func (s *scratch) keepObjects(repo *git.Repository) error {
 		return err
 	}
 	return os.WriteFile(filepath.Join(objects, "info", "alternates"), []byte(filepath.ToSlash(repo.ObjectDir)+"\n"), 0o600)
+}
+
+// TryMerge implements [history.Merger], and leaves no object behind.
+func (t *Tree) TryMerge(ctx context.Context, ours, theirs string) (string, error) {
+	scratch, err := t.newScratch()
+	if err != nil {
+		return "", err
+	}
+	defer scratch.remove()
+	if err := scratch.keepObjects(t.repo); err != nil {
+		return "", err
+	}
+	out, err := scratch.command("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs).Text(ctx)
+	if git.Exited(err, 1) { // there are conflicts
+		err = nil
+	}
+	return out, err
 }

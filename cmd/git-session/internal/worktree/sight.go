@@ -8,16 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/gitnotes/git"
 )
 
 const (
-	// maxSketched is the size above which a file's lines are not read.
-	maxSketched = 2 << 20
-	// maxReach bounds how far back a sight looks for what became of old work.
-	maxReach = 3000
 	// linesDir keeps the lines of files that were uncommitted when an item was finished.
 	// Git has no object of those, and the next item's change begins from them.
 	linesDir     = "lines"
@@ -28,9 +25,9 @@ const (
 // command, and so holds that command's context.
 type Sight struct {
 	*Content
-	ctx     context.Context
-	history *History
-	head    string
+	ctx  context.Context
+	tree *Tree
+	head string
 	// scan is nil for the code of a commit.
 	scan    *Scan
 	isLocal func(*record.Record) bool
@@ -47,21 +44,21 @@ type Sight struct {
 
 // SightOfWorkTree sees the work tree, which is on head. IsLocal tells the records that
 // were written in this clone.
-func (h *History) SightOfWorkTree(ctx context.Context, scan *Scan, head string, isLocal func(*record.Record) bool) *Sight {
-	s := h.SightOfCommit(ctx, scan.Content, head)
+func (t *Tree) SightOfWorkTree(ctx context.Context, scan *Scan, head string, isLocal func(*record.Record) bool) *Sight {
+	s := t.SightOfCommit(ctx, scan.Content, head)
 	s.scan = scan
 	s.isLocal = isLocal
 	return s
 }
 
 // SightOfCommit sees the content of a commit.
-func (h *History) SightOfCommit(ctx context.Context, content *Content, commit string) *Sight {
+func (t *Tree) SightOfCommit(ctx context.Context, content *Content, commit string) *Sight {
 	return &Sight{
 		Content: content,
 		ctx:     ctx,
-		history: h,
+		tree:    t,
 		head:    commit,
-		log:     func(limit int) ([]task.Commit, error) { return h.withRenames(ctx, commit, limit) },
+		log:     func(limit int) ([]task.Commit, error) { return t.History.WithRenames(ctx, commit, limit) },
 		lines:   make(map[string]task.Lines),
 		strays:  make(map[string][]string),
 	}
@@ -87,25 +84,25 @@ func (s *Sight) Lines(file record.File) task.Lines {
 
 func (s *Sight) readLines(file record.File) task.Lines {
 	if s.scan != nil && s.Blob(file.Path) == file.Blob {
-		if content, ok := s.history.ReadText(file.Path); ok {
+		if content, ok := s.tree.ReadText(file.Path); ok {
 			return task.LinesOf(content)
 		}
 	}
 	if !git.IsObjectID(file.Blob) {
 		return task.Lines{Unreadable: true}
 	}
-	object, err := s.history.object(s.ctx, file.Blob)
+	object, err := s.tree.History.Object(s.ctx, file.Blob)
 	s.note(err)
-	if object.content != nil {
-		return task.LinesOf(object.content)
+	if object.Blob != nil {
+		return task.LinesOf(object.Blob)
 	}
-	kept, err := s.history.dir.Read(linesDir + "/" + file.Blob)
+	kept, err := s.tree.dir.Read(linesDir + "/" + file.Blob)
 	return task.Lines{Hashes: record.Hashes(kept).List(), Unreadable: err != nil}
 }
 
 // ReadText returns a regular file of the work tree, unless it is too large for a sketch.
 func (t *Tree) ReadText(path string) (content []byte, ok bool) {
-	if info, err := os.Lstat(t.path(path)); err != nil || !info.Mode().IsRegular() || info.Size() > maxSketched {
+	if info, err := os.Lstat(t.path(path)); err != nil || !info.Mode().IsRegular() || info.Size() > history.MaxBlob {
 		return nil, false
 	}
 	content, err := os.ReadFile(t.path(path))
@@ -115,7 +112,7 @@ func (t *Tree) ReadText(path string) (content []byte, ok bool) {
 // KeepLines saves the lines of uncommitted files, if it can. Without them, the next sketch
 // has fewer lines.
 func (s *Sight) KeepLines(dirty []record.File) {
-	dir := s.history.dir
+	dir := s.tree.dir
 	kept := dir.List(linesDir)
 	wanted := make(map[string]bool)
 	for _, f := range record.Limited(dirty, maxKeptLines/2) {
@@ -137,10 +134,10 @@ func (s *Sight) KeepLines(dirty []record.File) {
 // History implements [task.Sight].
 func (s *Sight) History(reach time.Time) []task.Commit {
 	if s.limit == 0 {
-		s.readHistory(MaxListed)
+		s.readHistory(history.MaxListed)
 	}
-	if last := len(s.commits) - 1; s.limit < maxReach && last >= s.limit && !reach.IsZero() && !s.commits[last].At.Before(reach) {
-		s.readHistory(maxReach)
+	if last := len(s.commits) - 1; s.limit < history.MaxReach && last >= s.limit && !reach.IsZero() && !s.commits[last].At.Before(reach) {
+		s.readHistory(history.MaxReach)
 	}
 	return s.commits
 }
@@ -179,7 +176,7 @@ func (s *Sight) InNoBranch(commits []string) []string {
 	strays, known := s.strays[question]
 	if !known {
 		var err error
-		strays, err = s.history.inNoBranch(s.ctx, s.head, commits)
+		strays, err = s.tree.History.InNoBranch(s.ctx, s.head, commits)
 		s.note(err)
 		s.strays[question] = strays
 	}
@@ -188,14 +185,14 @@ func (s *Sight) InNoBranch(commits []string) []string {
 
 // Places implements [task.Sight].
 func (s *Sight) Places(branch string) []task.Place {
-	if s.history.known == nil {
-		places, err := s.history.places(s.ctx)
+	if s.tree.places == nil {
+		places, err := s.tree.findPlaces(s.ctx)
 		s.note(err)
-		s.history.known = append([]task.Place{}, places...)
+		s.tree.places = append([]task.Place{}, places...)
 	}
 	const others = 24
 	var likely, rest []task.Place
-	for _, p := range s.history.known {
+	for _, p := range s.tree.places {
 		switch {
 		case p.ID == s.head:
 		case p.Kind != task.OnBranch && p.Kind != task.OnRemote, p.Name == branch, strings.HasSuffix(p.Name, "/"+branch):
@@ -210,17 +207,17 @@ func (s *Sight) Places(branch string) []task.Place {
 // BlobAt implements [task.Sight].
 func (s *Sight) BlobAt(place task.Place, path string) string {
 	if place.Kind == task.InSnapshot {
-		return s.history.blobInSnapshot(place.ID, path, s.Blob(path))
+		return s.tree.blobInSnapshot(place.ID, path, s.Blob(path))
 	}
 	revisions := []string{place.ID}
 	if place.Kind == task.InStash {
 		revisions = append(revisions, place.ID+"^3") // its untracked files
 	}
 	for _, revision := range revisions {
-		object, err := s.history.object(s.ctx, revision+":"+path)
+		object, err := s.tree.History.Object(s.ctx, revision+":"+path)
 		s.note(err)
-		if object.id != "" {
-			return object.id
+		if object.ID != "" {
+			return object.ID
 		}
 	}
 	return ""

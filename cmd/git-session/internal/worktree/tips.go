@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/gitnotes/git"
@@ -16,16 +17,16 @@ import (
 // Tips sees the code of many commits with a fixed number of processes. Branches share most of
 // their folders, so each is read once.
 type Tips struct {
-	history     *History
+	tree        *Tree
 	commits     []string
 	isGenerated func(path string) bool
 	folders     map[string][]file // by path and tree id
-	graph       *Graph            // read when first needed
+	graph       *history.Graph    // read when first needed
 }
 
 // Tips returns the reader for these commits.
-func (h *History) Tips(commits []string, isGenerated func(string) bool) *Tips {
-	return &Tips{history: h, commits: commits, isGenerated: isGenerated, folders: make(map[string][]file)}
+func (t *Tree) Tips(commits []string, isGenerated func(string) bool) *Tips {
+	return &Tips{tree: t, commits: commits, isGenerated: isGenerated, folders: make(map[string][]file)}
 }
 
 // Sight returns nil for a commit that this clone lacks.
@@ -35,12 +36,12 @@ func (t *Tips) Sight(ctx context.Context, commit string) (*Sight, error) {
 	}
 	files, err := t.read(ctx, "", commit+"^{tree}")
 	if err != nil {
-		return nil, unlessUnknown(err)
+		return nil, history.UnlessUnknown(err)
 	}
-	s := t.history.SightOfCommit(ctx, &Content{files: files, isGenerated: t.isGenerated}, commit)
+	s := t.tree.SightOfCommit(ctx, &Content{files: files, isGenerated: t.isGenerated}, commit)
 	s.log = func(limit int) (commits []task.Commit, err error) {
 		if t.graph == nil {
-			t.graph, err = t.history.Graph(ctx, t.commits, maxReach+10*len(t.commits), t.history.renameOption())
+			t.graph, err = t.tree.History.GraphWithRenames(ctx, t.commits, history.MaxReach+10*len(t.commits))
 		}
 		return record.Limited(t.graph.From(commit, nil), limit), err
 	}
@@ -52,15 +53,15 @@ func (t *Tips) read(ctx context.Context, prefix, tree string) ([]file, error) {
 	if files, known := t.folders[prefix+tree]; known {
 		return files, nil
 	}
-	found, err := t.history.object(ctx, tree)
-	if found.id == "" || err != nil {
-		return nil, cmp.Or(err, ErrUnknownCommit)
+	found, err := t.tree.History.Object(ctx, tree)
+	if found.ID == "" || err != nil {
+		return nil, cmp.Or(err, history.ErrUnknownCommit)
 	}
 	var parts [][]file
-	for rest := found.tree; len(rest) > 0; {
+	for rest := found.Tree; len(rest) > 0; {
 		header, after, _ := bytes.Cut(rest, []byte{0})
 		mode, name, _ := strings.Cut(string(header), " ")
-		idSize := min(len(found.id)/2, len(after))
+		idSize := min(len(found.ID)/2, len(after))
 		id := hex.EncodeToString(after[:idSize])
 		rest = after[idSize:]
 		part := []file{{prefix + name, strings.Replace(mode, "100664", "100644", 1), id}} // as git reads that old mode

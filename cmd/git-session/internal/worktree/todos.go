@@ -10,20 +10,20 @@ import (
 
 // AddedTodos returns the TODO and FIXME lines that uncommitted work adds. It starts git
 // only if a changed file has one.
-func (h *History) AddedTodos(ctx context.Context, work []Change) (todos []task.CodeTodo, err error) {
+func (t *Tree) AddedTodos(ctx context.Context, work []Change) (todos []task.CodeTodo, err error) {
 	const maxFiles = 100
 	var now []task.CodeTodo
 	old := make(map[string]bool)
 	for _, change := range record.Limited(work, maxFiles) {
-		content, _ := h.ReadText(change.Path)
+		content, _ := t.ReadText(change.Path)
 		found := task.TodosIn(change.Path, content)
 		now = append(now, found...)
 		if change.Head.Exists() && (len(found) > 0 || change.Deleted) { // a deleted file may have been renamed
-			before, err := h.object(ctx, change.Head.ID)
+			before, err := t.History.Object(ctx, change.Head.ID)
 			if err != nil {
 				return nil, err
 			}
-			for _, todo := range task.TodosIn(change.Path, before.content) {
+			for _, todo := range task.TodosIn(change.Path, before.Blob) {
 				old[todo.Text] = true
 			}
 		}

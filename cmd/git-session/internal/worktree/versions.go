@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"git-session/cmd/git-session/internal/vault"
 	"git-session/gitnotes/git"
@@ -15,17 +14,14 @@ import (
 
 // Versions returns a commit's files, by path.
 func (t *Tree) Versions(ctx context.Context, commit string) (map[string]vault.Version, error) {
-	out, err := t.repo.Command("ls-tree", "-r", "-z", "--full-tree", t.orEmptyTree(commit)).Text(ctx)
-	return parseVersions(out, 2), err // mode type blob
+	files, err := t.filesOf(ctx, commit)
+	return versionsOf(files), err
 }
 
-func parseVersions(listing string, idField int) map[string]vault.Version {
-	versions := make(map[string]vault.Version)
-	for _, line := range git.Fields(listing) {
-		meta, path, _ := strings.Cut(line, "\t")
-		if fields := strings.Fields(meta); len(fields) == 3 {
-			versions[path] = vault.Version{Mode: fields[0], ID: fields[idField]}
-		}
+func versionsOf(files []file) map[string]vault.Version {
+	versions := make(map[string]vault.Version, len(files))
+	for _, f := range files {
+		versions[f.path] = vault.Version{Mode: f.mode, ID: f.blob}
 	}
 	return versions
 }
@@ -48,7 +44,7 @@ func (t *Tree) PatchEntries(ctx context.Context, patch []byte) (entries []vault.
 		if err := cmp.Or(applyErr, err); err != nil {
 			return nil, err
 		}
-		states = append(states, parseVersions(out, 1)) // mode blob stage
+		states = append(states, versionsOf(parseFiles(out, 1))) // mode blob stage
 	}
 	before := states[0]
 	after := states[1]

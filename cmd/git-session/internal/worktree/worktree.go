@@ -1,6 +1,5 @@
-// Package worktree looks at a work tree and its history: what is uncommitted,
-// what the files contain, and what happened since a commit. It also makes
-// commits.
+// Package worktree looks at a work tree: what is uncommitted, and what the files
+// contain, there or in a commit. It also makes commits, and pushes them.
 //
 // Looking writes no object and leaves the index alone.
 package worktree
@@ -11,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/vault"
@@ -24,11 +24,16 @@ type Tree struct {
 	dir *local.Dir
 	// Vault holds the clone's snapshots.
 	Vault *vault.Vault
+	// History answers questions about its commits. Close it when done.
+	History *history.Reader
+
+	places    []task.Place      // as findPlaces found them
+	snapshots []*vault.Manifest // as findPlaces found them
 }
 
 // New returns the work tree of repo, which keeps its own files in dir.
 func New(repo *git.Repository, dir *local.Dir, snapshots *vault.Vault) *Tree {
-	return &Tree{repo, dir, snapshots}
+	return &Tree{repo: repo, dir: dir, Vault: snapshots, History: history.NewReader(repo, dir)}
 }
 
 func (t *Tree) path(file string) string {
@@ -93,4 +98,20 @@ func (t *Tree) IsIgnored(ctx context.Context, file string) (bool, error) {
 		return false, nil
 	}
 	return err == nil, err
+}
+
+// CanExclude reports whether a line of info/exclude would hide a file. It does not if git tracks
+// the file, or if a rule with "!" outranks it.
+func (t *Tree) CanExclude(ctx context.Context, file string) (bool, error) {
+	if tracked, err := t.repo.Command("ls-files", "-z", "--", file).WithEnv(literalPaths...).Text(ctx); tracked != "" || err != nil {
+		return false, err
+	}
+	out, err := t.repo.Command("check-ignore", "--verbose", "-z", "--stdin").WithStdin(strings.NewReader("./" + file + "\x00")).Text(ctx)
+	if fields := git.Fields(out); len(fields) > 2 { // the source, its line, the rule and the path
+		return !strings.HasPrefix(fields[2], "!"), nil
+	}
+	if git.Exited(err, 1) {
+		return true, nil
+	}
+	return false, err
 }

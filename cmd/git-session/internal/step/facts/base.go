@@ -78,7 +78,7 @@ func addBase(ctx context.Context, w *workspace.Workspace, f *packet.Facts) error
 	if furthest == "" {
 		return nil
 	}
-	f.Base.Conflicts, f.Base.Certain, err = w.History().Conflicts(ctx, f.Head, furthest)
+	f.Base.Conflicts, f.Base.Certain, err = w.History().Conflicts(ctx, w.Tree, f.Head, furthest)
 	f.Base.Conflicts = slices.DeleteFunc(f.Base.Conflicts, w.Generated(ctx))
 	return err
 }

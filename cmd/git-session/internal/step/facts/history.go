@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/step/rewrite"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 const recentCommits = 5
@@ -44,7 +44,7 @@ func Drift(ctx context.Context, w *workspace.Workspace, state *task.State) (d pa
 	default:
 		return d, nil
 	}
-	if d.Commits, err = w.History().Between(ctx, d.Since, w.Position.Head, worktree.MaxListed); err != nil {
+	if d.Commits, err = w.History().Between(ctx, d.Since, w.Position.Head, history.MaxListed); err != nil {
 		return d, err
 	}
 	isGenerated := w.Generated(ctx)
@@ -52,7 +52,7 @@ func Drift(ctx context.Context, w *workspace.Workspace, state *task.State) (d pa
 		d.Commits[i].Edits = slices.DeleteFunc(d.Commits[i].Edits, func(e task.Edit) bool { return isGenerated(e.Path) })
 	}
 	d.Count = len(d.Commits)
-	if d.Count >= worktree.MaxListed {
+	if d.Count >= history.MaxListed {
 		d.Count, err = w.History().Count(ctx, d.Since, w.Position.Head)
 	}
 	return d, err
@@ -73,7 +73,7 @@ func findHandoff(ctx context.Context, w *workspace.Workspace, state *task.State)
 // stillKept returns the ends that left a file which their author has not committed since.
 func stillKept(ctx context.Context, w *workspace.Workspace, state *task.State) (kept []*record.Record, err error) {
 	for _, end := range state.Kept {
-		commits, err := w.History().Between(ctx, end.Commit, w.Position.Head, worktree.MaxListed)
+		commits, err := w.History().Between(ctx, end.Commit, w.Position.Head, history.MaxListed)
 		if err != nil {
 			return nil, err
 		}

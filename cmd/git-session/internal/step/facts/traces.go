@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/step/snapshot"
@@ -30,7 +31,7 @@ func OwnCommits(ctx context.Context, w *workspace.Workspace, state *task.State, 
 			fork, err = w.History().ForkPoint(ctx, w.Position.Head, []string{"refs/remotes/" + status.Upstream})
 		}
 		if fork != "" && err == nil {
-			commits, err = w.History().Between(ctx, fork, w.Position.Head, worktree.MaxListed)
+			commits, err = w.History().Between(ctx, fork, w.Position.Head, history.MaxListed)
 		}
 		if err != nil {
 			return nil, err
@@ -51,7 +52,7 @@ func OwnCommits(ctx context.Context, w *workspace.Workspace, state *task.State, 
 // AddedTodos returns the first TODO and FIXME lines that uncommitted work adds.
 func AddedTodos(ctx context.Context, w *workspace.Workspace, work []worktree.Change) ([]task.CodeTodo, error) {
 	const maxTodos = 20
-	todos, err := w.History().AddedTodos(ctx, work)
+	todos, err := w.Tree.AddedTodos(ctx, work)
 	todos = record.Limited(todos, maxTodos)
 	for i, todo := range todos {
 		todos[i].Text = text.Shorten(w.Secrets().Mask(todo.Text), 200)
@@ -66,7 +67,7 @@ func addTraces(ctx context.Context, w *workspace.Workspace, f *packet.Facts, cod
 	if f.AddedTodos, err = AddedTodos(ctx, w, code.WorkWithout(f.State.Outputs())); err != nil {
 		return err
 	}
-	stashes, err := w.Tree.StashesOn(ctx, w.Position.Branch)
+	stashes, err := w.History().StashesOn(ctx, w.Position.Branch)
 	for _, stash := range stashes {
 		f.Saved = append(f.Saved, packet.SavedWork{
 			Place: task.Place{Kind: task.InStash, Name: stash.Name},

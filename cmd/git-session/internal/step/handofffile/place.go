@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"git-session/cmd/git-session/internal/gitinfo"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 // Place returns where a task's handoff is to be written. With a quiet footprint, a file that
@@ -24,7 +24,7 @@ func Place(ctx context.Context, w *workspace.Workspace, taskName string) (worksp
 }
 
 func isExcluded(w *workspace.Workspace, place workspace.HandoffPlace) bool {
-	isOurs, _ := worktree.ExcludedHandoffs(w.Repo).Has(worktree.Pattern(place.Path)) // in doubt, the file is left alone
+	isOurs, _ := gitinfo.ExcludedHandoffs(w.Repo).Has(gitinfo.Pattern(place.Path)) // in doubt, the file is left alone
 	return isOurs
 }
 
@@ -36,9 +36,9 @@ func prepare(ctx context.Context, w *workspace.Workspace, taskName string, place
 	case place == aside:
 		return nil
 	case w.Settings(ctx).IsQuiet():
-		return cmp.Or(worktree.ExcludedHandoffs(w.Repo).Add(worktree.Pattern(place.Path)), aside.Dir.Remove(aside.Path))
+		return cmp.Or(gitinfo.ExcludedHandoffs(w.Repo).Add(gitinfo.Pattern(place.Path)), aside.Dir.Remove(aside.Path))
 	}
-	return cmp.Or(worktree.ExcludedHandoffs(w.Repo).Set(), aside.Dir.Remove(aside.Path))
+	return cmp.Or(gitinfo.ExcludedHandoffs(w.Repo).Set(), aside.Dir.Remove(aside.Path))
 }
 
 // MayWrite reports whether the history or the memory file may be written. A quiet footprint

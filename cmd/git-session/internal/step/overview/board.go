@@ -92,7 +92,7 @@ func (b *Board) Judge(ctx context.Context, states []*task.State, visit func(Stan
 	for i, state := range states {
 		commits[i] = commitToJudge(state, homes[i])
 	}
-	tips := b.w.History().Tips(commits, b.w.Generated(ctx))
+	tips := b.w.Tree.Tips(commits, b.w.Generated(ctx))
 	sessions := Sessions(b.w)
 	own := b.w.SessionID()
 	isReader := func(a packet.Activity) bool { return a.Session == own && a.Who == b.w.Identity().Name }

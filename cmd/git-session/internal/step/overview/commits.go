@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 // A Claim is a task with the branch whose commits are its own.
@@ -53,7 +53,7 @@ func Commits(ctx context.Context, w *workspace.Workspace, claims []Claim, since 
 
 // ownersIn gives a task what its branch has that the base lacks, or has only through its
 // merge. The rest of the base goes to the task that was being worked on there.
-func ownersIn(graph *worktree.Graph, claims []Claim, base string, bases []string) map[string]string {
+func ownersIn(graph *history.Graph, claims []Claim, base string, bases []string) map[string]string {
 	arrivals := graph.Arrivals(bases[0])
 	maps.Copy(arrivals, graph.Arrivals(bases[1]))
 	owners := make(map[string]string)

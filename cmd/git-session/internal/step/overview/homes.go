@@ -51,7 +51,7 @@ type locator struct {
 func newLocator(ctx context.Context, w *workspace.Workspace) (*locator, error) {
 	remotes := w.Remotes()
 	branches, err := w.Tree.Branches(ctx, append([]string{remotes.Fetch}, remotes.All...))
-	return &locator{w: w, remotes: remotes, branches: branches, words: remote.Words(w, branches), departures: w.Tree.Departures(ctx)}, err
+	return &locator{w: w, remotes: remotes, branches: branches, words: remote.Words(w, branches), departures: w.History().Departures(ctx)}, err
 }
 
 // Homes returns where the work of each task is, in the same order.

@@ -9,10 +9,10 @@ import (
 
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 // FindMerges fills in the homes whose branch, with commits of its own, is in the default one:
@@ -59,10 +59,10 @@ func FindMerges(ctx context.Context, w *workspace.Workspace, states []*task.Stat
 	return nil
 }
 
-func hasOwnCommits(w *workspace.Workspace, state *task.State, home task.Home, merge worktree.Merge) bool {
+func hasOwnCommits(w *workspace.Workspace, state *task.State, home task.Home, merge history.Merge) bool {
 	hasNotMoved := home.Tip == state.Records[0].Commit
 	if merge.IsOnLine {
-		return state.On(home.Branch).HasCommitted && !hasNotMoved || w.Tree.WasCommittedOn(home.Branch, home.Tip)
+		return state.On(home.Branch).HasCommitted && !hasNotMoved || w.History().WasCommittedOn(home.Branch, home.Tip)
 	}
 	return state.Parent == "" || !hasNotMoved
 }
@@ -71,7 +71,7 @@ func hasOwnCommits(w *workspace.Workspace, state *task.State, home task.Home, me
 // id in the handoff file, and by the task and the session in their trailers.
 func handoffsIn(ctx context.Context, w *workspace.Workspace, tip string) (map[string]string, error) {
 	commits := make(map[string]string)
-	if has, err := w.Tree.HasCommit(ctx, tip); !has || err != nil {
+	if has, err := w.History().HasCommit(ctx, tip); !has || err != nil {
 		return commits, err
 	}
 	messages, messagesErr := w.History().Mentioning(ctx, tip, handoff.IDKey)
@@ -89,7 +89,7 @@ func handoffsIn(ctx context.Context, w *workspace.Workspace, tip string) (map[st
 }
 
 // MergesInto returns, by task, how each one's branch came into the history of a commit.
-func MergesInto(ctx context.Context, w *workspace.Workspace, states []*task.State, commit string) (map[string]worktree.Merge, error) {
+func MergesInto(ctx context.Context, w *workspace.Workspace, states []*task.State, commit string) (map[string]history.Merge, error) {
 	base, _, err := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
 	states = slices.DeleteFunc(slices.Clone(states), func(s *task.State) bool { return s.HomeBranch() == base })
 	if len(states) == 0 || err != nil {
@@ -104,7 +104,7 @@ func MergesInto(ctx context.Context, w *workspace.Workspace, states []*task.Stat
 		tips = append(tips, l.find(state).Tip)
 	}
 	byTip, err := w.History().MergedInto(ctx, commit, tips, w.Generated(ctx))
-	merges := make(map[string]worktree.Merge)
+	merges := make(map[string]history.Merge)
 	for i, state := range states {
 		merges[state.Name] = byTip[tips[i]]
 	}

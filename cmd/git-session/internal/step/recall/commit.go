@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/step/overview"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 // maxAround bounds the commits before one that are read, to tell which a record was made for.
@@ -31,15 +31,15 @@ type inquiry struct {
 	finder   *Finder
 	commit   task.Commit
 	trailers []handoff.Trailers
-	graph    *worktree.Graph
+	graph    *history.Graph
 	// merges say how the candidates' tasks came into the commit's history.
-	merges map[string]worktree.Merge
+	merges map[string]history.Merge
 }
 
 // Behind returns what led to a commit. A record's note is on the commit that was HEAD, so the
 // record belongs to the next: as it was made, or as a rebase or a squash has made it again.
 func (f *Finder) Behind(ctx context.Context, w *workspace.Workspace, id string) (Origin, error) {
-	message, messageErr := w.Tree.Message(ctx, id)
+	message, messageErr := w.History().Message(ctx, id)
 	own, err := w.History().Graph(ctx, []string{id}, 1, "--root", "--diff-merges=first-parent")
 	if err := cmp.Or(messageErr, err); err != nil || len(own.Commits) == 0 {
 		return Origin{Commit: task.Commit{ID: id}}, err

@@ -10,13 +10,13 @@ import (
 	"strings"
 	"time"
 
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 // maxTasksNear is how many tasks may have learnt something while a file happened to be changing.
@@ -27,7 +27,7 @@ const maxTasksNear = 3
 type Finder struct {
 	// Read returns the records on some shelves.
 	Read    func(...journal.Shelf) ([]*record.Record, error)
-	Renames worktree.Renames
+	Renames history.Renames
 	Files   *local.Dir
 	Now     time.Time
 

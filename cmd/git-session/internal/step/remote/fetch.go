@@ -124,7 +124,7 @@ func askBranches(ctx context.Context, tree *worktree.Tree, remote string, watche
 		if !git.IsObjectID(tip) || tip == branch.Tracked {
 			continue
 		}
-		if has, err := tree.HasCommit(ctx, tip); !has && err == nil {
+		if has, err := tree.History.HasCommit(ctx, tip); !has && err == nil {
 			lacking = append(lacking, branch.Ref)
 		}
 	}

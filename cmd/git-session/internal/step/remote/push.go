@@ -76,7 +76,7 @@ func wasRewritten(ctx context.Context, w *workspace.Workspace, t Target) (bool, 
 	if err != nil {
 		return false, err
 	}
-	return w.Tree.WasAt(ctx, t.Branch, pushed)
+	return w.History().WasAt(ctx, t.Branch, pushed)
 }
 
 // Sent gives the lines of Send from what this clone last saw of its remote.
@@ -107,7 +107,7 @@ func Sent(ctx context.Context, w *workspace.Workspace, plan Plan) ([]report.Line
 
 func isPushed(ctx context.Context, w *workspace.Workspace, t Target) (bool, error) {
 	if t.Branch == "" {
-		return w.Tree.IsPublished(ctx, t.Head)
+		return w.History().IsPublished(ctx, t.Head)
 	}
 	branch, err := lastSeen(ctx, w, t.trackingRef())
 	if branch == (seen{}) || err != nil {

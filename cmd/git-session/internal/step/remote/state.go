@@ -58,7 +58,7 @@ func addBranchState(ctx context.Context, w *workspace.Workspace, f *packet.Facts
 		}
 	}
 	if f.Sync.Branch == packet.Diverged {
-		f.Rewritten, err = w.Tree.WasAt(ctx, w.Position.Branch, cmp.Or(branch.Tip, branch.Tracked))
+		f.Rewritten, err = w.History().WasAt(ctx, w.Position.Branch, cmp.Or(branch.Tip, branch.Tracked))
 	}
 	return err
 }

@@ -230,7 +230,7 @@ func (e *ending) correctCommit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	message, messageErr := e.w.Tree.Message(ctx, e.w.Position.Head)
+	message, messageErr := e.w.History().Message(ctx, e.w.Position.Head)
 	instead, _, err := e.withoutKeptText(ctx, generated)
 	if err := cmp.Or(messageErr, err); err != nil {
 		return err

@@ -16,6 +16,7 @@ import (
 	"git-session/cmd/git-session/internal/step/overview"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/timeline"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/templates"
 )
@@ -48,7 +49,7 @@ type Report struct {
 // task are under one with no name.
 type TaskReport struct {
 	TaskSummary
-	Events []packet.Event `json:"events"`
+	Events []timeline.Event `json:"events"`
 }
 
 // MakeReport reports on some repositories.
@@ -120,8 +121,8 @@ func (r *Report) add(ctx context.Context, w *workspace.Workspace, request Report
 	tasks, err := reportTasks(ctx, w, states, within)
 	for _, t := range tasks {
 		t.Current = t.Task == current.Name
-		t.Events = slices.DeleteFunc(t.Events, func(e packet.Event) bool {
-			isResult := e.Kind == packet.Passed || e.Kind == packet.CheckFailed
+		t.Events = slices.DeleteFunc(t.Events, func(e timeline.Event) bool {
+			isResult := e.Kind == timeline.Passed || e.Kind == timeline.CheckFailed
 			return isResult && request.HTML == "" || !isByAuthor(request.Author, e.Author, e.Email)
 		})
 		isOpen := t.Status != task.StatusDone && t.Status != task.StatusAbandoned && t.Task != ""
@@ -166,7 +167,7 @@ func reportTasks(ctx context.Context, w *workspace.Workspace, states []*task.Sta
 	}
 	var claims []overview.Claim
 	err = board.Judge(ctx, stacked, func(s overview.Standing) {
-		tasks = append(tasks, TaskReport{TaskSummary: summarise(w, s), Events: packet.EventsOf(s.Judge, within.holdsRecord)})
+		tasks = append(tasks, TaskReport{TaskSummary: summarise(w, s), Events: timeline.Of(s.Judge, within.holdsRecord)})
 		claims = append(claims, overview.Claim{State: s.State, Home: s.Home})
 	})
 	if err != nil {
@@ -180,16 +181,16 @@ func reportTasks(ctx context.Context, w *workspace.Workspace, states []*task.Sta
 	}
 	commits, err := overview.Commits(ctx, w, claims, cmp.Or(since, startOfDay(w.Env.Now())))
 	unclaimed := TaskSummary{Repository: w.Repo.WorkTree, Waiting: packet.WaitingOf(task.Fold("", nil).AsRecorded(), nil, since), Active: []packet.Activity{}}
-	tasks = append(tasks, TaskReport{TaskSummary: unclaimed, Events: []packet.Event{}})
+	tasks = append(tasks, TaskReport{TaskSummary: unclaimed, Events: []timeline.Event{}})
 	for i := range tasks {
 		t := &tasks[i]
 		for _, c := range slices.Backward(commits[t.Task]) {
 			if within.holds(c.Authored) {
 				c.Subject = w.Secrets().Mask(text.Clean(c.Subject))
-				t.Events = append(t.Events, packet.CommitEvent(c))
+				t.Events = append(t.Events, timeline.OfCommit(c))
 			}
 		}
-		packet.Arrange(t.Events, w.Env.Now().Location())
+		timeline.Arrange(t.Events, w.Env.Now().Location())
 	}
 	return tasks, err
 }
@@ -244,5 +245,5 @@ func (t TaskReport) heading(withRepository bool) string {
 }
 
 func (t TaskReport) hasSeveralAuthors() bool {
-	return slices.ContainsFunc(t.Events, func(e packet.Event) bool { return e.Author != t.Events[0].Author })
+	return slices.ContainsFunc(t.Events, func(e timeline.Event) bool { return e.Author != t.Events[0].Author })
 }

@@ -98,7 +98,7 @@ func parsePlace(w *workspace.Workspace, typed string) (place *Explained, err err
 
 // originOfLine gives an uncommitted line the file's records since the last commit.
 func originOfLine(ctx context.Context, w *workspace.Workspace, finder *recall.Finder, place *Explained, ofFile []*record.Record) (recall.Origin, error) {
-	commit, err := w.Tree.Blame(ctx, place.Path, place.Line)
+	commit, err := w.History().Blame(ctx, place.Path, place.Line)
 	if failed, ok := errors.AsType[*git.Error](err); ok {
 		return recall.Origin{}, fault.Usage("bad-line", "%s", failed.Reason()).Hint("for the whole file: git session why %s", text.Quote(w.Paths.ToUser(place.Path)))
 	}

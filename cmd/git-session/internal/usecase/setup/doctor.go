@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/gitinfo"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
@@ -13,7 +14,6 @@ import (
 	"git-session/cmd/git-session/internal/step/verify"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 // DoctorRequest checks the set-up and the stored records.
@@ -76,7 +76,7 @@ func setUpLines(ctx context.Context, w *workspace.Workspace) []report.Line {
 
 	initialised := w.Repo.Settings.Get(driverKey) != "" && slices.Contains(w.Repo.Settings.All(strings.ToLower(rewriteKey)), journal.Ref)
 	for _, attribute := range attributes(ctx, w) {
-		isSet, _ := worktree.Attributes(w.Repo).Has(attribute) // init reports a file that cannot be read
+		isSet, _ := gitinfo.Attributes(w.Repo).Has(attribute) // init reports a file that cannot be read
 		initialised = initialised && isSet
 	}
 	either(initialised, report.OK("init", "the merge driver and %s are set", rewriteKey),

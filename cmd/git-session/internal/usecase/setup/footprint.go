@@ -5,11 +5,11 @@ import (
 	"context"
 
 	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/gitinfo"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/handofffile"
 	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 const footprintStep = "footprint"
@@ -85,7 +85,7 @@ func unsetMode(ctx context.Context, w *workspace.Workspace, unwanted mode) ([]re
 		lines = []report.Line{report.Skip(footprintStep, "still private, by a setting from outside this clone").Hint("for this clone alone: git config session.private false")}
 	}
 	if !w.Settings(ctx).IsQuiet() {
-		err = worktree.ExcludedHandoffs(w.Repo).Set()
+		err = gitinfo.ExcludedHandoffs(w.Repo).Set()
 	}
 	if len(lines) == 0 && (unwanted != "" || before.IsQuiet()) {
 		lines = append(lines, report.OK(footprintStep, "shared: end commits %s, and pushes the branch and the notes", w.Settings(ctx).HandoffFile))

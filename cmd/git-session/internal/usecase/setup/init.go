@@ -11,12 +11,12 @@ import (
 
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/gitinfo"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/verify"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/cmd/git-session/internal/worktree"
 	"git-session/gitnotes/git"
 )
 
@@ -86,7 +86,7 @@ func configureGit(ctx context.Context, w *workspace.Workspace) (err error) {
 	if !slices.Contains(w.Repo.Settings.All(strings.ToLower(rewriteKey)), journal.Ref) {
 		err = configure(ctx, w, "--add", rewriteKey, journal.Ref)
 	}
-	return cmp.Or(err, configure(ctx, w, driverKey, driverCommand), worktree.Attributes(w.Repo).Set(attributes(ctx, w)...))
+	return cmp.Or(err, configure(ctx, w, driverKey, driverCommand), gitinfo.Attributes(w.Repo).Set(attributes(ctx, w)...))
 }
 
 func configure(ctx context.Context, w *workspace.Workspace, args ...string) error {
@@ -112,7 +112,7 @@ func uninit(ctx context.Context, w *workspace.Workspace, unwanted mode) (*report
 		return report.New(footprint...), configureGit(ctx, w)
 	}
 	result := report.New(report.OK("git", "removed the merge driver and %s; records and checks stay", rewriteKey)).Add(footprint...)
-	return result, cmp.Or(unset(ctx, w, rewriteKey, "^"+regexp.QuoteMeta(journal.Ref)+"$"), unset(ctx, w, driverKey), worktree.Attributes(w.Repo).Set())
+	return result, cmp.Or(unset(ctx, w, rewriteKey, "^"+regexp.QuoteMeta(journal.Ref)+"$"), unset(ctx, w, driverKey), gitinfo.Attributes(w.Repo).Set())
 }
 
 // attributes are none with a quiet footprint, where a merge must not write our block into the
@@ -122,9 +122,9 @@ func attributes(ctx context.Context, w *workspace.Workspace) []string {
 	if settings.IsQuiet() {
 		return nil
 	}
-	lines := []string{strings.ReplaceAll(worktree.Pattern(settings.HandoffFile), config.TaskPlaceholder, "*") + " merge=session"}
+	lines := []string{strings.ReplaceAll(gitinfo.Pattern(settings.HandoffFile), config.TaskPlaceholder, "*") + " merge=session"}
 	if settings.HistoryFile != "" {
-		lines = append(lines, worktree.Pattern(settings.HistoryFile)+" merge=union")
+		lines = append(lines, gitinfo.Pattern(settings.HistoryFile)+" merge=union")
 	}
 	return lines
 }

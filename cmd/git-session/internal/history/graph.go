@@ -1,4 +1,4 @@
-package worktree
+package history
 
 import (
 	"cmp"
@@ -20,7 +20,7 @@ type Graph struct {
 
 // Graph reads the commits that some revisions select, such as a tip and ^base. Commits that
 // this clone lacks are passed over. Options are those of git log.
-func (h *History) Graph(ctx context.Context, revisions []string, limit int, options ...string) (*Graph, error) {
+func (h *Reader) Graph(ctx context.Context, revisions []string, limit int, options ...string) (*Graph, error) {
 	revisions = slices.DeleteFunc(slices.Clone(revisions), func(revision string) bool { return !git.IsObjectID(strings.TrimPrefix(revision, "^")) })
 	g := &Graph{places: make(map[string]int)}
 	if len(revisions) == 0 {
@@ -36,6 +36,11 @@ func (h *History) Graph(ctx context.Context, revisions []string, limit int, opti
 		err = nil
 	}
 	return g, err
+}
+
+// GraphWithRenames is [Reader.Graph] with the renames among the edits.
+func (h *Reader) GraphWithRenames(ctx context.Context, revisions []string, limit int) (*Graph, error) {
+	return h.Graph(ctx, revisions, limit, h.renameOption())
 }
 
 // Has reports whether a commit is in the graph.

@@ -1,34 +1,36 @@
-package packet
+// Package timeline tells what happened in a task, in order and without the bookkeeping. It is pure.
+package timeline
 
 import (
 	"slices"
 	"time"
 
+	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 )
 
-// An EventKind says what happened.
-type EventKind string
+// A Kind says what happened.
+type Kind string
 
 // The things that a timeline tells of. Bookkeeping is not among them.
 const (
-	GoalSet     EventKind = "goal"
-	Finished    EventKind = "done"
-	Decided     EventKind = "decided"
-	Tried       EventKind = "tried"
-	Noted       EventKind = "note"
-	Committed   EventKind = "commit"
-	HandedOff   EventKind = "handoff"
-	Passed      EventKind = "passed"
-	CheckFailed EventKind = "failed"
-	Closed      EventKind = "closed"
+	GoalSet     Kind = "goal"
+	Finished    Kind = "done"
+	Decided     Kind = "decided"
+	Tried       Kind = "tried"
+	Noted       Kind = "note"
+	Committed   Kind = "commit"
+	HandedOff   Kind = "handoff"
+	Passed      Kind = "passed"
+	CheckFailed Kind = "failed"
+	Closed      Kind = "closed"
 )
 
 // An Event is one line of a task's timeline.
 type Event struct {
-	Kind   EventKind `json:"kind"`
+	Kind   Kind      `json:"kind"`
 	ID     string    `json:"id"`
 	At     time.Time `json:"at"`
 	Author string    `json:"author"`
@@ -54,8 +56,8 @@ func (e Event) Line(withAuthor bool) string {
 	return line
 }
 
-// CommitEvent returns the event of a commit.
-func CommitEvent(c task.Commit) Event {
+// OfCommit returns the event of a commit.
+func OfCommit(c task.Commit) Event {
 	return Event{Kind: Committed, ID: c.ID, At: c.Authored, Author: c.Author, Email: c.Email, Text: c.Subject, Detail: record.Short(c.ID)}
 }
 
@@ -67,9 +69,9 @@ func Arrange(events []Event, zone *time.Location) {
 	slices.SortStableFunc(events, func(a, b Event) int { return a.At.Compare(b.At) })
 }
 
-// EventsOf returns what a task's records tell, less what was dropped, replaced or reopened.
+// Of returns what a task's records tell, less what was dropped, replaced or reopened.
 // Of a run of results with one outcome, the first stands for all.
-func EventsOf(j *task.Judge, isWanted func(*record.Record) bool) []Event {
+func Of(j *task.Judge, isWanted func(*record.Record) bool) []Event {
 	events := []Event{}
 	passed := make(map[string]bool) // by command
 	for _, r := range j.State.Records {
@@ -106,21 +108,21 @@ func (e *Event) describe(j *task.Judge, r *record.Record) {
 		if item := j.State.Item(r.Key); !r.IsRecheck() && r.Source == nil && item.Recorded() == task.Done {
 			e.Kind = Finished
 			if standing := j.Item(item); standing.Change == task.Gone {
-				e.Flag = Undone
+				e.Flag = packet.Undone
 			}
 		}
 	case record.KindDecide, record.KindAnswer:
 		if i := slices.IndexFunc(j.State.Decisions, func(d task.Decision) bool { return d.Record == r }); i >= 0 {
 			e.Kind = Decided
 			e.Text = j.State.Decisions[i].Statement()
-			e.Detail = detail(r)
+			e.Detail = packet.Detail(r)
 		}
 	case record.KindHandoff:
 		e.Kind = HandedOff
 	case record.KindVerify:
 		e.Kind = CheckFailed
 		e.Text = r.Result.Command
-		e.Detail = Outcome(r.Result)
+		e.Detail = packet.Outcome(r.Result)
 		if r.Result.Passed() {
 			e.Kind = Passed
 			e.Detail = ""

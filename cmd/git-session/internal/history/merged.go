@@ -1,4 +1,4 @@
-package worktree
+package history
 
 import (
 	"context"
@@ -33,7 +33,7 @@ type mergesInto struct {
 
 // MergedInto finds, with a fixed number of processes, which tips a base holds: by ancestry,
 // or as a squash or a rebase. Answers are kept by the two tips.
-func (h *History) MergedInto(ctx context.Context, base string, tips []string, isGenerated func(string) bool) (map[string]Merge, error) {
+func (h *Reader) MergedInto(ctx context.Context, base string, tips []string, isGenerated func(string) bool) (map[string]Merge, error) {
 	const keptBases = 4
 	cache, _ := local.Load[[]mergesInto](h.dir, mergesFile)
 	known := mergesInto{Base: base, Tips: make(map[string]Merge)}
@@ -46,9 +46,9 @@ func (h *History) MergedInto(ctx context.Context, base string, tips []string, is
 		if _, isKnown := known.Tips[tip]; isKnown || !git.IsObjectID(tip) || !git.IsObjectID(base) {
 			continue
 		}
-		if found, err := h.object(ctx, tip); err != nil {
+		if found, err := h.Object(ctx, tip); err != nil {
 			return nil, err
-		} else if found.id != "" {
+		} else if found.ID != "" {
 			asked = append(asked, tip)
 		}
 	}
@@ -65,7 +65,7 @@ func (h *History) MergedInto(ctx context.Context, base string, tips []string, is
 	return known.Tips, err
 }
 
-func (h *History) findMerges(ctx context.Context, base string, tips []string, isGenerated func(string) bool) (map[string]Merge, error) {
+func (h *Reader) findMerges(ctx context.Context, base string, tips []string, isGenerated func(string) bool) (map[string]Merge, error) {
 	since := []string{base}
 	if len(tips) == 1 {
 		since = append(since, "^"+tips[0])

@@ -1,10 +1,8 @@
-package worktree
+package history
 
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,14 +12,18 @@ import (
 	"git-session/gitnotes/git"
 )
 
-// MaxListed bounds how many commits a question about history reads.
-const MaxListed = 100
+const (
+	// MaxListed bounds how many commits a question about history reads.
+	MaxListed = 100
+	// MaxReach bounds how far back one looks for what became of old work.
+	MaxReach = 3000
+)
 
 // ErrUnknownCommit reports a commit that this clone does not have.
 var ErrUnknownCommit = errors.New("unknown commit")
 
-// unlessUnknown drops the one failure that is an answer.
-func unlessUnknown(err error) error {
+// UnlessUnknown drops the one failure that is an answer.
+func UnlessUnknown(err error) error {
 	if errors.Is(err, ErrUnknownCommit) {
 		return nil
 	}
@@ -30,12 +32,12 @@ func unlessUnknown(err error) error {
 
 // Count returns the number of commits in head and not in base. It is 0 if this clone
 // lacks either.
-func (h *History) Count(ctx context.Context, base, head string) (int, error) {
+func (h *Reader) Count(ctx context.Context, base, head string) (int, error) {
 	count, err := h.count(ctx, base, head)
-	return count, unlessUnknown(err)
+	return count, UnlessUnknown(err)
 }
 
-func (h *History) count(ctx context.Context, base, head string) (int, error) {
+func (h *Reader) count(ctx context.Context, base, head string) (int, error) {
 	if base == head {
 		return 0, nil
 	}
@@ -47,28 +49,28 @@ func (h *History) count(ctx context.Context, base, head string) (int, error) {
 }
 
 // Contains reports whether commit is head or one of its ancestors.
-func (h *History) Contains(ctx context.Context, head, commit string) (bool, error) {
+func (h *Reader) Contains(ctx context.Context, head, commit string) (bool, error) {
 	missing, err := h.count(ctx, head, commit)
-	return err == nil && missing == 0, unlessUnknown(err)
+	return err == nil && missing == 0, UnlessUnknown(err)
 }
 
 // MergeBase returns the best common ancestor, or "" if there is none.
-func (h *History) MergeBase(ctx context.Context, a, b string) (string, error) {
+func (h *Reader) MergeBase(ctx context.Context, a, b string) (string, error) {
 	base, err := h.ask(ctx, []string{a, b}, []string{"merge-base", a, b})
 	if git.Exited(err, 1) {
 		return "", nil
 	}
-	return base, unlessUnknown(err)
+	return base, UnlessUnknown(err)
 }
 
 // Changes returns the files that differ between two commits, with the blob ids
 // that they have in the first. An empty from is the start of history.
-func (h *History) Changes(ctx context.Context, from, to string) ([]record.File, error) {
+func (h *Reader) Changes(ctx context.Context, from, to string) ([]record.File, error) {
 	if from == to {
 		return nil, nil
 	}
-	out, err := h.ask(ctx, []string{h.orEmptyTree(from), h.orEmptyTree(to)},
-		[]string{"diff-tree", "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", h.orEmptyTree(from), h.orEmptyTree(to), "--"})
+	out, err := h.ask(ctx, []string{h.OrEmptyTree(from), h.OrEmptyTree(to)},
+		[]string{"diff-tree", "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", h.OrEmptyTree(from), h.OrEmptyTree(to), "--"})
 	var files []record.File
 	for fields := git.Fields(out); len(fields) >= 2; fields = fields[2:] {
 		f := record.File{Path: fields[1]}
@@ -80,11 +82,12 @@ func (h *History) Changes(ctx context.Context, from, to string) ([]record.File, 
 	return files, err
 }
 
-func (t *Tree) orEmptyTree(commit string) string {
+// OrEmptyTree returns the commit, or the id of the empty tree for none.
+func (h *Reader) OrEmptyTree(commit string) string {
 	switch {
 	case commit != "":
 		return commit
-	case t.repo.ObjectFormat == "sha256":
+	case h.repo.ObjectFormat == "sha256":
 		return "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321"
 	}
 	return "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
@@ -95,7 +98,7 @@ type Message struct{ Commit, Text string }
 
 // Mentioning returns the commits whose messages hold a text, newest first. It
 // looks at the latest maxSearched.
-func (h *History) Mentioning(ctx context.Context, head, text string) ([]Message, error) {
+func (h *Reader) Mentioning(ctx context.Context, head, text string) ([]Message, error) {
 	const maxSearched, maxFound = 200, 40
 	if head == "" {
 		return nil, nil
@@ -110,23 +113,18 @@ func (h *History) Mentioning(ctx context.Context, head, text string) ([]Message,
 
 // Introducing returns the earliest commit since a time that put text into a
 // file, or "".
-func (h *History) Introducing(ctx context.Context, head, file, text string, since time.Time) (string, error) {
+func (h *Reader) Introducing(ctx context.Context, head, file, text string, since time.Time) (string, error) {
 	out, err := h.ask(ctx, []string{head}, logArgs("--format=%H", "--no-patch", "--no-textconv",
 		"--since="+since.Format(time.RFC3339), "-S"+text, head, "--", file))
 	if commits := git.Fields(out); len(commits) > 0 {
 		return commits[len(commits)-1], err
 	}
-	return "", unlessUnknown(err)
-}
-
-func (t *Tree) isShallow() bool {
-	_, err := os.Stat(filepath.Join(t.repo.CommonDir, "shallow"))
-	return err == nil
+	return "", UnlessUnknown(err)
 }
 
 // AddedLines returns the lines with a prefix that the latest commits of a branch's own line
 // added to the files of a glob, the newest first.
-func (h *History) AddedLines(ctx context.Context, tip, glob, prefix string) (added []Message, err error) {
+func (h *Reader) AddedLines(ctx context.Context, tip, glob, prefix string) (added []Message, err error) {
 	out, err := h.remember("added "+tip+glob+prefix, func() (string, error) {
 		out, err := h.offline(logArgs("--format=%x01%H", "--first-parent", "--diff-merges=first-parent", "--patch", "--unified=0", "--no-ext-diff", "--no-textconv",
 			"--max-count=200", tip, "--", ":(glob)"+glob)...).Text(ctx)
@@ -137,9 +135,9 @@ func (h *History) AddedLines(ctx context.Context, tip, glob, prefix string) (add
 				found.WriteString(commit[:strings.IndexAny(commit, "\x00\n")] + " " + prefix + line + "\x00")
 			}
 		}
-		return found.String(), h.explain(ctx, err, tip)
+		return found.String(), h.Explain(ctx, err, tip)
 	})
-	return parseMessages(out), unlessUnknown(err)
+	return parseMessages(out), UnlessUnknown(err)
 }
 
 func parseMessages(out string) (messages []Message) {
@@ -148,4 +146,51 @@ func parseMessages(out string) (messages []Message) {
 		messages = append(messages, Message{id, message})
 	}
 	return messages
+}
+
+// HasCommit reports whether this clone has a commit.
+func (h *Reader) HasCommit(ctx context.Context, id string) (bool, error) {
+	err := h.Explain(ctx, h.offline("rev-list", "--max-count=1", "--quiet", id, "--").Run(ctx), id)
+	return err == nil, UnlessUnknown(err)
+}
+
+// IsPublished reports whether any remote-tracking branch holds a commit.
+func (h *Reader) IsPublished(ctx context.Context, commit string) (bool, error) {
+	out, err := h.repo.Command("rev-list", "--max-count=1", commit, "--not", "--remotes", "--").Text(ctx)
+	return err == nil && out == "", err
+}
+
+// InNoBranch returns those of the commits that neither head nor a branch holds. A shallow
+// clone cannot tell of those that it lacks.
+func (h *Reader) InNoBranch(ctx context.Context, head string, commits []string) (strays []string, err error) {
+	var present []string
+	for _, commit := range commits {
+		if !git.IsObjectID(commit) {
+			continue
+		}
+		object, err := h.Object(ctx, commit)
+		switch {
+		case err != nil:
+			return nil, err
+		case object.ID != "":
+			present = append(present, commit)
+		case !h.isShallow():
+			strays = append(strays, commit)
+		}
+	}
+	if len(present) == 0 {
+		return strays, nil
+	}
+	revisions := strings.Join(present, "\n") + "\n"
+	if head != "" {
+		revisions += "^" + head + "\n"
+	}
+	out, err := h.offline("rev-list", "--stdin", "--not", "--branches", "--remotes", "--").WithStdin(strings.NewReader(revisions)).Text(ctx)
+	return append(strays, slices.DeleteFunc(present, func(commit string) bool { return !strings.Contains(out, commit) })...), err
+}
+
+// Message returns a commit's message.
+func (h *Reader) Message(ctx context.Context, commit string) (string, error) {
+	out, err := h.repo.Command(logArgs("--format=%B", "--max-count=1", commit, "--")...).Text(ctx)
+	return strings.TrimSuffix(out, "\x00"), err
 }

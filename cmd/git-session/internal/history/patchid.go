@@ -1,4 +1,4 @@
-package worktree
+package history
 
 import (
 	"context"
@@ -106,7 +106,7 @@ func (b searchedBranch) matchIn(ids map[string]string) Merge {
 
 // patchIDs hashes what each diff adds and removes. It takes no context lines, since the base
 // may have changed those before a squash.
-func (h *History) patchIDs(ctx context.Context, diffs []string, isGenerated func(string) bool) (map[string]string, error) {
+func (h *Reader) patchIDs(ctx context.Context, diffs []string, isGenerated func(string) bool) (map[string]string, error) {
 	out, err := h.offline("diff-tree", "--stdin", "--always", "--format=%x01", "--patch", "--unified=0", "--full-index", "--no-prefix", "--no-renames").
 		WithConfig("core.quotePath=false").WithStdin(strings.NewReader(strings.Join(diffs, "\n") + "\n")).Text(ctx)
 	ids := make(map[string]string)

@@ -1,4 +1,4 @@
-package worktree
+package history
 
 import (
 	"context"
@@ -18,30 +18,30 @@ func logArgs(args ...string) []string { return slices.Concat(logOptions, args) }
 const commitFormat = "--format=%x01%H%x02%ct%x02%at%x02%an%x02%ae%x02%P%x02%s"
 
 // Recent returns the latest commits up to head, without their edits.
-func (h *History) Recent(ctx context.Context, head string, count int) ([]task.Commit, error) {
+func (h *Reader) Recent(ctx context.Context, head string, count int) ([]task.Commit, error) {
 	return h.log(ctx, "", head, count)
 }
 
 // Between returns the commits in head and not in base, newest first, with their edits. An
 // empty base is the start of history, and one that this clone lacks gives none.
-func (h *History) Between(ctx context.Context, base, head string, limit int) ([]task.Commit, error) {
+func (h *Reader) Between(ctx context.Context, base, head string, limit int) ([]task.Commit, error) {
 	return h.log(ctx, base, head, limit, "--raw", "--no-abbrev", "--root")
 }
 
-// withRenames returns the latest commits with their edits. A first commit has none: in a
+// WithRenames returns the latest commits with their edits. A first commit has none: in a
 // shallow clone it would seem to create every file.
-func (h *History) withRenames(ctx context.Context, head string, limit int) ([]task.Commit, error) {
+func (h *Reader) WithRenames(ctx context.Context, head string, limit int) ([]task.Commit, error) {
 	return h.log(ctx, "", head, limit, "--raw", "--no-abbrev", h.renameOption())
 }
 
-func (h *History) renameOption() string {
+func (h *Reader) renameOption() string {
 	if h.isPartial() { // it may lack the contents to compare
 		return "--find-renames=100%"
 	}
 	return "--find-renames"
 }
 
-func (h *History) log(ctx context.Context, base, head string, limit int, options ...string) ([]task.Commit, error) {
+func (h *Reader) log(ctx context.Context, base, head string, limit int, options ...string) ([]task.Commit, error) {
 	if head == "" || base == head {
 		return nil, nil
 	}
@@ -52,7 +52,7 @@ func (h *History) log(ctx context.Context, base, head string, limit int, options
 		ids = append(ids, base)
 	}
 	out, err := h.ask(ctx, ids, append(args, "--"))
-	return parseCommits(out), unlessUnknown(err)
+	return parseCommits(out), UnlessUnknown(err)
 }
 
 func parseCommits(out string) []task.Commit {

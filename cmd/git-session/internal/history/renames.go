@@ -1,4 +1,4 @@
-package worktree
+package history
 
 import (
 	"context"
@@ -21,19 +21,19 @@ type Renames struct {
 	From map[string][]string `json:"from"`
 }
 
-// KnownRenames returns what the last [History.Renames] found in a worktree.
+// KnownRenames returns what the last [Reader.Renames] found in a worktree.
 func KnownRenames(dir *local.Dir) Renames {
 	known, _ := local.Load[Renames](dir, renamesFile) // a damaged table is built again
 	return known
 }
 
 // Renames brings the table up to a commit. It starts git only if HEAD has moved.
-func (h *History) Renames(ctx context.Context, head string) (Renames, error) {
+func (h *Reader) Renames(ctx context.Context, head string) (Renames, error) {
 	known := KnownRenames(h.dir)
 	if known.Head == head || head == "" {
 		return known, nil
 	}
-	graph, err := h.Graph(ctx, []string{head, "^" + known.Head}, maxReach, h.renameOption())
+	graph, err := h.GraphWithRenames(ctx, []string{head, "^" + known.Head}, MaxReach)
 	if err != nil {
 		return known, err
 	}
@@ -67,8 +67,8 @@ func (r Renames) Names(path string) []string {
 }
 
 // Blame returns the commit that last changed a line, or "" if the line is uncommitted.
-func (t *Tree) Blame(ctx context.Context, path string, line int) (commit string, err error) {
-	out, err := t.repo.Command("blame", "--porcelain", fmt.Sprintf("-L%d,%[1]d", line), "--", path).Text(ctx)
+func (h *Reader) Blame(ctx context.Context, path string, line int) (commit string, err error) {
+	out, err := h.repo.Command("blame", "--porcelain", fmt.Sprintf("-L%d,%[1]d", line), "--", path).Text(ctx)
 	commit, _, _ = strings.Cut(out, " ")
 	return presentBlob(commit), err
 }

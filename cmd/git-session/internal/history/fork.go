@@ -1,4 +1,4 @@
-package worktree
+package history
 
 import (
 	"cmp"
@@ -9,10 +9,15 @@ import (
 	"git-session/gitnotes/git"
 )
 
+// A Merger merges two commits aside, and returns what git merge-tree --name-only -z prints.
+type Merger interface {
+	TryMerge(ctx context.Context, ours, theirs string) (string, error)
+}
+
 // Conflicts returns the files that a merge of two commits would leave in
 // conflict. Before git 2.38, which cannot try a merge, they are the files that
 // both sides changed, and certain is false.
-func (h *History) Conflicts(ctx context.Context, ours, theirs string) (paths []string, certain bool, err error) {
+func (h *Reader) Conflicts(ctx context.Context, merger Merger, ours, theirs string) (paths []string, certain bool, err error) {
 	base, err := h.MergeBase(ctx, ours, theirs)
 	if base == "" || err != nil {
 		return nil, false, err
@@ -20,7 +25,7 @@ func (h *History) Conflicts(ctx context.Context, ours, theirs string) (paths []s
 	ourChanges, ourErr := h.Changes(ctx, base, ours)
 	theirChanges, theirErr := h.Changes(ctx, base, theirs)
 	if err := cmp.Or(ourErr, theirErr); err != nil {
-		return nil, false, unlessUnknown(err)
+		return nil, false, UnlessUnknown(err)
 	}
 	changedHere := make(map[string]bool, len(ourChanges))
 	for _, f := range ourChanges {
@@ -30,31 +35,15 @@ func (h *History) Conflicts(ctx context.Context, ours, theirs string) (paths []s
 	if len(paths) == 0 {
 		return nil, true, nil
 	}
-	out, err := h.remember("conflicts "+ours+theirs, func() (string, error) { return h.tryMerge(ctx, ours, theirs) })
+	out, err := h.remember("conflicts "+ours+theirs, func() (string, error) { return merger.TryMerge(ctx, ours, theirs) })
 	if fields := git.Fields(out); err == nil && len(fields) > 0 {
 		return fields[1:], true, nil // after the id of the merged tree
 	}
 	return paths, false, nil
 }
 
-func (h *History) tryMerge(ctx context.Context, ours, theirs string) (string, error) {
-	scratch, err := h.newScratch()
-	if err != nil {
-		return "", err
-	}
-	defer scratch.remove()
-	if err := scratch.keepObjects(h.repo); err != nil {
-		return "", err
-	}
-	out, err := scratch.command("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs).Text(ctx)
-	if git.Exited(err, 1) { // there are conflicts
-		err = nil
-	}
-	return out, err
-}
-
 // ForkPoint returns the latest commit that head shares with any of the refs, or "".
-func (h *History) ForkPoint(ctx context.Context, head string, refs []string) (latest string, err error) {
+func (h *Reader) ForkPoint(ctx context.Context, head string, refs []string) (latest string, err error) {
 	for _, ref := range refs {
 		tip, refErr := h.repo.Ref(ctx, ref)
 		fork, err := h.MergeBase(ctx, head, tip)

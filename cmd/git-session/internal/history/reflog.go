@@ -1,4 +1,4 @@
-package worktree
+package history
 
 import (
 	"context"
@@ -19,11 +19,11 @@ type Stash struct {
 }
 
 // StashesOn returns the latest stashes that were made on a branch, the newest first.
-func (t *Tree) StashesOn(ctx context.Context, branch string) (stashes []Stash, err error) {
-	if tip, err := t.repo.Ref(ctx, "refs/stash"); tip == "" || err != nil {
+func (h *Reader) StashesOn(ctx context.Context, branch string) (stashes []Stash, err error) {
+	if tip, err := h.repo.Ref(ctx, "refs/stash"); tip == "" || err != nil {
 		return nil, err
 	}
-	out, err := t.repo.Command(logArgs("--walk-reflogs", commitFormat, "--max-count=50", "refs/stash", "--")...).Text(ctx)
+	out, err := h.repo.Command(logArgs("--walk-reflogs", commitFormat, "--max-count=50", "refs/stash", "--")...).Text(ctx)
 	for i, c := range parseCommits(out) {
 		place, message, _ := strings.Cut(c.Subject, ": ") // git does not translate these
 		if place == "WIP on "+branch {
@@ -38,9 +38,9 @@ func (t *Tree) StashesOn(ctx context.Context, branch string) (stashes []Stash, e
 
 // CommittedHere returns the files of the commits that were made in this worktree since
 // HEAD was at a commit. What a pull, a merge or a switch brought is not among them.
-func (t *Tree) CommittedHere(ctx context.Context, since string) (paths []string, err error) {
+func (h *Reader) CommittedHere(ctx context.Context, since string) (paths []string, err error) {
 	format := strings.Replace(commitFormat, "%s", "%gs", 1)
-	out, err := t.repo.Command(logArgs("--walk-reflogs", format, "--raw", "--no-abbrev", "--root", "--max-count=50", "HEAD", "--")...).Text(ctx)
+	out, err := h.repo.Command(logArgs("--walk-reflogs", format, "--raw", "--no-abbrev", "--root", "--max-count=50", "HEAD", "--")...).Text(ctx)
 	for _, entry := range parseCommits(out) {
 		if entry.ID == since {
 			break
@@ -61,10 +61,14 @@ type move struct {
 
 // moves returns a reflog, the oldest first. Every command reads its branch's, so the plain
 // file is read where there is one.
-func (t *Tree) moves(ctx context.Context, gitDir, ref string) (moves []move) {
-	if storage := t.repo.Settings.Get("extensions.refstorage"); storage != "" && storage != "files" {
-		return t.movesThroughGit(ctx, ref)
+func (h *Reader) moves(ctx context.Context, gitDir, ref string) []move {
+	if storage := h.repo.Settings.Get("extensions.refstorage"); storage != "" && storage != "files" {
+		return h.movesThroughGit(ctx, ref)
 	}
+	return movesInFile(gitDir, ref)
+}
+
+func movesInFile(gitDir, ref string) (moves []move) {
 	log, _ := os.ReadFile(filepath.Join(gitDir, "logs", filepath.FromSlash(ref))) // reflogs may be off
 	for line := range strings.Lines(string(log)) {
 		header, message, _ := strings.Cut(strings.TrimSpace(line), "\t")
@@ -75,8 +79,8 @@ func (t *Tree) moves(ctx context.Context, gitDir, ref string) (moves []move) {
 	return moves
 }
 
-func (t *Tree) movesThroughGit(ctx context.Context, ref string) (moves []move) {
-	out, _ := t.repo.Command(logArgs("--walk-reflogs", "--date=unix", "--format=%H %gd %gs", ref, "--")...).Text(ctx) // it may have none
+func (h *Reader) movesThroughGit(ctx context.Context, ref string) (moves []move) {
+	out, _ := h.repo.Command(logArgs("--walk-reflogs", "--date=unix", "--format=%H %gd %gs", ref, "--")...).Text(ctx) // it may have none
 	last := ""
 	for _, entry := range slices.Backward(git.Fields(out)) {
 		if fields := strings.SplitN(entry, " ", 3); len(fields) == 3 {
@@ -95,8 +99,8 @@ type Making struct {
 }
 
 // Making is zero if that is not known, or if the branch is a copy of its namesake on a remote.
-func (t *Tree) Making(ctx context.Context, branch string) Making {
-	for _, m := range slices.Backward(t.moves(ctx, t.repo.CommonDir, "refs/heads/"+branch)) {
+func (h *Reader) Making(ctx context.Context, branch string) Making {
+	for _, m := range slices.Backward(h.moves(ctx, h.repo.CommonDir, "refs/heads/"+branch)) {
 		isMaking := strings.HasPrefix(m.message, "branch: Created from ") || strings.HasPrefix(m.message, "branch: Reset to ")
 		if isMaking && !strings.HasSuffix(m.message, "/"+branch) {
 			return Making{Commit: m.to, At: m.at}
@@ -109,25 +113,38 @@ func (t *Tree) Making(ctx context.Context, branch string) Making {
 
 // WasCommittedOn reports whether a commit was made on a branch in this clone, as far as a
 // plain reflog tells.
-func (t *Tree) WasCommittedOn(branch, commit string) bool {
-	log, _ := os.ReadFile(filepath.Join(t.repo.CommonDir, "logs", "refs", "heads", filepath.FromSlash(branch)))
-	for line := range strings.Lines(string(log)) {
-		if header, message, _ := strings.Cut(line, "\t"); strings.Contains(header, " "+commit+" ") && strings.HasPrefix(message, "commit") {
-			return true
-		}
-	}
-	return false
+func (h *Reader) WasCommittedOn(branch, commit string) bool {
+	return slices.ContainsFunc(movesInFile(h.repo.CommonDir, "refs/heads/"+branch), func(m move) bool {
+		return m.to == commit && strings.HasPrefix(m.message, "commit")
+	})
 }
 
 // Departures returns, by branch, the commits at which this worktree left it, the latest first.
 // They outlive the branch.
-func (t *Tree) Departures(ctx context.Context) map[string][]string {
+func (h *Reader) Departures(ctx context.Context) map[string][]string {
 	departures := make(map[string][]string)
-	for _, m := range slices.Backward(t.moves(ctx, t.repo.GitDir, "HEAD")) {
+	for _, m := range slices.Backward(h.moves(ctx, h.repo.GitDir, "HEAD")) {
 		if rest, isSwitch := strings.CutPrefix(m.message, "checkout: moving from "); isSwitch {
 			branch, _, _ := strings.Cut(rest, " ")
 			departures[branch] = append(departures[branch], m.from)
 		}
 	}
 	return departures
+}
+
+// EarlierNames returns the names that a branch had before "git branch -m", the latest first.
+func (h *Reader) EarlierNames(ctx context.Context, branch string) (names []string) {
+	for _, m := range slices.Backward(h.moves(ctx, h.repo.CommonDir, "refs/heads/"+branch)) {
+		if rest, isRename := strings.CutPrefix(m.message, "Branch: renamed refs/heads/"); isRename {
+			name, _, _ := strings.Cut(rest, " ")
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// WasAt reports whether a branch's reflog holds a commit.
+func (h *Reader) WasAt(ctx context.Context, branch, commit string) (bool, error) {
+	out, err := h.repo.Command("rev-list", "--walk-reflogs", "refs/heads/"+branch, "--").Text(ctx)
+	return commit != "" && strings.Contains(out, commit), err
 }
