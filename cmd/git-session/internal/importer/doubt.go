@@ -82,17 +82,20 @@ func textDoubts(field Field, entry string) bool {
 		}
 	}
 	isHedge := func(words string) bool { return len(wordsOf(words)) <= 3 && nameDoubts(field, words) }
+	hasHedgingRemark := func() bool { return slices.ContainsFunc(remark().FindAllString(first, -1), isHedge) }
 	switch field {
 	case Decided:
 		isAnswered := below != "" && strings.HasSuffix(strings.TrimRight(first, "*_ "), "?")
 		isWeighed := len(wordsOf(first)) <= 5 && below != "" && textDoubts(field, strings.TrimLeft(strings.SplitN(below, "\n", 2)[0], "-*+ "))
-		return !isAnswered && unsettledText().MatchString(first) || isWeighed || len(wordsOf(label)) == 1 && isHedge(label) || slices.ContainsFunc(remark().FindAllString(first, -1), isHedge)
+		isUnsettled := !isAnswered && unsettledText().MatchString(first)
+		hasHedgingLabel := len(wordsOf(label)) == 1 && isHedge(label)
+		return isUnsettled || isWeighed || hasHedgingLabel || hasHedgingRemark()
 	case Completed:
-		return unfinishedText().MatchString(first) || classify(label, near, false).isAnyOf(Todo, Next, Blocked, Questions, Tried) || strings.HasPrefix(label, "next ") ||
-			slices.ContainsFunc(remark().FindAllString(first, -1), isHedge)
+		hasOpenLabel := classify(label, near, false).isAnyOf(Todo, Next, Blocked, Questions, Tried) || strings.HasPrefix(label, "next ")
+		return unfinishedText().MatchString(first) || hasOpenLabel || hasHedgingRemark()
 	case Next:
-		return finishedText().MatchString(first) || finishedLabel().MatchString(label) && !doubtWord().MatchString(label) ||
-			slices.ContainsFunc(remark().FindAllString(first, -1), isHedge)
+		hasFinishedLabel := finishedLabel().MatchString(label) && !doubtWord().MatchString(label)
+		return finishedText().MatchString(first) || hasFinishedLabel || hasHedgingRemark()
 	case Verification:
 		return signOf(first) == Todo || owedCheck().MatchString(first)
 	}

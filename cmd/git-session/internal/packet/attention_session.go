@@ -58,26 +58,8 @@ func (r *review) notEnded() {
 	handoff := r.State.Handoffs.Latest()
 	switch {
 	case r.State.Closed != nil:
-	case len(work) > 0 && r.State.Pause == nil && r.Now.Sub(r.lastActive(work[len(work)-1].Session)) < task.MaxIdle:
-		last := work[len(work)-1]
-		a := ToKnow("not-ended", "git session log --since handoff", "a session of %s may still be at work: it was last active %s, and has made %s",
-			last.Who(), text.Ago(r.lastActive(last.Session), r.Now), text.Count(len(work), "record"))
-		a.MayBeLive = true
-		r.add(a)
 	case len(work) > 0 && r.State.Pause == nil:
-		last := work[len(work)-1]
-		left := []string{text.Count(len(work), "record")}
-		isOthers := func(c task.Commit) bool {
-			return !c.IsBy(last.Email()) || len(c.Edits) == 0 || c.At.Sub(r.lastActive(last.Session)) > task.MaxIdle
-		}
-		if commits := slices.DeleteFunc(slices.Clone(r.Drift.Commits), isOthers); len(commits) > 0 {
-			left = append(left, text.Count(len(commits), "commit"))
-		}
-		if len(r.Uncommitted) > 0 {
-			left = append(left, text.Count(len(r.Uncommitted), "uncommitted file"))
-		}
-		r.add(ToKnow("not-ended", "git session log --since handoff", "a session of %s stopped %s with no end and no pause, leaving %s",
-			last.Who(), text.Ago(r.lastActive(last.Session), r.Now), text.List(left)))
+		r.add(r.openSession(work))
 	case handoff != nil && r.State.End == nil:
 		fix := "git session end"
 		if len(r.Uncommitted) > 0 {
@@ -85,6 +67,31 @@ func (r *review) notEnded() {
 		}
 		r.add(ToFix("end-unfinished", fix, "the end that %s began %s did not finish; its summary and Next are saved", handoff.Who(), text.Ago(handoff.At, r.Now)).ForUser())
 	}
+}
+
+// openSession describes another session that has made records, and neither ended nor paused.
+func (r *review) openSession(work []*record.Record) Attention {
+	const code, fix = "not-ended", "git session log --since handoff"
+	last := work[len(work)-1]
+	active := r.lastActive(last.Session)
+	ago := text.Ago(active, r.Now)
+	records := text.Count(len(work), "record")
+	if r.Now.Sub(active) < task.MaxIdle {
+		a := ToKnow(code, fix, "a session of %s may still be at work: it was last active %s, and has made %s", last.Who(), ago, records)
+		a.MayBeLive = true
+		return a
+	}
+	left := []string{records}
+	isOthers := func(c task.Commit) bool {
+		return !c.IsBy(last.Email()) || len(c.Edits) == 0 || c.At.Sub(active) > task.MaxIdle
+	}
+	if commits := slices.DeleteFunc(slices.Clone(r.Drift.Commits), isOthers); len(commits) > 0 {
+		left = append(left, text.Count(len(commits), "commit"))
+	}
+	if len(r.Uncommitted) > 0 {
+		left = append(left, text.Count(len(r.Uncommitted), "uncommitted file"))
+	}
+	return ToKnow(code, fix, "a session of %s stopped %s with no end and no pause, leaving %s", last.Who(), ago, text.List(left))
 }
 
 func (r *review) workElsewhere() {

@@ -19,6 +19,9 @@ const (
 	StatusAbandoned  Status = "abandoned"
 )
 
+// IsClosed reports whether the task was finished or given up.
+func (s Status) IsClosed() bool { return s == StatusDone || s == StatusAbandoned }
+
 // Status says where the task stands. It is ready for handoff while a finished
 // handoff covers all the recorded work.
 func (j *Judge) Status() Status {

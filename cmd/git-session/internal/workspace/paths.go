@@ -62,6 +62,9 @@ func (p Paths) Absolute(typed string) string {
 // UserDir returns the directory that the user is in.
 func (p Paths) UserDir() string { return filepath.Join(p.top, filepath.FromSlash(p.prefix)) }
 
+// UserFolder returns that directory as a path from the top, or "" for the top itself.
+func (p Paths) UserFolder() string { return strings.TrimSuffix(p.prefix, "/") }
+
 // Open opens a file that the user named.
 func (p Paths) Open(typed string) (*os.File, error) {
 	file, err := os.Open(p.Absolute(typed))

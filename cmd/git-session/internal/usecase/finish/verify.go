@@ -45,7 +45,7 @@ func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) 
 	case len(request.Command) > 0 && len(request.Name) > 0:
 		err = fault.Usage("usage", "verify takes names of checks or a command, not both").Hint("git session verify -- %s", text.CommandLine(request.Command))
 	case len(request.Command) > 0:
-		checks, options = adHoc(request.Command, w.Repo.Prefix)
+		checks, options = adHoc(request.Command, w.Paths.UserFolder())
 	default:
 		checks, err = named(request.Name, c.Verdicts().Runnable(w.Journal.IsLocal))
 	}
@@ -69,14 +69,14 @@ func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) 
 }
 
 // adHoc returns the check for a typed command. Its text says which directory it ran in.
-func adHoc(words []string, prefix string) ([]task.Check, verify.Options) {
+func adHoc(words []string, folder string) ([]task.Check, verify.Options) {
 	argv, isShell := runner.Typed(words)
 	command := text.CommandLine(words)
 	if isShell {
 		command = words[0]
 	}
-	if prefix != "" {
-		command = "cd " + text.Quote(strings.TrimSuffix(prefix, "/")) + " && " + command
+	if folder != "" {
+		command = "cd " + text.Quote(folder) + " && " + command
 	}
 	return []task.Check{{Name: task.AdHoc, Command: command}}, verify.Options{Force: true, Argv: argv}
 }

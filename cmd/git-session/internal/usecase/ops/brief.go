@@ -260,7 +260,7 @@ func briefNotices(ctx context.Context, w *workspace.Workspace, state *task.State
 	if len(others) > 0 {
 		notices = append(notices, report.Notice{Text: "empty in the brief: " + strings.Join(others, ", ")})
 	}
-	if brief := state.Brief(); brief.Dir == "" && w.Repo.Prefix != "" && len(task.Commands(brief)) > 0 {
+	if brief := state.Brief(); brief.Dir == "" && w.Paths.UserFolder() != "" && len(task.Commands(brief)) > 0 {
 		notices = append(notices, report.Notice{Text: "its commands run at the top of the work tree", Fix: "to run them here, name a file of this folder: git session brief --input FILE"})
 	}
 	if pending := w.Trust.Pending(config.ApprovalsForChecks(w.Checks(ctx, state))); len(pending) > 0 {

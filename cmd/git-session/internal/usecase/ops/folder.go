@@ -14,7 +14,7 @@ import (
 // the one in which most of them are found: its folder so far, else the nearest at or above the
 // file that it was read from, or the user.
 func folderOf(w *workspace.Workspace, brief *record.Brief, source *record.Source, earlier *record.Brief) (folder string) {
-	starts := []string{strings.TrimSuffix(w.Repo.Prefix, "/")}
+	starts := []string{w.Paths.UserFolder()}
 	if source != nil {
 		starts = []string{path.Dir(source.Path), starts[0]}
 	}

@@ -125,7 +125,7 @@ func (r *Report) add(ctx context.Context, w *workspace.Workspace, request Report
 			isResult := e.Kind == timeline.Passed || e.Kind == timeline.CheckFailed
 			return isResult && request.HTML == "" || !isByAuthor(request.Author, e.Author, e.Email)
 		})
-		isOpen := t.Status != task.StatusDone && t.Status != task.StatusAbandoned && t.Task != ""
+		isOpen := !t.Status.IsClosed() && t.Task != ""
 		waits := len(t.waitingLines()) > 0 && isByAuthor(request.Author, t.Author)
 		if len(t.Events) > 0 || waits || isOpen && request.HTML != "" && request.Author == "" {
 			r.Tasks = append(r.Tasks, t)

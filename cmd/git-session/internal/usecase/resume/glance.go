@@ -64,14 +64,13 @@ func (g *Glance) String() string {
 			parts = append(parts, part)
 		}
 	}
-	isClosed := g.Status == task.StatusDone || g.Status == task.StatusAbandoned
 	add(g.Empty, "nothing recorded")
-	add(isClosed, "closed")
+	add(g.Status.IsClosed(), "closed")
 	add(g.Status == task.StatusBlocked, "BLOCKED")
 	add(g.Paused, "paused")
 	add(g.Tally.Total > 0, fmt.Sprintf("%d/%d done", g.Tally.Done, g.Tally.Total))
 	add(g.Tally.Undone > 0, fmt.Sprintf("%d %s", g.Tally.Undone, packet.Undone))
 	add(g.Verify != task.None, "verify "+string(g.Verify))
-	add(g.Next != "" && !isClosed, "Next: "+text.Shorten(text.OneLine(g.Next), maxNext))
+	add(g.Next != "" && !g.Status.IsClosed(), "Next: "+text.Shorten(text.OneLine(g.Next), maxNext))
 	return strings.Join(parts, " · ") + "\n"
 }

@@ -19,7 +19,7 @@ const checkStep = "check"
 func initCheck(ctx context.Context, w *workspace.Workspace, request InitRequest) (report.Line, error) {
 	var folder string
 	if request.Here {
-		folder = strings.TrimSuffix(w.Repo.Prefix, "/")
+		folder = w.Paths.UserFolder()
 	}
 	if command := strings.TrimSpace(request.Check); command != "" {
 		return setCheck(ctx, w, command, folder, "")
@@ -63,8 +63,8 @@ func setCheck(ctx context.Context, w *workspace.Workspace, command, folder, rema
 			configure(ctx, w, "--replace-all", key+".paths", folder))
 	}
 	line := report.OK(checkStep, "check: %s%s", shown, remark)
-	if w.Repo.Prefix != "" && remark == "" {
-		line = report.OK(checkStep, "check: %s; it runs at the top of the work tree, not in %s", shown, strings.TrimSuffix(w.Repo.Prefix, "/")).
+	if w.Paths.UserFolder() != "" && remark == "" {
+		line = report.OK(checkStep, "check: %s; it runs at the top of the work tree, not in %s", shown, w.Paths.UserFolder()).
 			Hint("to run it here instead: git config --unset session.verify && " + text.CommandLine([]string{"git", "session", "init", "--here", "--check", shown}))
 	}
 	return line, configure(ctx, w, "session.verify", command)
