@@ -83,7 +83,7 @@ var stems = []wording{
 		"start* a new session, start for next session, start for the next session, prompt for next, prompt for the next, " +
 		"next session prompt, next session start*, まず読む, 続きから, 次回の始め方, セッション開始時, 読む順, 会话启动, " +
 		"新会话, 新對話, 必读文, 必讀文, 阅读顺序, 閱讀順序, 세션 시작 시, 세션 시작 방법, 읽는 순서, 읽을 순서, " +
-		"start of session, 継続方法, kickoff prompt, starter prompt, 開始プロンプト, 启动提示, 시작용, 시작 프롬프트"},
+		"start of session, look next, read next, 継続方法, kickoff prompt, starter prompt, 開始プロンプト, 启动提示, 시작용, 시작 프롬프트"},
 	{Next, "next priorit*, immediate*, do first, first action*, up next, upcoming, next item*, " +
 		"first thing*, 次ステップ, 次アクション, ネクスト, 今後, 下步, 接下来, 接下來, 后续, 後續, 次にやる, 次のステップ, " +
 		"次のアクション, 最優先, 下一步, 다음 단계, 바로 할, 먼저 할, go from here, to do now, first task, path forward, " +
