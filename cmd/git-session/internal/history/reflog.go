@@ -119,14 +119,19 @@ func (h *Reader) WasCommittedOn(branch, commit string) bool {
 	})
 }
 
-// Departures returns, by branch, the commits at which this worktree left it, the latest first.
-// They outlive the branch.
-func (h *Reader) Departures(ctx context.Context) map[string][]string {
-	departures := make(map[string][]string)
+// A Departure is a branch's tip at a time when this worktree left it. It outlives the branch.
+type Departure struct {
+	Tip string
+	At  time.Time
+}
+
+// Departures returns them by branch, the latest first.
+func (h *Reader) Departures(ctx context.Context) map[string][]Departure {
+	departures := make(map[string][]Departure)
 	for _, m := range slices.Backward(h.moves(ctx, h.repo.GitDir, "HEAD")) {
 		if rest, isSwitch := strings.CutPrefix(m.message, "checkout: moving from "); isSwitch {
 			branch, _, _ := strings.Cut(rest, " ")
-			departures[branch] = append(departures[branch], m.from)
+			departures[branch] = append(departures[branch], Departure{Tip: m.from, At: m.at})
 		}
 	}
 	return departures

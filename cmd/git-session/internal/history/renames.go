@@ -38,13 +38,20 @@ func (h *Reader) Renames(ctx context.Context, head string) (Renames, error) {
 		return known, err
 	}
 	known.Head = head
-	known.Add(graph.Commits...)
+	known.add(graph.Commits...)
 	_ = local.Save(h.dir, renamesFile, known) // only a cache
 	return known, nil
 }
 
-// Add notes the renames of some commits.
-func (r *Renames) Add(commits ...task.Commit) {
+// AddUncommitted adds the renames of a work tree's edits to the table, and keeps them.
+func (h *Reader) AddUncommitted(known *Renames, edits task.Commit) {
+	if known.add(edits) {
+		_ = local.Save(h.dir, renamesFile, known) // only a cache
+	}
+}
+
+// add notes the renames of some commits, and reports whether any is new.
+func (r *Renames) add(commits ...task.Commit) (isNew bool) {
 	if r.From == nil {
 		r.From = make(map[string][]string)
 	}
@@ -52,9 +59,11 @@ func (r *Renames) Add(commits ...task.Commit) {
 		for _, edit := range c.Edits {
 			if edit.To != "" && !slices.Contains(r.From[edit.To], edit.Path) {
 				r.From[edit.To] = append(r.From[edit.To], edit.Path)
+				isNew = true
 			}
 		}
 	}
+	return isNew
 }
 
 // Names returns a path, and then all that it was called before.

@@ -136,6 +136,8 @@ func (r *review) stack() {
 	}
 	words := fmt.Sprintf("%s has %s that this branch lacks", base.Ref, text.Count(base.NewCommits, "commit"))
 	switch {
+	case base.Cut != "":
+		r.add(ToKnow("base-moved", base.rebasePastCut(), "%s, and holds %s as other commits", words, r.Ancestors[0].State.Name).ForUser())
 	case len(base.Conflicts) == 0:
 		r.add(ToKnow("base-moved", fix, "%s", words).ForUser())
 	case base.Certain:
@@ -143,6 +145,14 @@ func (r *review) stack() {
 	default:
 		r.add(ToFix("base-moved", fix, "%s, and may conflict in %s", words, text.List(base.Conflicts)).ForUser())
 	}
+}
+
+// rebasePastCut leaves out the parent's commits: a merge would meet their changes twice.
+func (b Base) rebasePastCut() string {
+	if b.Remote != "" {
+		return "git fetch " + text.CommandLine([]string{b.Remote, b.Name}) + " && git rebase --onto FETCH_HEAD " + record.Short(b.Cut)
+	}
+	return "git rebase --onto " + text.Quote(b.Ref) + " " + record.Short(b.Cut)
 }
 
 func (r *review) parentMoved(parent Ancestor) {

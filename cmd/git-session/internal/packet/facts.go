@@ -112,6 +112,8 @@ type Base struct {
 	NewCommits int
 	Conflicts  []string
 	Certain    bool // that Conflicts would conflict, rather than might
+	// Cut is the last commit here of a parent task that the base holds as other commits.
+	Cut string
 }
 
 // A CommittedHandoff is a handoff known only from committed text.

@@ -31,6 +31,8 @@ type Home struct {
 	Remote, Worktree string
 	// MergedAs is the commit that brought it into Base.
 	MergedAs, Base string
+	// IsFormer says that the branch of that name is now a later task's.
+	IsFormer bool
 	// Way is the command that goes there, if there is one.
 	Way string
 }
@@ -91,6 +93,7 @@ func movesHome(r *record.Record, isBound bool) bool {
 type BranchRecord struct {
 	// LastCommit is where it was at the latest record there.
 	LastCommit string
+	LastAt     time.Time
 	// HasCommitted says that an end made a commit on it, and HasPushed that one set out to push it.
 	HasCommitted, HasPushed bool
 }
@@ -102,12 +105,31 @@ func (s *State) On(branch string) (b BranchRecord) {
 			continue
 		}
 		b.LastCommit = cmp.Or(r.Commit, b.LastCommit)
+		b.LastAt = r.At
 		if r.End != nil {
 			b.HasCommitted = b.HasCommitted || r.End.Committed > 0
 			b.HasPushed = b.HasPushed || !r.End.NoPush && !r.End.BranchStays
 		}
 	}
 	return b
+}
+
+// Successor returns, of the bind records of the task's branch, the first that gave the branch to
+// another task after this one's last record there. It is nil if none did.
+func (s *State) Successor(binds []*record.Record) (first *record.Record) {
+	var last *record.Record
+	for _, r := range s.Records {
+		if len(binds) > 0 && r.Branch == binds[0].Branch && r.Kind != record.KindClose {
+			last = r
+		}
+	}
+	for _, bind := range binds {
+		isLater := last != nil && bind.Task != s.Name && record.Compare(bind, last) > 0
+		if isLater && (first == nil || record.Compare(bind, first) < 0) {
+			first = bind
+		}
+	}
+	return first
 }
 
 // HasWork reports whether anyone has said anything of the task, as a hook's save point does not.

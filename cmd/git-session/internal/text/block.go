@@ -13,6 +13,15 @@ func Newline(content string) string {
 	return "\n"
 }
 
+// Body returns what stands between the markers, or "".
+func (b Block) Body(content string) string {
+	_, rest, _ := strings.Cut(content, b.Begin)
+	if body, _, hasEnd := strings.Cut(rest, b.End); hasEnd {
+		return strings.TrimSpace(body)
+	}
+	return ""
+}
+
 func (b Block) split(content string) (before, after string, found bool) {
 	before, rest, hasBegin := strings.Cut(content, b.Begin)
 	_, after, hasEnd := strings.Cut(rest, b.End)

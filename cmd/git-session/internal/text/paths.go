@@ -14,14 +14,11 @@ func NamedPaths(s string, exists func(path string) bool) []string {
 	}
 	var paths []string
 	for word := range strings.FieldsFuncSeq(s, isBreak) {
-		if !strings.ContainsAny(word, "./") {
-			continue
-		}
 		cuts := scriptChanges(word)
 		for start := 0; start < len(cuts)-1; start++ {
 			for end := min(len(cuts)-1, start+maxScriptsInPath); end > start; end-- {
 				path := strings.TrimRight(strings.Trim(word[cuts[start]:cuts[end]], "*@"), ".!?")
-				if strings.ContainsAny(path, "./") && exists(path) {
+				if mayBePath(path) && exists(path) {
 					paths = append(paths, path)
 					start = end - 1
 					break
@@ -30,6 +27,14 @@ func NamedPaths(s string, exists func(path string) bool) []string {
 		}
 	}
 	return paths
+}
+
+// mayBePath passes over plain words, such as "build" and "docs", that a project's folders have
+// as their names. Makefile and LICENSE are none.
+func mayBePath(word string) bool {
+	isCapitals := len(word) > len("API") && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
+	isToolsFile := strings.HasSuffix(word, "file") && word != "file" && word != "profile"
+	return strings.ContainsAny(word, "./") || isCapitals || isToolsFile
 }
 
 // maxScriptsInPath keeps the search linear.

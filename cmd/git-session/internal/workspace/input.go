@@ -90,7 +90,7 @@ func (w *Workspace) acceptValue(value reflect.Value, name string, optional bool)
 	case value.Type() == reflect.TypeFor[Text]():
 		accepted, err = w.acceptText(accepted, "the "+name)
 	case value.Type() == reflect.TypeFor[Path]() && accepted != "":
-		accepted, err = w.Paths.FromTop(accepted)
+		accepted, err = w.acceptPath(accepted)
 		if err == nil {
 			err = w.RefuseSecrets(accepted, "the "+name)
 		}
@@ -100,6 +100,16 @@ func (w *Workspace) acceptValue(value reflect.Value, name string, optional bool)
 	}
 	value.SetString(accepted)
 	return err
+}
+
+// acceptPath takes FILE:LINE, as editors and compilers give a place, for the file.
+func (w *Workspace) acceptPath(typed string) (string, error) {
+	path, err := w.Paths.FromTop(typed)
+	file, lines, hasColon := strings.Cut(path, ":")
+	if hasColon && strings.Trim(lines, "0123456789-:") == "" && !w.Files.Exists(path) && w.Files.Exists(file) {
+		return file, err
+	}
+	return path, err
 }
 
 func emptyField(name string) error {

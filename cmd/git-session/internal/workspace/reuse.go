@@ -90,7 +90,10 @@ func (n namer) wasOverAt(ctx context.Context, name string, made history.Making) 
 		return true, nil
 	}
 	recorded := state.On(branch)
-	tips := append(record.Limited(n.w.History().Departures(ctx)[branch], recentVisits), recorded.LastCommit)
+	tips := []string{recorded.LastCommit}
+	for _, left := range record.Limited(n.w.History().Departures(ctx)[branch], recentVisits) {
+		tips = append(tips, left.Tip)
+	}
 	merges, err := n.w.History().MergedInto(ctx, made.Commit, tips, generated(ctx, n.w, name))
 	return slices.ContainsFunc(tips, func(tip string) bool {
 		wasFastForwarded := recorded.HasCommitted && tip == recorded.LastCommit && tip != first.Commit

@@ -2,6 +2,8 @@ package worktree
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +13,8 @@ import (
 // A Branch is where a branch of one name is, here and on a remote.
 type Branch struct {
 	Tip, Worktree string
+	// IsInLostWorktree says that git has it checked out in a folder that is not there.
+	IsInLostWorktree bool
 	// Tracked is its tip on Remote, as last fetched.
 	Tracked, Remote string
 }
@@ -24,7 +28,7 @@ func (t *Tree) Branches(ctx context.Context, remotes []string) (map[string]Branc
 		tip, rest, _ := strings.Cut(line, " ")
 		ref, path, _ := strings.Cut(rest, " ")
 		if name, isLocal := strings.CutPrefix(ref, "refs/heads/"); isLocal { // these come first
-			branches[name] = Branch{Tip: tip, Worktree: filepath.FromSlash(path)}
+			branches[name] = localBranch(tip, filepath.FromSlash(path))
 		}
 		for rank, remote := range remotes {
 			name, isOnIt := strings.CutPrefix(ref, "refs/remotes/"+remote+"/")
@@ -36,6 +40,16 @@ func (t *Tree) Branches(ctx context.Context, remotes []string) (map[string]Branc
 		}
 	}
 	return branches, err
+}
+
+func localBranch(tip, worktree string) Branch {
+	if worktree == "" {
+		return Branch{Tip: tip}
+	}
+	if _, err := os.Stat(worktree); errors.Is(err, fs.ErrNotExist) {
+		return Branch{Tip: tip, IsInLostWorktree: true}
+	}
+	return Branch{Tip: tip, Worktree: worktree}
 }
 
 // OtherWorktrees returns the paths of the clone's other worktrees that are still there.

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/step/overview"
 	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -78,7 +80,28 @@ func addBase(ctx context.Context, w *workspace.Workspace, f *packet.Facts) error
 	if furthest == "" {
 		return nil
 	}
+	if f.Base.Cut, err = cutFromParent(ctx, w, f, furthest); f.Base.Cut != "" || err != nil {
+		return err
+	}
 	f.Base.Conflicts, f.Base.Certain, err = w.History().Conflicts(ctx, w.Tree, f.Head, furthest)
 	f.Base.Conflicts = slices.DeleteFunc(f.Base.Conflicts, w.Generated(ctx))
 	return err
+}
+
+// cutFromParent returns where the branch left its parent's, if the base has that as a squash
+// or a rebase.
+func cutFromParent(ctx context.Context, w *workspace.Workspace, f *packet.Facts, baseTip string) (string, error) {
+	if len(f.Ancestors) == 0 {
+		return "", nil
+	}
+	homes, err := overview.Homes(ctx, w, []*task.State{f.Ancestors[0].State})
+	if err != nil || homes[0].Life != task.Merged || homes[0].Branch == f.Branch {
+		return "", err
+	}
+	cut, cutErr := w.History().MergeBase(ctx, f.Head, homes[0].Tip)
+	isInBase, err := w.History().Contains(ctx, baseTip, cut)
+	if err := cmp.Or(cutErr, err); isInBase || err != nil {
+		return "", err
+	}
+	return cut, nil
 }

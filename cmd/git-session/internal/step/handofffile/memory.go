@@ -3,51 +3,69 @@ package handofffile
 import (
 	"cmp"
 	"context"
-	"strings"
+	"slices"
 
 	"git-session/cmd/git-session/internal/handoff"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/step/facts"
 	"git-session/cmd/git-session/internal/task"
-	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
-var memoryBlock = text.Block{Begin: "<!-- git-session:memory:begin -->", End: "<!-- git-session:memory:end -->"}
-
 // WriteMemory brings the index of lessons in session.memoryFile up to date, and reports
-// whether that changed the file.
+// whether that changed the file. What was typed in its block is moved out.
 func WriteMemory(ctx context.Context, w *workspace.Workspace, state *task.State) (changed bool, err error) {
 	path := w.Settings(ctx).MemoryFile
 	if mayWrite, err := MayWrite(ctx, w, path); !mayWrite || err != nil {
 		return false, err
 	}
 	content, readErr := Read(w.Files, path)
-	lessons, err := w.Journal.Read(ctx, journal.Memory)
-	if err := cmp.Or(readErr, err); err != nil {
+	records, err := w.Journal.Read(ctx, journal.Memory)
+	file := handoff.MemoryFile(content)
+	lessons := task.Memory(records)
+	if err := cmp.Or(readErr, err); err != nil || len(lessons) == 0 && !file.HasIndex() {
 		return false, err
 	}
-	f := facts.Base(w, state.AsRecorded())
-	f.Memory = task.Memory(lessons)
-	index, err := w.Templates.Render("memory-index", packet.Build(f))
-	if err != nil || len(f.Memory) == 0 && !strings.Contains(content, memoryBlock.Begin) {
+	index, indexErr := renderIndex(w, state, lessons)
+	typed, err := typedInIndex(w, state, file, records)
+	updated := file.With(index, typed)
+	isSame := handoff.Words(updated) == handoff.Words(content) // a formatter's work stays
+	if err := cmp.Or(indexErr, err); isSame || err != nil {
 		return false, err
 	}
-	updated := memoryBlock.Put(content, strings.ReplaceAll(index, "<!-- git-session:", "<!--git-session:")) // no text may pass for a marker
-	if handoff.Words(updated) == handoff.Words(content) {                                                   // a formatter's work stays
-		return false, nil
+	if typed != "" {
+		w.Env.Warn("what was typed inside the block in " + path + " is now below it; git session remember adds a line to the block")
 	}
 	return true, rewrite(ctx, w, path, content, updated)
 }
 
-// IsOnlyMemory reports whether a file is session.memoryFile, and differs from HEAD only in our block.
+func renderIndex(w *workspace.Workspace, state *task.State, lessons []*record.Record) (string, error) {
+	f := facts.Base(w, state.AsRecorded())
+	f.Memory = lessons
+	return w.Templates.Render("memory-index", packet.Build(f))
+}
+
+// typedInIndex returns the lines that no lesson accounts for, not even a dropped one.
+func typedInIndex(w *workspace.Workspace, state *task.State, file handoff.MemoryFile, records []*record.Record) (string, error) {
+	if !file.IsEdited() {
+		return "", nil
+	}
+	ever := slices.DeleteFunc(slices.Clone(records), func(r *record.Record) bool { return r.Kind != record.KindRemember })
+	full, fullErr := renderIndex(w, state, ever)
+	empty, err := renderIndex(w, state, nil)
+	return file.Typed(full, empty), cmp.Or(fullErr, err)
+}
+
+// IsOnlyMemory reports whether a file is session.memoryFile, and differs from HEAD only in what
+// we wrote.
 func IsOnlyMemory(ctx context.Context, w *workspace.Workspace, path string) (bool, error) {
 	if path != w.Settings(ctx).MemoryFile {
 		return false, nil
 	}
-	now, readErr := Read(w.Files, path)
+	content, readErr := Read(w.Files, path)
 	committed, _, err := w.Tree.FileAt(ctx, w.Position.Head, path)
-	around := func(content string) string { return strings.TrimSpace(memoryBlock.Remove(content)) }
-	return strings.Contains(now, memoryBlock.Begin) && around(now) == around(committed), cmp.Or(readErr, err)
+	file := handoff.MemoryFile(content)
+	return file.HasIndex() && !file.IsEdited() && file.Foreign() == handoff.MemoryFile(committed).Foreign(), cmp.Or(readErr, err)
 }

@@ -95,10 +95,11 @@ func (b *Board) Judge(ctx context.Context, states []*task.State, visit func(Stan
 	tips := b.w.Tree.Tips(commits, b.w.Generated(ctx))
 	sessions := Sessions(b.w)
 	own := b.w.SessionID()
+	reader := b.w.LoadSession().Reader(b.w.WorktreeID())
 	isReader := func(a packet.Activity) bool { return a.Session == own && a.Who == b.w.Identity().Name }
 	for i, state := range states {
 		s := Standing{Home: homes[i], Active: slices.DeleteFunc(activeOn(state, sessions, b.w.Env.Now()), isReader)}
-		from := task.Viewpoint{Branch: s.Home.Branch, Base: base}
+		from := task.Viewpoint{Branch: s.Home.Branch, Base: base, Reader: reader}
 		var sight *worktree.Sight
 		if d := b.deskOf(state, s.Home); d != nil {
 			s.Home.Worktree = d.w.Repo.WorkTree
@@ -144,7 +145,7 @@ func (b *Board) deskOf(state *task.State, home task.Home) *desk {
 	for i, d := range b.desks {
 		branch := d.w.Position.Branch
 		isDetachedOnIt := branch == "" && d.state.Name == state.Name && home.Worktree == ""
-		if state.Closed == nil && (branch != "" && branch == home.Branch || isDetachedOnIt) {
+		if state.Closed == nil && !home.IsFormer && (branch != "" && branch == home.Branch || isDetachedOnIt) {
 			return &b.desks[i]
 		}
 	}
@@ -182,11 +183,8 @@ func (d desk) changed(ctx context.Context) ([]string, error) {
 	if fork == "" || d.state.Closed != nil || err != nil {
 		return changed, err
 	}
-	if len(d.state.Records) > 0 {
-		homes := []task.Home{{Branch: d.w.Position.Branch, Tip: d.w.Position.Head}}
-		if err := FindMerges(ctx, d.w, []*task.State{d.state}, homes); homes[0].MergedAs != "" || err != nil {
-			return changed, err
-		}
+	if isMerged, err := IsMergedHere(ctx, d.w, d.state); isMerged || err != nil {
+		return changed, err
 	}
 	committed, err := d.w.History().Changes(ctx, fork, d.w.Position.Head)
 	return slices.DeleteFunc(record.Distinct(changed, record.Paths(committed)), d.w.Generated(ctx)), err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/task"
@@ -44,19 +45,29 @@ type locator struct {
 	remotes  config.Remotes
 	branches map[string]worktree.Branch
 	words    map[string]remote.Word
-	// departures are the tips at which this worktree left each branch, the latest first.
-	departures map[string][]string
+	// departures are those from each branch, the latest first.
+	departures map[string][]history.Departure
+	// binds are the records that bind a task to each branch.
+	binds map[string][]*record.Record
 }
 
-func newLocator(ctx context.Context, w *workspace.Workspace) (*locator, error) {
+func newLocator(ctx context.Context, w *workspace.Workspace, states []*task.State) (*locator, error) {
 	remotes := w.Remotes()
-	branches, err := w.Tree.Branches(ctx, append([]string{remotes.Fetch}, remotes.All...))
-	return &locator{w: w, remotes: remotes, branches: branches, words: remote.Words(w, branches), departures: w.History().Departures(ctx)}, err
+	branches, branchesErr := w.Tree.Branches(ctx, append([]string{remotes.Fetch}, remotes.All...))
+	binds, err := bindsOf(ctx, w, states)
+	return &locator{
+		w:          w,
+		remotes:    remotes,
+		branches:   branches,
+		words:      remote.Words(w, branches),
+		departures: w.History().Departures(ctx),
+		binds:      binds,
+	}, cmp.Or(branchesErr, err)
 }
 
 // Homes returns where the work of each task is, in the same order.
 func Homes(ctx context.Context, w *workspace.Workspace, states []*task.State) (homes []task.Home, err error) {
-	l, err := newLocator(ctx, w)
+	l, err := newLocator(ctx, w, states)
 	if err != nil {
 		return nil, err
 	}
@@ -64,6 +75,9 @@ func Homes(ctx context.Context, w *workspace.Workspace, states []*task.State) (h
 		homes = append(homes, l.find(state))
 	}
 	if err := FindMerges(ctx, w, states, homes); err != nil {
+		return nil, err
+	}
+	if err := l.findFormerMerges(ctx, states, homes); err != nil {
 		return nil, err
 	}
 	for i, state := range states {
@@ -87,7 +101,7 @@ func (l *locator) find(state *task.State) task.Home {
 		home.Tip = l.w.Position.Head
 	}
 	if left := l.departures[name]; home.Tip == "" && len(left) > 0 {
-		home.Tip = left[0]
+		home.Tip = left[0].Tip
 	}
 	home.Tip = cmp.Or(home.Tip, state.On(name).LastCommit)
 	return home
@@ -117,10 +131,12 @@ func (l *locator) wayTo(home task.Home) string {
 	}
 	fetchesAll := slices.ContainsFunc(l.w.Repo.Settings.All("remote."+home.Remote+".fetch"), func(refspec string) bool { return strings.Contains(refspec, "refs/heads/*") })
 	switch {
-	case home.Branch == l.w.Position.Branch || strings.HasPrefix(home.Branch, "-"):
+	case home.Branch == l.w.Position.Branch || home.IsFormer || strings.HasPrefix(home.Branch, "-"):
 		return ""
 	case home.Worktree != "":
 		return "cd " + text.Quote(home.Worktree)
+	case branch.IsInLostWorktree: // pruning that would cut it off, if it was only moved
+		return "git switch --ignore-other-worktrees " + name
 	case branch.Tip != "":
 		return "git switch " + name
 	case home.Life != task.RemoteOnly:

@@ -59,6 +59,16 @@ func FindMerges(ctx context.Context, w *workspace.Workspace, states []*task.Stat
 	return nil
 }
 
+// IsMergedHere reports whether the default branch holds the one that a worktree is on.
+func IsMergedHere(ctx context.Context, w *workspace.Workspace, state *task.State) (bool, error) {
+	if len(state.Records) == 0 {
+		return false, nil
+	}
+	homes := []task.Home{{Branch: w.Position.Branch, Tip: w.Position.Head}}
+	err := FindMerges(ctx, w, []*task.State{state}, homes)
+	return homes[0].MergedAs != "", err
+}
+
 func hasOwnCommits(w *workspace.Workspace, state *task.State, home task.Home, merge history.Merge) bool {
 	hasNotMoved := home.Tip == state.Records[0].Commit
 	if merge.IsOnLine {
@@ -95,18 +105,22 @@ func MergesInto(ctx context.Context, w *workspace.Workspace, states []*task.Stat
 	if len(states) == 0 || err != nil {
 		return nil, err
 	}
-	l, err := newLocator(ctx, w)
+	l, err := newLocator(ctx, w, states)
 	if err != nil {
 		return nil, err
 	}
-	var tips []string
-	for _, state := range states {
-		tips = append(tips, l.find(state).Tip)
+	tips := make([][]string, len(states))
+	for i, state := range states {
+		tips[i] = append(l.formerTips(state), l.find(state).Tip)
 	}
-	byTip, err := w.History().MergedInto(ctx, commit, tips, w.Generated(ctx))
+	byTip, err := w.History().MergedInto(ctx, commit, slices.Concat(tips...), w.Generated(ctx))
 	merges := make(map[string]history.Merge)
 	for i, state := range states {
-		merges[state.Name] = byTip[tips[i]]
+		for _, tip := range tips[i] {
+			if !merges[state.Name].IsWhole && byTip[tip].Commit != "" {
+				merges[state.Name] = byTip[tip]
+			}
+		}
 	}
 	return merges, err
 }

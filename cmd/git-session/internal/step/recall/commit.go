@@ -31,7 +31,10 @@ type inquiry struct {
 	finder   *Finder
 	commit   task.Commit
 	trailers []handoff.Trailers
-	graph    *history.Graph
+	// graph holds the commits before it, and aside those of other branches.
+	graph, aside *history.Graph
+	// tips are those of the branches that the candidates were recorded on.
+	tips map[string]string
 	// merges say how the candidates' tasks came into the commit's history.
 	merges map[string]history.Merge
 }
@@ -107,7 +110,6 @@ func (q *inquiry) candidates(ctx context.Context) ([]*record.Record, error) {
 
 func (q *inquiry) madeFor(ctx context.Context, candidates []*record.Record) (records []*record.Record, err error) {
 	var earlier []*record.Record
-	starts := []string{q.commit.ID}
 	for _, r := range candidates {
 		switch {
 		case r.Kind == record.KindClose || q.namesAnotherTask(r):
@@ -115,13 +117,12 @@ func (q *inquiry) madeFor(ctx context.Context, candidates []*record.Record) (rec
 			records = append(records, r)
 		case r.IsLesson() && q.mayLeadTo(r):
 			earlier = append(earlier, r)
-			starts = append(starts, r.Commit)
 		}
 	}
 	if len(earlier) == 0 {
 		return records, nil
 	}
-	if q.graph, err = q.w.History().Graph(ctx, record.Distinct(starts), maxAround); err != nil {
+	if err := q.readAround(ctx, earlier); err != nil {
 		return nil, err
 	}
 	for _, r := range earlier {
@@ -134,6 +135,29 @@ func (q *inquiry) madeFor(ctx context.Context, candidates []*record.Record) (rec
 		}
 	}
 	return records, nil
+}
+
+// readAround reads the commits before this one and before some records, and apart from those,
+// the ones that the records' branches have gone on to instead.
+func (q *inquiry) readAround(ctx context.Context, records []*record.Record) (err error) {
+	starts := []string{q.commit.ID}
+	aside := []string{"^" + q.commit.ID}
+	q.tips = make(map[string]string)
+	for _, r := range records {
+		starts = append(starts, r.Commit)
+		if _, isKnown := q.tips[r.Branch]; isKnown {
+			continue
+		}
+		if q.tips[r.Branch], err = q.w.Tree.BranchTip(ctx, r.Branch, q.w.Remotes().All); err != nil {
+			return err
+		}
+		aside = append(aside, q.tips[r.Branch])
+	}
+	if q.graph, err = q.w.History().Graph(ctx, record.Distinct(starts), maxAround); err != nil {
+		return err
+	}
+	q.aside, err = q.w.History().Graph(ctx, aside, maxAround)
+	return err
 }
 
 func (q *inquiry) namesAnotherTask(r *record.Record) bool {
@@ -184,28 +208,36 @@ func (q *inquiry) isNextAfter(ctx context.Context, r *record.Record) (bool, erro
 	before := q.graph.From(r.Commit, nil)
 	isBefore := func(c task.Commit) bool { return slices.ContainsFunc(before, c.IsSameWork) }
 	touches := q.touches(r, q.commit)
+	follows := func(c task.Commit) bool {
+		return c.ID != q.commit.ID && r.IsBy(c.Email) && !c.Authored.Before(r.At) && (!touches || q.touches(r, c)) && !isBefore(c)
+	}
 	switch {
-	case isBefore(q.commit):
+	case isBefore(q.commit), q.cameFirstAside(r, follows):
 		return false, nil
+	case touches && q.isOnParent(r) && r.At.After(q.commit.At) && q.tips[r.Branch] != "": // it may be a sibling's
+		return q.w.History().Contains(ctx, q.tips[r.Branch], q.commit.ID)
 	case touches && q.isOnParent(r):
 		return true, nil
 	case !touches && len(before) > 0 && q.touches(r, before[0]): // it is about the commit that it was recorded on
 		return false, nil
 	}
-	for _, c := range q.graph.From(q.commit.ID, nil) {
-		if c.ID != q.commit.ID && r.IsBy(c.Email) && !c.Authored.Before(r.At) && (!touches || q.touches(r, c)) && !isBefore(c) {
-			return false, nil
-		}
+	if slices.ContainsFunc(q.graph.From(q.commit.ID, nil), follows) {
+		return false, nil
 	}
 	if touches || q.namesTaskOf(r) {
 		return true, nil
 	}
 	// Nothing else ties the two, so they have to be on one branch.
-	tip, err := q.w.Tree.BranchTip(ctx, r.Branch, q.w.Remotes().All)
-	if tip == "" || err != nil {
-		return false, err
-	}
-	return q.w.History().Contains(ctx, tip, q.commit.ID)
+	return q.w.History().Contains(ctx, q.tips[r.Branch], q.commit.ID)
+}
+
+// cameFirstAside reports whether a record's branch lacks the commit, in any form, and has an
+// earlier one that follows the record.
+func (q *inquiry) cameFirstAside(r *record.Record, follows func(task.Commit) bool) bool {
+	own := q.aside.From(q.tips[r.Branch], nil)
+	holdsIt := func(c task.Commit) bool { return c.IsSameWork(q.commit) || slices.Contains(c.Parents, q.commit.ID) }
+	cameFirst := func(c task.Commit) bool { return follows(c) && !c.Authored.After(q.commit.Authored) }
+	return !slices.ContainsFunc(own, holdsIt) && slices.ContainsFunc(own, cameFirst)
 }
 
 // mergedTasks returns the tasks that the commit brings in whole, as a squash or a merge does.

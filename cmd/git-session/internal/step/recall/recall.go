@@ -41,6 +41,23 @@ func In(ctx context.Context, w *workspace.Workspace) (*Finder, error) {
 	return &Finder{Read: read, Renames: renames, Files: w.Files, Now: w.Env.Now()}, err
 }
 
+// ForPath is In for a question about a path, which may be a file's new name that no commit has yet.
+func ForPath(ctx context.Context, w *workspace.Workspace, file string) (*Finder, error) {
+	finder, err := In(ctx, w)
+	if err != nil || w.Position.Head == "" || file == "." {
+		return finder, err
+	}
+	if committed, err := w.History().Object(ctx, w.Position.Head+":"+file); committed.ID != "" || err != nil {
+		return finder, err
+	}
+	code, err := w.Scan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w.History().AddUncommitted(&finder.Renames, w.Sight(ctx, code).Uncommitted())
+	return finder, nil
+}
+
 // A closeness says how a record is tied to a file. The lower, the more specific.
 type closeness int
 

@@ -21,7 +21,7 @@ func AddRelated(ctx context.Context, w *workspace.Workspace, p *packet.Packet, f
 		return err
 	}
 	if len(f.Uncommitted) > 0 {
-		finder.Renames.Add(f.Sight.Uncommitted())
+		w.History().AddUncommitted(&finder.Renames, f.Sight.Uncommitted())
 	}
 	var toOpen []string
 	for _, file := range p.Files {

@@ -62,6 +62,8 @@ type Limits struct {
 	NoPush bool
 	// Unverified keeps the branch from the default one.
 	Unverified bool
+	// Merged keeps a branch from being made again where a forge has deleted it.
+	Merged bool
 }
 
 // A Plan says what is to be pushed, and why the rest is not.
@@ -95,6 +97,8 @@ func (t Target) Plan(limits Limits) Plan {
 		return notesOnly(report.Skip(pushStep, "branch not pushed: session.push is notes"))
 	case t.Push == "" || t.Head == "":
 		return notesOnly(report.Skip(pushStep, "branch not pushed: it has no remote or no commit"))
+	case limits.Merged:
+		return notesOnly(report.Skip(pushStep, "branch not pushed: it is merged"))
 	case t.Diversion != "":
 		return notesOnly(report.Skip(pushStep, "branch not pushed: the refspec %s sends it elsewhere", t.Diversion).Hint("git push " + text.Quote(t.Push)))
 	case limits.Unverified && t.RemoteBranch == t.DefaultBranch:

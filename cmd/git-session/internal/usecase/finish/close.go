@@ -68,6 +68,7 @@ func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*
 	}
 	trail.Cover(ctx, w)
 	result.Add(report.OK("close", "%s is closed: %s", c.State.Name, c.State.AsRecorded().Status()))
+	head := w.Position.Head
 	tidied, err := tidy(ctx, w, c, home, commit)
 	if err != nil {
 		return nil, err
@@ -77,9 +78,24 @@ func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*
 		if err := releaseCarried(ctx, w, c.State); err != nil {
 			return nil, err
 		}
-		result.Add(report.Skip("push", "close pushes nothing").Hint("git session end"))
+		result.Add(report.Skip("push", "close pushes nothing").Hint(publishCommand(w, c.State, commit != "", w.Position.Head != head)))
 	}
 	return result, nil
+}
+
+// publishCommand returns what publishes a close. End does that only on the task's own branch,
+// before it is merged: elsewhere it would hand off another task.
+func publishCommand(w *workspace.Workspace, state *task.State, isMerged, hasCommitted bool) string {
+	isOnItsBranch := !isMerged && state.HomeBranch() == w.Position.Branch
+	switch {
+	case isOnItsBranch && w.Env.Task != "":
+		return "git session end --task " + text.Quote(state.Name)
+	case isOnItsBranch:
+		return "git session end"
+	case hasCommitted:
+		return "git push && git session sync"
+	}
+	return "git session sync"
 }
 
 // judgeForClosing judges by the commit that --at names, or else by the work tree.

@@ -9,6 +9,7 @@ import (
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/step/facts"
 	"git-session/cmd/git-session/internal/step/handofffile"
+	"git-session/cmd/git-session/internal/step/overview"
 	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/step/snapshot"
 	"git-session/cmd/git-session/internal/step/verify"
@@ -43,7 +44,9 @@ type situation struct {
 
 	todos []task.CodeTodo
 	// unseen are the handoffs that another conversation has made behind this one's back.
-	unseen   []string
+	unseen []string
+	// isMerged says that the task is closed, and the default branch holds this one.
+	isMerged bool
 	worktree string
 	isLocal  func(*record.Record) bool
 }
@@ -69,6 +72,11 @@ func assess(ctx context.Context, w *workspace.Workspace) (s situation, err error
 		s.edits = handofffile.Unrecorded(state, edits)
 	}
 	s.unseen = unseenHandoffs(w, state)
+	if state.Closed != nil {
+		if s.isMerged, err = overview.IsMergedHere(ctx, w, state); err != nil {
+			return s, err
+		}
+	}
 	return s, s.addTraces(ctx, w)
 }
 
@@ -144,6 +152,7 @@ func makePlan(s situation, request EndRequest) plan {
 	p.limits = remote.Limits{NoPush: request.NoPush, Unverified: request.Unverified != ""}
 	if state.Closed != nil && request.Summary == "" && len(request.Next) == 0 && len(p.work) == 0 {
 		p.onlyPublishes = true
+		p.limits.Merged = s.isMerged
 		p.limits.Unverified = p.limits.Unverified || isClosedUnproven(s.current)
 		return p
 	}

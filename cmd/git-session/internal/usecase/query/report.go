@@ -42,7 +42,8 @@ type Report struct {
 	// Page is the path of the page that was written, if any.
 	Page string `json:"page,omitempty"`
 
-	page string
+	page         string
+	isEverywhere bool
 }
 
 // A TaskReport is how a task stands now, and what happened to it. Commits that belong to no
@@ -54,7 +55,7 @@ type TaskReport struct {
 
 // MakeReport reports on some repositories.
 func MakeReport(ctx context.Context, repositories iter.Seq[*workspace.Workspace], env workspace.Env, request ReportRequest) (*Report, error) {
-	r := &Report{Made: env.Now().Truncate(time.Second), Tasks: []TaskReport{}, Repositories: []string{}}
+	r := &Report{Made: env.Now().Truncate(time.Second), Tasks: []TaskReport{}, Repositories: []string{}, isEverywhere: request.Everywhere}
 	render := func(data *Report) (string, error) { return workspace.RenderBuiltIn(templates.Page, data) }
 	for w := range repositories {
 		if err := r.add(ctx, w, request); err != nil {
@@ -126,7 +127,7 @@ func (r *Report) add(ctx context.Context, w *workspace.Workspace, request Report
 			return isResult && request.HTML == "" || !isByAuthor(request.Author, e.Author, e.Email)
 		})
 		isOpen := !t.Status.IsClosed() && t.Task != ""
-		waits := len(t.waitingLines()) > 0 && isByAuthor(request.Author, t.Author)
+		waits := len(t.waitingLines("")) > 0 && isByAuthor(request.Author, t.Author)
 		if len(t.Events) > 0 || waits || isOpen && request.HTML != "" && request.Author == "" {
 			r.Tasks = append(r.Tasks, t)
 		}
@@ -217,7 +218,7 @@ func (r *Report) String() string {
 		if t.Next != "" && t.BranchState != task.Merged {
 			out.WriteString("  Next: " + text.OneLine(t.Next) + "\n")
 		}
-		for _, line := range t.waitingLines() {
+		for _, line := range t.waitingLines(t.lead(r.isEverywhere)) {
 			out.WriteString("  " + text.OneLine(line) + "\n")
 		}
 	}

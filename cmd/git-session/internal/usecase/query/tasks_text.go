@@ -31,7 +31,7 @@ func (t *Tasks) String() string {
 		}
 		padding := strings.Repeat(" ", widest-text.Width(summary.label()))
 		fmt.Fprintf(&out, "%s %s%s  %s\n", mark, summary.label(), padding, summary.headline())
-		for _, line := range summary.details() {
+		for _, line := range summary.details(summary.lead(t.isEverywhere)) {
 			out.WriteString(strings.Repeat("  ", summary.Depth+2) + text.OneLine(line) + "\n")
 		}
 	}
@@ -46,6 +46,14 @@ func (t *Tasks) String() string {
 		fmt.Fprintf(&out, "  and %s\n", text.Count(more, "other file"))
 	}
 	return strings.TrimPrefix(out.String(), "\n")
+}
+
+// lead returns what stands before a command for the task, whose reader may be in another repository.
+func (s TaskSummary) lead(isEverywhere bool) string {
+	if isEverywhere {
+		return "→ cd " + text.Quote(s.Repository) + " && "
+	}
+	return "→ "
 }
 
 func baseNames(paths []string) []string {
@@ -74,11 +82,11 @@ func (s TaskSummary) headline() string {
 	return fmt.Sprintf("%s %d/%d  %s", s.Tally.Bar(), s.Tally.Settled(), s.Tally.Total, strings.Join(parts, " · "))
 }
 
-func (s TaskSummary) details() (lines []string) {
+func (s TaskSummary) details(lead string) (lines []string) {
 	if s.Next != "" && s.BranchState != task.Merged {
 		lines = append(lines, "Next: "+text.Shorten(s.Next, 200))
 	}
-	lines = append(lines, s.waitingLines()...)
+	lines = append(lines, s.waitingLines(lead)...)
 	var active []string
 	for _, a := range s.Active {
 		active = append(active, a.Who+", "+a.Ago)
@@ -91,7 +99,7 @@ func (s TaskSummary) details() (lines []string) {
 	case s.Worktree != "" && s.Worktree != s.Repository && !isOver:
 		lines = append(lines, strings.TrimSuffix("In "+s.Worktree+"; "+s.Where, "; "))
 	case s.Where != "" && (isOver || s.BranchState == task.RemoteOnly):
-		lines = append(lines, "Its "+s.Where, "→ "+s.Command)
+		lines = append(lines, "Its "+s.Where, lead+s.Command)
 	case s.Where != "":
 		lines = append(lines, "Its "+s.Where)
 	case s.Branch != s.Task && s.Branch != "":
@@ -100,9 +108,9 @@ func (s TaskSummary) details() (lines []string) {
 	return lines
 }
 
-func (s TaskSummary) waitingLines() (lines []string) {
+func (s TaskSummary) waitingLines(lead string) (lines []string) {
 	for _, q := range s.Questions {
-		lines = append(lines, fmt.Sprintf("Waits for an answer: %s (%s)", q.Text, q.Detail), "→ git session answer "+record.Short(q.ID)+` "the ruling"`)
+		lines = append(lines, fmt.Sprintf("Waits for an answer: %s (%s)", q.Text, q.Detail), lead+"git session answer "+record.Short(q.ID)+` "the ruling"`)
 	}
 	for _, e := range s.Blockers {
 		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("Blocked: %s (%s)", e.Text, e.Detail), " ()"))

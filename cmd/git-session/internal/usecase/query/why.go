@@ -54,7 +54,7 @@ func Why(ctx context.Context, w *workspace.Workspace, request WhyRequest) (*Expl
 	if err != nil {
 		return nil, err
 	}
-	finder, err := recall.In(ctx, w)
+	finder, err := recall.ForPath(ctx, w, result.Path)
 	if err != nil {
 		return nil, err
 	}

@@ -82,13 +82,14 @@ func bind(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
 		return err
 	}
 	email := strings.ToLower(w.Identity().Email)
+	previous := cmp.Or(task.Bound(branch, email, binds), branch)
 	own := slices.DeleteFunc(binds, func(r *record.Record) bool { return r.Email() != email })
 	if task.Bound(branch, email, own) == tx.State.Name && !isReused {
 		return nil
 	}
-	if home := tx.State.HomeBranch(); home != "" && home != branch {
+	if home := tx.State.HomeBranch(); home != "" && home != branch && previous != tx.State.Name {
 		w.Env.Hint(fmt.Sprintf("%s is now bound to %s, which was last worked on at %s; to undo that: git session start %s",
-			branch, tx.State.Name, home, text.Quote(branch)))
+			branch, tx.State.Name, home, text.Quote(previous)))
 	}
 	return tx.Add(record.Record{Kind: record.KindBind, Text: branch})
 }
