@@ -92,7 +92,7 @@ func (h *hook) showTrail() (string, error) {
 	branch, _ := h.branch()
 	whole, err := templates.BuiltIn("packet")
 	var shown strings.Builder
-	for _, t := range packet.AbridgedTrails(h.trails().On(branch, nil), h.env.Now()) {
+	for _, t := range packet.AbridgedTrails(h.trails().On([]string{branch}, nil), h.env.Now()) {
 		if err == nil {
 			var part string
 			part, err = whole.RenderPart("trail", t)

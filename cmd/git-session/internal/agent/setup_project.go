@@ -8,14 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"git-session/cmd/git-session/internal/gitinfo"
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
-	"git-session/cmd/git-session/internal/worktree"
 )
 
 // originalsFile keeps what each file held before set-up, in the worktree's git directory.
@@ -67,6 +65,10 @@ func PlanInstall(ctx context.Context, w *workspace.Workspace, names []string, is
 		}
 		if err != nil {
 			return nil, err
+		}
+		if isPrivate && !isPersonal(c.instructions) && !w.Files.Exists(c.instructions) {
+			// Once excluded, what the user adds to it would be hidden, and a pull could overwrite it.
+			changes = slices.DeleteFunc(changes, func(change change) bool { return change.path == c.instructions })
 		}
 		added, err := p.add(c, slices.DeleteFunc(changes, func(change change) bool { return slices.Contains(visible, change.path) }))
 		if err != nil {
@@ -185,32 +187,4 @@ func (p *ProjectSetup) store(file *edit, exists bool) error {
 		dir = path.Dir(dir)
 	}
 	return err
-}
-
-// Conceal has info/exclude hide the files that set-up created, if the clone is private, and
-// else stop hiding them. It names those in which an earlier set-up still shows.
-func Conceal(ctx context.Context, w *workspace.Workspace) ([]report.Line, error) {
-	if !w.Settings(ctx).IsPrivate {
-		return nil, gitinfo.ExcludedAgentFiles(w.Repo).Set()
-	}
-	var patterns []string
-	for dir := range workspace.WorktreeDirs(w.Repo) {
-		for _, file := range loadOriginals(dir).made() {
-			patterns = append(patterns, gitinfo.Pattern(file))
-		}
-	}
-	if err := gitinfo.ExcludedAgentFiles(w.Repo).Set(record.Distinct(patterns)...); err != nil {
-		return nil, err
-	}
-	code, err := w.ScanUnread(ctx)
-	if err != nil {
-		return nil, err
-	}
-	edited := loadOriginals(w.WorktreeDir)
-	shown := slices.DeleteFunc(worktree.Paths(code.Changes), func(file string) bool { return edited[file].Became == "" })
-	if len(shown) == 0 {
-		return nil, nil
-	}
-	return []report.Line{report.Warn(agentStep, "an earlier set-up shows in git status, and would be committed: %s", text.List(shown)).
-		Hint("git session init --remove --agent NAME, then git session init --agent NAME")}, nil
 }

@@ -177,7 +177,8 @@ func (r *reader) checks() []task.Check {
 		if command.Text == "" || name == task.AdHoc { // an empty command turns a team's check off
 			continue
 		}
-		if dir := r.folder(prefix + ".dir"); dir.Text != "" {
+		dir := r.folder(prefix + ".dir")
+		if dir.Text != "" {
 			command = Command{task.InFolder(dir.Text, command.Text), cmp.Or(command.Origin, dir.Origin)}
 		}
 		paths := r.own.All(prefix + ".paths")
@@ -188,6 +189,7 @@ func (r *reader) checks() []task.Check {
 			Name:     name,
 			Command:  command.Text,
 			Origin:   command.Origin,
+			Dir:      dir.Text,
 			Paths:    paths,
 			Timeout:  r.duration(prefix+".timeout", 0),
 			Optional: !r.boolean(prefix+".required", true),

@@ -3,6 +3,7 @@ package handoff
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"git-session/cmd/git-session/internal/record"
@@ -12,6 +13,8 @@ import (
 type Report struct {
 	Kind record.Kind
 	Text string
+	// Reason is why an item is blocked.
+	Reason string
 }
 
 // reportKinds gives the kind of the entries under each heading of the built-in templates.
@@ -45,7 +48,7 @@ func (b *Block) Reports() (reports []Report) {
 			heading = rest
 			inEntry = false
 		case marker == "Goal:":
-			reports = append(reports, Report{record.KindGoal, strings.TrimPrefix(rest, `\`)})
+			reports = append(reports, Report{Kind: record.KindGoal, Text: strings.TrimPrefix(rest, `\`)})
 		case isListMarker(marker):
 			inEntry = !isKnown || kind != "" && !isCount(rest)
 			if inEntry {
@@ -57,7 +60,23 @@ func (b *Block) Reports() (reports []Report) {
 			inEntry = false
 		}
 	}
-	return reports
+	return joinBlocked(reports)
+}
+
+// joinBlocked makes one report of an item that is both on the checklist and under Blocked.
+func joinBlocked(reports []Report) []Report {
+	for i, blocker := range reports {
+		for n, item := range reports {
+			if blocker.Kind != record.KindBlocker || item.Kind != record.KindTodo {
+				continue
+			}
+			if _, reason, isIt := blocker.Split(func(words string) bool { return words == Words(item.Text) }); isIt {
+				reports[n] = Report{Kind: record.KindBlock, Text: item.Text, Reason: reason}
+				reports[i] = Report{}
+			}
+		}
+	}
+	return slices.DeleteFunc(reports, func(r Report) bool { return r == Report{} })
 }
 
 func newReport(heading, entry string) Report {
@@ -71,7 +90,7 @@ func newReport(heading, entry string) Report {
 	if !isKnown || heading == "Out of scope" {
 		entry = heading + ": " + entry
 	}
-	return Report{cmp.Or(kind, record.KindNote), entry}
+	return Report{Kind: cmp.Or(kind, record.KindNote), Text: entry}
 }
 
 func isListMarker(word string) bool {

@@ -26,6 +26,9 @@ func (p *Packet) applyCommitted(h *CommittedHandoff, now time.Time) {
 		p.Status = task.StatusInProgress
 	}
 	for _, r := range h.Copies {
+		if r.Question != nil && r.Question.Blocking && !p.Status.IsClosed() {
+			p.Status = task.StatusBlocked
+		}
 		switch list := p.Progress.listOf(r.Kind); {
 		case r.Text == h.Summary || r.Kind == record.KindNext && r.Text == h.Next:
 		case r.Kind == record.KindGoal:
@@ -35,6 +38,8 @@ func (p *Packet) applyCommitted(h *CommittedHandoff, now time.Time) {
 			p.Checklist.Items = append(p.Checklist.Items, item)
 			p.Checklist.Counts.add(item)
 			p.Checklist.Tally.add(item)
+		case r.Reason != "":
+			*list = append(*list, entry(r.Kind, r.Text+" ("+r.Reason+")"))
 		default:
 			*list = append(*list, entry(r.Kind, r.Text))
 		}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,9 @@ func (s Script) WithoutPrivateParts() string {
 	for _, c := range s.calls {
 		cuts = slices.Concat(cuts, c.assignmentCuts(), c.argumentCuts(s.depth))
 	}
+	if slices.ContainsFunc(s.calls, call.readsPassword) {
+		cuts = append(cuts, s.printedCuts()...)
+	}
 	for _, r := range s.redirects {
 		if r.Hdoc != nil {
 			cuts = append(cuts, cutOut(r.Hdoc, "…"))
@@ -39,7 +43,7 @@ func (s Script) WithoutPrivateParts() string {
 			cuts = append(cuts, cutOut(r.Word, "…"))
 		}
 	}
-	slices.SortStableFunc(cuts, func(a, b cut) int { return a.start - b.start })
+	slices.SortStableFunc(cuts, func(a, b cut) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	var kept strings.Builder
 	done := 0
 	for _, c := range cuts {
@@ -49,6 +53,25 @@ func (s Script) WithoutPrivateParts() string {
 		}
 	}
 	return kept.String() + s.source[done:]
+}
+
+// readsPassword reports whether a call takes one on its standard input.
+func (c call) readsPassword() bool {
+	return slices.ContainsFunc(c.words, func(word string) bool {
+		name, isStdin := strings.CutSuffix(word, "-stdin")
+		return isStdin && namesSecret(name) || word == "--with-token" || word == "-S" && c.words[0] == "sudo" || word == "chpasswd"
+	})
+}
+
+// printedCuts take out the arguments of every echo and printf.
+func (s Script) printedCuts() (cuts []cut) {
+	for _, c := range s.calls {
+		if name, arguments := c.program(); (name == "echo" || name == "printf") && len(arguments) > 0 {
+			first := c.Args[len(c.Args)-len(arguments)]
+			cuts = append(cuts, cut{int(first.Pos().Offset()), int(c.End().Offset()), secret.Masked})
+		}
+	}
+	return cuts
 }
 
 func (c call) assignmentCuts() (cuts []cut) {
@@ -95,7 +118,12 @@ func (c call) privatePart(i int) (label string, isPrivate bool) {
 	if header, _, isHeader := strings.Cut(word, ":"); isHeader && namesSecret(header) {
 		return header + ":", true
 	}
-	// A form or a JSON body may hold one anywhere.
+	// A connection string, a form or a JSON body may hold one anywhere.
+	for setting := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == ' ' || r == ';' }) {
+		if name, _, isSet := strings.Cut(setting, "="); isSet && namesSecret(name) {
+			return "", true
+		}
+	}
 	fields := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(`&=:,{"\`, r) })
 	return "", (value != "" || strings.HasPrefix(word, "{")) && slices.ContainsFunc(fields, namesSecret)
 }

@@ -18,6 +18,7 @@ const AdHoc = "(ad hoc)"
 type Check struct {
 	Name     string
 	Command  string
+	Dir      string   // the folder that Command changes to, if a setting names one
 	Paths    []string // empty for the whole work tree
 	Timeout  time.Duration
 	Optional bool

@@ -94,8 +94,10 @@ type BranchRecord struct {
 	// LastCommit is where it was at the latest record there.
 	LastCommit string
 	LastAt     time.Time
-	// HasCommitted says that an end made a commit on it, and HasPushed that one set out to push it.
-	HasCommitted, HasPushed bool
+	// Made is the latest commit that an end made on it, if any.
+	Made string
+	// HasPushed says that an end set out to push it.
+	HasPushed bool
 }
 
 // On returns what the records say of a branch.
@@ -106,8 +108,10 @@ func (s *State) On(branch string) (b BranchRecord) {
 		}
 		b.LastCommit = cmp.Or(r.Commit, b.LastCommit)
 		b.LastAt = r.At
+		if r.End != nil && r.End.Committed > 0 {
+			b.Made = r.Commit
+		}
 		if r.End != nil {
-			b.HasCommitted = b.HasCommitted || r.End.Committed > 0
 			b.HasPushed = b.HasPushed || !r.End.NoPush && !r.End.BranchStays
 		}
 	}

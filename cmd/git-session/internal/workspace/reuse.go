@@ -96,7 +96,7 @@ func (n namer) wasOverAt(ctx context.Context, name string, made history.Making) 
 	}
 	merges, err := n.w.History().MergedInto(ctx, made.Commit, tips, generated(ctx, n.w, name))
 	return slices.ContainsFunc(tips, func(tip string) bool {
-		wasFastForwarded := recorded.HasCommitted && tip == recorded.LastCommit && tip != first.Commit
+		wasFastForwarded := recorded.Made != "" && tip == recorded.LastCommit && tip != first.Commit
 		return merges[tip].Commit != "" && (!merges[tip].IsOnLine || wasFastForwarded)
 	}), err
 }

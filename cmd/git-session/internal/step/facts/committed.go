@@ -17,26 +17,33 @@ import (
 // CommittedHandoff returns what committed text says of a handoff of this task that
 // the notes lack, or nil.
 func CommittedHandoff(ctx context.Context, w *workspace.Workspace, state *task.State) (*packet.CommittedHandoff, error) {
-	if block := w.ReadHandoffFile(ctx, state.Name).Block; block != nil && block.Task == state.Name {
-		if isKnown(block, state, w.Journal.IsLocal) {
-			return nil, nil
-		}
-		block.Body = w.Secrets().Mask(text.Clean(block.Body))
-		fields := block.Fields()
-		path := w.Settings(ctx).HandoffPath(state.Name)
-		return &packet.CommittedHandoff{
-			From:    path,
-			Copies:  copiesOf(block, path, state),
-			Summary: fields.Summary,
-			Next:    fields.Next,
-			Verify:  fields.Verify,
-		}, nil
+	if reported, hasBlock := HandoffInFile(ctx, w, state); hasBlock {
+		return reported, nil
 	}
 	isTombstone := func(r *record.Record) bool { return r.Kind == record.KindTombstone }
 	if len(state.Handoffs) > 0 || slices.ContainsFunc(state.Records, isTombstone) {
 		return nil, nil
 	}
 	return handoffInTrailers(ctx, w, state.Name)
+}
+
+// HandoffInFile is CommittedHandoff for the handoff file alone, and starts no git.
+func HandoffInFile(ctx context.Context, w *workspace.Workspace, state *task.State) (reported *packet.CommittedHandoff, hasBlock bool) {
+	block := w.ReadHandoffFile(ctx, state.Name).Block
+	hasBlock = block != nil && block.Task == state.Name
+	if !hasBlock || isKnown(block, state, w.Journal.IsLocal) {
+		return nil, hasBlock
+	}
+	block.Body = w.Secrets().Mask(text.Clean(block.Body))
+	fields := block.Fields()
+	path := w.Settings(ctx).HandoffPath(state.Name)
+	return &packet.CommittedHandoff{
+		From:    path,
+		Copies:  copiesOf(block, path, state),
+		Summary: fields.Summary,
+		Next:    fields.Next,
+		Verify:  fields.Verify,
+	}, true
 }
 
 // isKnown reports whether the notes have the block's handoff, or this clone is in the

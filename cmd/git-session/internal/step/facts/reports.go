@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 
 	"git-session/cmd/git-session/internal/handoff"
@@ -59,12 +60,12 @@ func (c copier) copy(report handoff.Report) (copied record.Record, isNew bool) {
 	_, _, isSaid := report.Split(func(words string) bool { return c.said[words] })
 	copied = record.Record{Kind: report.Kind, Text: report.Text}
 	switch {
-	case isItem && (report.Kind == record.KindDone || report.Kind == record.KindBlocker):
+	case isItem && (report.Kind == record.KindDone || report.Kind == record.KindBlock || report.Kind == record.KindBlocker):
 		copied = c.items[words].NextRecord()
 		copied.Kind = report.Kind
-		if report.Kind == record.KindBlocker {
+		if report.Kind != record.KindDone {
 			copied.Kind = record.KindBlock
-			copied.Reason = remark
+			copied.Reason = cmp.Or(report.Reason, remark)
 		}
 		isSaid = c.items[words].Recorded() != task.Todo && report.Kind != record.KindDone || c.items[words].Recorded() == task.Done
 	case report.Kind == record.KindNext: // it may well repeat an item
@@ -73,6 +74,7 @@ func (c copier) copy(report handoff.Report) (copied record.Record, isNew bool) {
 		c.said[words] = true
 	case report.Kind.IsItem():
 		copied.Key = record.ItemKey(c.state.Name, report.Text)
+		copied.Reason = report.Reason
 		isSaid = isItem || report.Kind == record.KindTodo && slices.ContainsFunc(c.state.Brief().Acceptance, func(criterion string) bool {
 			return handoff.Words(criterion) == handoff.Words(report.Text)
 		})

@@ -36,6 +36,7 @@ func OwnCommits(ctx context.Context, w *workspace.Workspace, state *task.State, 
 		if err != nil {
 			return nil, err
 		}
+		commits = sinceCommittedHandoff(ctx, w, state, commits)
 	}
 	var own []task.Commit
 	isGenerated := w.Generated(ctx)
@@ -47,6 +48,19 @@ func OwnCommits(ctx context.Context, w *workspace.Workspace, state *task.State, 
 		}
 	}
 	return own, nil
+}
+
+// sinceCommittedHandoff leaves out, of commits with the newest first, those that a handoff in the file covers.
+func sinceCommittedHandoff(ctx context.Context, w *workspace.Workspace, state *task.State, commits []task.Commit) []task.Commit {
+	path := w.Settings(ctx).HandoffPath(state.Name)
+	last := slices.IndexFunc(commits, func(c task.Commit) bool { return slices.Contains(c.Files(), path) })
+	if last < 0 {
+		return commits
+	}
+	if _, hasBlock := HandoffInFile(ctx, w, state); !hasBlock {
+		return commits
+	}
+	return commits[:last]
 }
 
 // AddedTodos returns the first TODO and FIXME lines that uncommitted work adds.

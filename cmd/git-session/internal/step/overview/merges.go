@@ -3,6 +3,7 @@ package overview
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -38,15 +39,21 @@ func FindMerges(ctx context.Context, w *workspace.Workspace, states []*task.Stat
 		if err != nil {
 			return err
 		}
+		arrived, err := w.History().MergedInto(ctx, baseTip, madeOnLine(states, homes, merges), w.Generated(ctx))
+		if err != nil {
+			return err
+		}
+		maps.Copy(merges, arrived)
 		named := sync.OnceValues(func() (map[string]string, error) { return handoffsIn(ctx, w, baseTip) })
 		for i, state := range states {
 			home := &homes[i]
 			merge, isHere := merges[home.Tip]
 			switch latest := state.Handoffs.Latest(); {
 			case home.MergedAs != "" || home.Branch == "" || home.Branch == base:
-			case merge.Commit != "" && hasOwnCommits(w, state, *home, merge):
+			case merge.Commit != "" && hasOwnCommits(w, state, *home, merges):
 				home.MergedAs = merge.Commit
-			case !isHere && latest != nil && baseTip != "": // this clone never had the commits to compare
+			case (!isHere || merge.IsOnLine && state.On(home.Branch).Made != "") && latest != nil && baseTip != "":
+				// This clone may never have had the commits to compare.
 				commits, err := named()
 				if err != nil {
 					return err
@@ -69,10 +76,22 @@ func IsMergedHere(ctx context.Context, w *workspace.Workspace, state *task.State
 	return homes[0].MergedAs != "", err
 }
 
-func hasOwnCommits(w *workspace.Workspace, state *task.State, home task.Home, merge history.Merge) bool {
+// madeOnLine returns what end last committed for each branch whose tip is on the base's own line.
+func madeOnLine(states []*task.State, homes []task.Home, merges map[string]history.Merge) (commits []string) {
+	for i, home := range homes {
+		if merges[home.Tip].IsOnLine {
+			commits = append(commits, states[i].On(home.Branch).Made)
+		}
+	}
+	return commits
+}
+
+// hasOwnCommits tells a merged branch from one that has had no commit yet, or none in this clone.
+func hasOwnCommits(w *workspace.Workspace, state *task.State, home task.Home, merges map[string]history.Merge) bool {
 	hasNotMoved := home.Tip == state.Records[0].Commit
-	if merge.IsOnLine {
-		return state.On(home.Branch).HasCommitted && !hasNotMoved || w.History().WasCommittedOn(home.Branch, home.Tip)
+	if merges[home.Tip].IsOnLine {
+		hasArrived := merges[state.On(home.Branch).Made].Commit != ""
+		return hasArrived && !hasNotMoved || w.History().WasCommittedOn(home.Branch, home.Tip)
 	}
 	return state.Parent == "" || !hasNotMoved
 }

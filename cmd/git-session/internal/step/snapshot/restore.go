@@ -20,6 +20,8 @@ type Restored struct {
 	IsCommitted bool
 	// Conflicts could not be merged with what was committed since.
 	Conflicts []string
+	// Unmerged are as they were saved, since this clone lacks the commit that they were based on.
+	Unmerged []string
 	// Unstaged had a staged version of their own, which no longer fits HEAD.
 	Unstaged []string
 }
@@ -138,7 +140,10 @@ func (r *restoring) merge(ctx context.Context, e vault.Entry, head, saved vault.
 		return saved, err
 	case err == nil && base == saved:
 		return ours, nil
-	case isGone || !ours.Exists() || !saved.Exists() || ours.Mode == vault.Link || saved.Mode == vault.Link:
+	case isGone:
+		r.result.Unmerged = append(r.result.Unmerged, e.Path)
+		return cmp.Or(saved, ours), nil
+	case !ours.Exists() || !saved.Exists() || ours.Mode == vault.Link || saved.Mode == vault.Link:
 		r.result.Conflicts = append(r.result.Conflicts, e.Path)
 		return cmp.Or(saved, ours), nil
 	case !base.Exists():

@@ -34,11 +34,26 @@ func Shown(ctx context.Context, w *workspace.Workspace, state *task.State) []pac
 	covering := slices.DeleteFunc(slices.Clone(state.Handoffs), func(h *record.Record) bool {
 		return !store.Dir.Exists(folder) || !h.IsBy(w.Identity().Email) || w.Journal.IsLocal(h)
 	})
-	return store.On(w.Position.Branch, covering)
+	return store.On(branchNames(ctx, w), covering)
 }
 
-// On returns a branch's trails that are later than every one of some handoffs, the newest first.
-func (s Store) On(branch string, handoffs []*record.Record) (shown []packet.Trail) {
+// branchNames returns the present branch's name, and its earlier ones that no branch has now.
+func branchNames(ctx context.Context, w *workspace.Workspace) []string {
+	names := []string{w.Position.Branch}
+	if w.Position.Branch == "" || !w.WorktreeDir.Exists(folder) {
+		return names
+	}
+	for _, name := range w.History().EarlierNames(ctx, w.Position.Branch) {
+		if tip, err := w.Repo.Ref(ctx, "refs/heads/"+name); tip == "" && err == nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// On returns the trails of a branch, by any of its names, that are later than every one of some
+// handoffs, the newest first.
+func (s Store) On(branch []string, handoffs []*record.Record) (shown []packet.Trail) {
 	const maxShown = 10
 	for _, t := range s.All() {
 		if !t.isOn(branch) || t.IsEmpty() || slices.ContainsFunc(handoffs, func(h *record.Record) bool { return h.At.After(t.At) }) {
@@ -52,12 +67,13 @@ func (s Store) On(branch string, handoffs []*record.Record) (shown []packet.Trai
 	return record.Limited(shown, maxShown)
 }
 
-// Cover empties this branch's trails, for a handoff or a close. A conversation does not
-// speak for another that is in mid-turn.
+// Cover empties this branch's trails, for a handoff or a close. Neither a person nor another
+// conversation speaks for one that is in mid-turn.
 func Cover(ctx context.Context, w *workspace.Workspace) {
+	branch := branchNames(ctx, w)
 	_, err := In(w).Forget(ctx, func(t *Trail) bool {
-		isAnothers := w.Env.Conversation != "" && t.Conversation != w.Env.Conversation && t.IsLive(w.Env.Now())
-		t.IsCovered = t.isOn(w.Position.Branch) && !isAnothers
+		isAnothers := w.Env.Agent == "" || w.Env.Conversation != "" && t.Conversation != w.Env.Conversation
+		t.IsCovered = t.isOn(branch) && (!isAnothers || !t.IsLive(w.Env.Now()))
 		return t.IsCovered
 	})
 	if err != nil {

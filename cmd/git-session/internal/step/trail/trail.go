@@ -41,7 +41,9 @@ type Trail struct {
 	IsCovered bool `json:"covered,omitempty"`
 }
 
-func (t *Trail) isOn(branch string) bool { return t.Branch == branch || t.Branch == AnyBranch }
+func (t *Trail) isOn(names []string) bool {
+	return slices.Contains(names, t.Branch) || t.Branch == AnyBranch
+}
 
 func kept(words string, limit int) string {
 	return text.Abridge(strings.TrimSpace(secret.Scanner{}.Mask(text.Clean(words))), limit)

@@ -13,10 +13,13 @@ import (
 	"git-session/cmd/git-session/internal/worktree"
 )
 
-// PathWarnings name the entries of the checks' paths that match no file. A pass would
+// PathWarnings name the checks' folders and paths that match no file. A pass would
 // outlive edits to whatever they were meant to name.
 func PathWarnings(ctx context.Context, w *workspace.Workspace, content *worktree.Content) (warnings []packet.Attention) {
 	for _, check := range w.Settings(ctx).Checks {
+		if check.Dir != "" && !w.Files.Exists(check.Dir) {
+			warnings = append(warnings, folderWarning(check))
+		}
 		unmatched := content.Unmatched(check.Paths)
 		if len(unmatched) == 0 {
 			continue
@@ -58,4 +61,10 @@ func MissingWork(ctx context.Context, w *workspace.Workspace, c *workspace.Curre
 		}
 	}
 	return lines, judge.Err()
+}
+
+func folderWarning(check task.Check) packet.Attention {
+	key := "session.check." + check.Name + ".dir"
+	fix := text.CommandLine([]string{"git", "config", key, "."})
+	return packet.ToFix("paths-unmatched", fix, "%s is %s, which is not there; name the check's folder, or let it run at the top", key, check.Dir)
 }

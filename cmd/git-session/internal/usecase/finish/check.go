@@ -165,7 +165,7 @@ func commitLines(ctx context.Context, w *workspace.Workspace, c *workspace.Curre
 	case isKept && end.End.Carried != "":
 		lines = append(lines, report.Skip(step, "%s left uncommitted, and carried for git session start --restore", count))
 	case isKept:
-		lines = append(lines, report.Skip(step, "%s left uncommitted, as you chose (--keep)", count))
+		lines = append(lines, report.Skip(step, "%s left uncommitted, in this worktree only", count))
 	case len(c.Work()) > 0 && len(worktree.Committable(c.Work())) == 0:
 		lines = append(lines, report.Warn(step, "uncommitted, in a repository of its own: %s", text.List(work)).
 			Hint("commit inside it if it is a submodule, and else list it in .gitignore; or git session end --keep"))

@@ -133,6 +133,7 @@ func (e *ending) recordHandoff(ctx context.Context) error {
 		if err := editDraft(ctx, e.w, e.plan.handoff, e.current.State); err != nil {
 			return err
 		}
+		e.plan.coversTrail = true
 	}
 	if e.plan.handoff == nil && len(e.plan.edits) == 0 {
 		return nil
@@ -182,7 +183,9 @@ func (e *ending) handOff(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	trail.Cover(ctx, e.w)
+	if e.plan.coversTrail {
+		trail.Cover(ctx, e.w)
+	}
 	return e.publish(ctx, problems, served)
 }
 

@@ -63,7 +63,8 @@ func (e *ending) carry(ctx context.Context, keeper *snapshot.Keeper) (problems [
 		e.carriedAs = end.End.Carried
 	} else if e.carriedAs, err = keeper.Carry(ctx, to, saved); err != nil {
 		e.carriedAs = ""
-		problems = append(problems, report.Warn("carry", "the work was not carried: %v", err).Hint(e.again()))
+		problems = append(problems, report.Warn("carry", "the work was not carried: %v", err).
+			Hint(e.again()+"; or, if the remote takes only branches: git session end --commit"))
 	}
 	return problems, nil
 }

@@ -134,6 +134,8 @@ type plan struct {
 	unseen []string
 	// isDraft says that the user has not seen all of the handoff's words.
 	isDraft bool
+	// coversTrail says that someone has told of the work. A bare draft knows less than the trail.
+	coversTrail bool
 	// interrupted is the git operation that stops end once the handoff is recorded.
 	interrupted string
 	work        []worktree.Change
@@ -161,6 +163,7 @@ func makePlan(s situation, request EndRequest) plan {
 		p.handoff = &handoff
 		p.isDraft = d.continued() == nil && (request.Summary == "" || len(request.Next) == 0)
 	}
+	p.coversTrail = request.Summary != "" || d.progress() != "" || d.continued() != nil && state.End == nil
 	p.edits = s.edits
 	p.unseen = s.unseen
 	p.interrupted = s.target.Operation

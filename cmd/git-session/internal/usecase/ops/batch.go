@@ -54,10 +54,12 @@ func RecordJSON(ctx context.Context, w *workspace.Workspace, content string, aga
 		return nil, err
 	}
 	digest := record.Digest(parts...)[:12]
-	return w.Write(ctx, func(tx *workspace.Tx) error {
-		tx.Code = code
-		tx.Batch = digest
-		return applyBatch(ctx, w, tx, steps, again)
+	return withReported(ctx, w, func() (*report.Recorded, error) {
+		return w.Write(ctx, func(tx *workspace.Tx) error {
+			tx.Code = code
+			tx.Batch = digest
+			return applyBatch(ctx, w, tx, steps, again)
+		})
 	})
 }
 

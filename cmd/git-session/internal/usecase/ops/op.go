@@ -85,9 +85,11 @@ func Record(ctx context.Context, w *workspace.Workspace, op Op) (*report.Recorde
 	if narrow, ok := op.(narrowOp); ok {
 		needs = narrow.needs()
 	}
-	return w.WriteSeeing(ctx, needs, func(tx *workspace.Tx) error {
-		tx.Code = code
-		return op.apply(ctx, w, tx)
+	return withReported(ctx, w, func() (*report.Recorded, error) {
+		return w.WriteSeeing(ctx, needs, func(tx *workspace.Tx) error {
+			tx.Code = code
+			return op.apply(ctx, w, tx)
+		})
 	})
 }
 

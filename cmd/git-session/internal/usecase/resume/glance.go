@@ -8,6 +8,7 @@ import (
 
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/step/facts"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -45,7 +46,7 @@ func ShortStatus(ctx context.Context, w *workspace.Workspace) (*Glance, error) {
 		}
 		verify = state.Verify(w.Checks(ctx, state), code).Gate().State
 	}
-	return &Glance{
+	glance := &Glance{
 		Task:   state.Name,
 		Status: judge.Status(),
 		Paused: state.Pause != nil,
@@ -53,7 +54,16 @@ func ShortStatus(ctx context.Context, w *workspace.Workspace) (*Glance, error) {
 		Verify: verify,
 		Next:   judge.Next(),
 		Empty:  state.IsEmpty(),
-	}, judge.Err()
+	}
+	if !glance.Empty {
+		return glance, judge.Err()
+	}
+	if reported, _ := facts.HandoffInFile(ctx, w, state); reported != nil {
+		glance.Empty = false
+		glance.Status = task.StatusInProgress
+		glance.Next = reported.Next
+	}
+	return glance, judge.Err()
 }
 
 func (g *Glance) String() string {

@@ -194,6 +194,10 @@ func restoredLines(restored snapshot.Restored, id string) []report.Line {
 	if len(restored.Unstaged) > 0 {
 		lines = append(lines, report.Skip(restoreStep, "what was staged of %s no longer fits HEAD, and stays in snapshot %s", text.List(restored.Unstaged), id))
 	}
+	if len(restored.Unmerged) > 0 {
+		lines = append(lines, report.Skip(restoreStep, "the work was made on commits that this clone lacks, so nothing was merged into %s: git diff shows all that differs from HEAD",
+			text.List(restored.Unmerged)))
+	}
 	if len(restored.Conflicts) > 0 {
 		lines = append(lines, report.Warn(restoreStep, "the work conflicts with later commits in %s", text.List(restored.Conflicts)).Hint("git diff, and resolve it"))
 	}
