@@ -14,6 +14,9 @@ func NamedPaths(s string, exists func(path string) bool) []string {
 	}
 	var paths []string
 	for word := range strings.FieldsFuncSeq(s, isBreak) {
+		if !mayHoldPath(word) {
+			continue
+		}
 		cuts := scriptChanges(word)
 		for start := 0; start < len(cuts)-1; start++ {
 			for end := min(len(cuts)-1, start+maxScriptsInPath); end > start; end-- {
@@ -32,10 +35,17 @@ func NamedPaths(s string, exists func(path string) bool) []string {
 // mayBePath passes over plain words, such as "build" and "docs", that a project's folders have
 // as their names. Makefile and LICENSE are none.
 func mayBePath(word string) bool {
-	isCapitals := len(word) > len("API") && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
+	isCapitals := len(word) > len("API") && strings.TrimFunc(word, isCapital) == ""
 	isToolsFile := strings.HasSuffix(word, "file") && word != "file" && word != "profile"
 	return strings.ContainsAny(word, "./") || isCapitals || isToolsFile
 }
+
+// mayHoldPath is false only if no part of a word passes mayBePath. It spares most words the search.
+func mayHoldPath(word string) bool {
+	return strings.ContainsAny(word, "./") || strings.ContainsFunc(word, isCapital) || strings.Contains(word, "file")
+}
+
+func isCapital(r rune) bool { return 'A' <= r && r <= 'Z' || r == '_' }
 
 // maxScriptsInPath keeps the search linear.
 const maxScriptsInPath = 12

@@ -21,3 +21,10 @@ func TestNamedPaths(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkNamedPaths(b *testing.B) {
+	const lesson = "We keep the parser free of reflection because the start-up time matters, see src/a.go and the notes of last week"
+	for b.Loop() {
+		text.NamedPaths(lesson, func(string) bool { return true })
+	}
+}
