@@ -22,13 +22,16 @@ func Conceal(ctx context.Context, w *workspace.Workspace) ([]report.Line, error)
 	var patterns, exposed []string
 	for dir := range workspace.WorktreeDirs(w.Repo) {
 		for _, file := range loadOriginals(dir).made() {
-			wasHidden, err := excluded.Has(gitinfo.Pattern(file))
-			switch {
-			case err != nil:
+			pattern := gitinfo.Pattern(file)
+			if isPrivate || isPersonal(file) {
+				patterns = append(patterns, pattern)
+				continue
+			}
+			wasHidden, err := excluded.Has(pattern)
+			if err != nil {
 				return nil, err
-			case isPrivate || isPersonal(file):
-				patterns = append(patterns, gitinfo.Pattern(file))
-			case wasHidden:
+			}
+			if wasHidden {
 				exposed = append(exposed, file)
 			}
 		}

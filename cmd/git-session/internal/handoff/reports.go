@@ -66,8 +66,11 @@ func (b *Block) Reports() (reports []Report) {
 // joinBlocked makes one report of an item that is both on the checklist and under Blocked.
 func joinBlocked(reports []Report) []Report {
 	for i, blocker := range reports {
+		if blocker.Kind != record.KindBlocker {
+			continue
+		}
 		for n, item := range reports {
-			if blocker.Kind != record.KindBlocker || item.Kind != record.KindTodo {
+			if item.Kind != record.KindTodo {
 				continue
 			}
 			if _, reason, isIt := blocker.Split(func(words string) bool { return words == Words(item.Text) }); isIt {

@@ -121,9 +121,12 @@ func (s *State) On(branch string) (b BranchRecord) {
 // Successor returns, of the bind records of the task's branch, the first that gave the branch to
 // another task after this one's last record there. It is nil if none did.
 func (s *State) Successor(binds []*record.Record) (first *record.Record) {
+	if len(binds) == 0 {
+		return nil
+	}
 	var last *record.Record
 	for _, r := range s.Records {
-		if len(binds) > 0 && r.Branch == binds[0].Branch && r.Kind != record.KindClose {
+		if r.Branch == binds[0].Branch && r.Kind != record.KindClose {
 			last = r
 		}
 	}

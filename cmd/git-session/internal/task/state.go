@@ -1,6 +1,6 @@
-// Package task folds a task's records into its state. It is pure: the same set
-// of records gives the same state, in whatever order they arrived and whatever
-// became of their commits.
+// Package task folds a task's records into its state, and has a [Judge] hold that
+// against the code. It is pure: the same set of records gives the same state, in
+// whatever order they arrived and whatever became of their commits.
 package task
 
 import (

@@ -80,7 +80,8 @@ func addBase(ctx context.Context, w *workspace.Workspace, f *packet.Facts) error
 	if furthest == "" {
 		return nil
 	}
-	if f.Base.Cut, err = cutFromParent(ctx, w, f, furthest); f.Base.Cut != "" || err != nil {
+	f.Base.Cut, err = cutFromParent(ctx, w, f, furthest)
+	if f.Base.Cut != "" || err != nil {
 		return err
 	}
 	f.Base.Conflicts, f.Base.Certain, err = w.History().Conflicts(ctx, w.Tree, f.Head, furthest)

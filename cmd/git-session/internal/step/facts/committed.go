@@ -17,8 +17,8 @@ import (
 // CommittedHandoff returns what committed text says of a handoff of this task that
 // the notes lack, or nil.
 func CommittedHandoff(ctx context.Context, w *workspace.Workspace, state *task.State) (*packet.CommittedHandoff, error) {
-	if reported, hasBlock := HandoffInFile(ctx, w, state); hasBlock {
-		return reported, nil
+	if block := blockOf(ctx, w, state); block != nil {
+		return reportedBy(ctx, w, state, block), nil
 	}
 	isTombstone := func(r *record.Record) bool { return r.Kind == record.KindTombstone }
 	if len(state.Handoffs) > 0 || slices.ContainsFunc(state.Records, isTombstone) {
@@ -28,11 +28,24 @@ func CommittedHandoff(ctx context.Context, w *workspace.Workspace, state *task.S
 }
 
 // HandoffInFile is CommittedHandoff for the handoff file alone, and starts no git.
-func HandoffInFile(ctx context.Context, w *workspace.Workspace, state *task.State) (reported *packet.CommittedHandoff, hasBlock bool) {
-	block := w.ReadHandoffFile(ctx, state.Name).Block
-	hasBlock = block != nil && block.Task == state.Name
-	if !hasBlock || isKnown(block, state, w.Journal.IsLocal) {
-		return nil, hasBlock
+func HandoffInFile(ctx context.Context, w *workspace.Workspace, state *task.State) *packet.CommittedHandoff {
+	if block := blockOf(ctx, w, state); block != nil {
+		return reportedBy(ctx, w, state, block)
+	}
+	return nil
+}
+
+// blockOf returns the handoff file's block, or nil if it has none of this task.
+func blockOf(ctx context.Context, w *workspace.Workspace, state *task.State) *handoff.Block {
+	if block := w.ReadHandoffFile(ctx, state.Name).Block; block != nil && block.Task == state.Name {
+		return block
+	}
+	return nil
+}
+
+func reportedBy(ctx context.Context, w *workspace.Workspace, state *task.State, block *handoff.Block) *packet.CommittedHandoff {
+	if isKnown(block, state, w.Journal.IsLocal) {
+		return nil
 	}
 	block.Body = w.Secrets().Mask(text.Clean(block.Body))
 	fields := block.Fields()
@@ -43,7 +56,7 @@ func HandoffInFile(ctx context.Context, w *workspace.Workspace, state *task.Stat
 		Summary: fields.Summary,
 		Next:    fields.Next,
 		Verify:  fields.Verify,
-	}, true
+	}
 }
 
 // isKnown reports whether the notes have the block's handoff, or this clone is in the

@@ -54,10 +54,7 @@ func OwnCommits(ctx context.Context, w *workspace.Workspace, state *task.State, 
 func sinceCommittedHandoff(ctx context.Context, w *workspace.Workspace, state *task.State, commits []task.Commit) []task.Commit {
 	path := w.Settings(ctx).HandoffPath(state.Name)
 	last := slices.IndexFunc(commits, func(c task.Commit) bool { return slices.Contains(c.Files(), path) })
-	if last < 0 {
-		return commits
-	}
-	if _, hasBlock := HandoffInFile(ctx, w, state); !hasBlock {
+	if last < 0 || blockOf(ctx, w, state) == nil {
 		return commits
 	}
 	return commits[:last]

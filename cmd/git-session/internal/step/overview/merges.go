@@ -39,21 +39,23 @@ func FindMerges(ctx context.Context, w *workspace.Workspace, states []*task.Stat
 		if err != nil {
 			return err
 		}
-		arrived, err := w.History().MergedInto(ctx, baseTip, madeOnLine(states, homes, merges), w.Generated(ctx))
-		if err != nil {
-			return err
+		if made := madeOnLine(states, homes, merges); len(made) > 0 {
+			arrived, err := w.History().MergedInto(ctx, baseTip, made, w.Generated(ctx))
+			if err != nil {
+				return err
+			}
+			maps.Copy(merges, arrived)
 		}
-		maps.Copy(merges, arrived)
 		named := sync.OnceValues(func() (map[string]string, error) { return handoffsIn(ctx, w, baseTip) })
 		for i, state := range states {
 			home := &homes[i]
 			merge, isHere := merges[home.Tip]
+			mayLackCommits := !isHere || merge.IsOnLine && state.On(home.Branch).Made != ""
 			switch latest := state.Handoffs.Latest(); {
 			case home.MergedAs != "" || home.Branch == "" || home.Branch == base:
 			case merge.Commit != "" && hasOwnCommits(w, state, *home, merges):
 				home.MergedAs = merge.Commit
-			case (!isHere || merge.IsOnLine && state.On(home.Branch).Made != "") && latest != nil && baseTip != "":
-				// This clone may never have had the commits to compare.
+			case mayLackCommits && latest != nil && baseTip != "":
 				commits, err := named()
 				if err != nil {
 					return err

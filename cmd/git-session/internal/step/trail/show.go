@@ -53,10 +53,10 @@ func branchNames(ctx context.Context, w *workspace.Workspace) []string {
 
 // On returns the trails of a branch, by any of its names, that are later than every one of some
 // handoffs, the newest first.
-func (s Store) On(branch []string, handoffs []*record.Record) (shown []packet.Trail) {
+func (s Store) On(names []string, handoffs []*record.Record) (shown []packet.Trail) {
 	const maxShown = 10
 	for _, t := range s.All() {
-		if !t.isOn(branch) || t.IsEmpty() || slices.ContainsFunc(handoffs, func(h *record.Record) bool { return h.At.After(t.At) }) {
+		if !t.isOn(names) || t.IsEmpty() || slices.ContainsFunc(handoffs, func(h *record.Record) bool { return h.At.After(t.At) }) {
 			continue
 		}
 		if t.State == packet.Live && !t.IsLive(s.Now) {
@@ -70,10 +70,10 @@ func (s Store) On(branch []string, handoffs []*record.Record) (shown []packet.Tr
 // Cover empties this branch's trails, for a handoff or a close. Neither a person nor another
 // conversation speaks for one that is in mid-turn.
 func Cover(ctx context.Context, w *workspace.Workspace) {
-	branch := branchNames(ctx, w)
+	names := branchNames(ctx, w)
 	_, err := In(w).Forget(ctx, func(t *Trail) bool {
 		isAnothers := w.Env.Agent == "" || w.Env.Conversation != "" && t.Conversation != w.Env.Conversation
-		t.IsCovered = t.isOn(branch) && (!isAnothers || !t.IsLive(w.Env.Now()))
+		t.IsCovered = t.isOn(names) && (!isAnothers || !t.IsLive(w.Env.Now()))
 		return t.IsCovered
 	})
 	if err != nil {

@@ -20,7 +20,7 @@ func withReported(ctx context.Context, w *workspace.Workspace, write func() (*re
 	if err != nil {
 		return nil, err
 	}
-	reported, _ := facts.HandoffInFile(ctx, w, state)
+	reported := facts.HandoffInFile(ctx, w, state)
 	if reported == nil || len(reported.Copies) == 0 {
 		return nil, missed
 	}

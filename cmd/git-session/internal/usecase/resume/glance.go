@@ -58,7 +58,7 @@ func ShortStatus(ctx context.Context, w *workspace.Workspace) (*Glance, error) {
 	if !glance.Empty {
 		return glance, judge.Err()
 	}
-	if reported, _ := facts.HandoffInFile(ctx, w, state); reported != nil {
+	if reported := facts.HandoffInFile(ctx, w, state); reported != nil {
 		glance.Empty = false
 		glance.Status = task.StatusInProgress
 		glance.Next = reported.Next
