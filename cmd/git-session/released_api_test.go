@@ -14,12 +14,13 @@ import (
 	"git-session/templates"
 )
 
-// This file was written from release e00ac05. It stops compiling if an exported name
+// This file was written from releases e00ac05 and 0f72148. It stops compiling if an exported name
 // goes away or changes its type. Never regenerate it.
 
 // stays compiles only if its argument has the type T.
 func stays[T any](T) {}
 
+// Release e00ac05.
 var _ = func() {
 	stays[gitnotes.Backend](interface {
 		Format() gitnotes.Format
@@ -168,4 +169,14 @@ var _ = func() {
 	stays[func(string) (string, bool)](templates.Source)
 	stays[templates.Template](templates.Template{})
 	stays[func(*templates.Template, any) (string, error)]((*templates.Template).Render)
+}
+
+// What release 0f72148 added.
+var _ = func() {
+	stays[func(*gitnotes.Disk, context.Context)]((*gitnotes.Disk).Prepare)
+	stays[func(error) (string, bool)](git.Forbidden)
+	stays[func(string, error) string](git.WithRemoteWords)
+	stays[string](templates.Page)
+	stays[func(string, string, string) (*templates.Template, error)](templates.ParseAs)
+	stays[func(*templates.Template, string, any) (string, error)]((*templates.Template).RenderPart)
 }

@@ -15,47 +15,69 @@ import (
 	"git-session/cmd/git-session/internal/schema"
 )
 
-// The files in releasedDir were written by release e00ac05. Never regenerate them.
-const releasedDir = "testdata/released/"
+// releasedDir has a folder for each release, which that release wrote. Never regenerate one.
+const releasedDir = "testdata/released"
 
 // TestTheReleasedSurfaceStays fails if a command, flag, exit code, JSON key, template
-// field or MCP argument of the release has gone, or has changed its type.
+// field or MCP argument of a release has gone, or has changed its type.
 func TestTheReleasedSurfaceStays(t *testing.T) {
 	t.Parallel()
-	s := &surface{world: newWorld(t, t.TempDir(), "a"), facts: make(map[string]bool)}
-	s.addCommands()
-	s.addSchemas()
-	s.addTools(t)
-	s.addTour()
-	for _, fact := range s.releasedLines("surface.txt") {
-		if !s.facts[fact] {
-			t.Errorf("gone: %s", fact)
+	for _, release := range []string{"e00ac05", "0f72148"} {
+		t.Run(release, func(t *testing.T) {
+			t.Parallel()
+			s := &surface{world: newWorld(t, t.TempDir(), "a"), facts: make(map[string]bool)}
+			var err error
+			s.dir, err = filepath.Abs(filepath.Join(releasedDir, release))
+			s.check(err)
+			s.addCommands()
+			s.addSchemas()
+			s.addTools(t)
+			s.addTour()
+			for _, fact := range s.releasedLines("surface.txt") {
+				if !s.facts[fact] {
+					t.Errorf("gone: %s", fact)
+				}
+			}
+			s.renderTemplates(t)
+		})
+	}
+}
+
+// renderTemplates uses each template of the release as a template of the user's.
+func (s *surface) renderTemplates(t *testing.T) {
+	expect := func(what, out string) {
+		if out == "" || strings.Contains(out, "<no value>") || strings.Contains(out, "using the built-in") {
+			t.Errorf("%s renders as:\n%s", what, out)
 		}
 	}
-
-	// Each template of the release is now a template of the user's.
 	s.sh("a", "git switch -q topic")
-	templates, err := filepath.Glob(releasedDir + "*.tmpl")
+	templates, err := filepath.Glob(filepath.Join(s.dir, "*.tmpl"))
 	s.check(err)
 	for _, template := range templates {
-		path, err := filepath.Abs(template)
-		s.check(err)
-		if out := s.sh("a", fmt.Sprintf("git session render %q", path)); out == "" || strings.Contains(out, "<no value>") {
-			t.Errorf("%s renders as:\n%s", template, out)
-		}
+		expect(template, s.sh("a", fmt.Sprintf("git session render %q", template)))
+	}
+
+	// These do not take the packet, and so run only in the place of a built-in one.
+	overrides := filepath.Join(s.dir, "overrides")
+	if _, err := os.Stat(overrides); err == nil {
+		s.sh("a", fmt.Sprintf("cp -R %q .gitsession.d && git session trust --yes", overrides))
+		expect("note", s.sh("a", "git session note Overridden 2>&1 && git notes --ref session show"))
+		expect("report", s.sh("a", "git session report --html ../report.html 2>&1 && cat ../report.html"))
 	}
 }
 
 // A surface is what a program can rely on, as one line for each fact.
 type surface struct {
 	*world
+	// dir holds the release's files.
+	dir   string
 	facts map[string]bool
 }
 
 func (s *surface) add(words ...string) { s.facts[strings.Join(words, " ")] = true }
 
 func (s *surface) releasedLines(name string) []string {
-	content, err := os.ReadFile(releasedDir + name)
+	content, err := os.ReadFile(filepath.Join(s.dir, name))
 	s.check(err)
 	return strings.Split(strings.TrimSpace(string(content)), "\n")
 }
