@@ -6,7 +6,8 @@ usage() {
 	cat <<'END'
 usage: [PREFIX=DIR] install.sh [GIT-URL]   install, by default under ~/.local
        [PREFIX=DIR] install.sh --uninstall
-       install.sh --dist [DIR]             build release archives, by default in dist
+       install.sh --dist [DIR]             build release archives, by default in dist;
+                                           TARGETS="linux/amd64 ..." chooses some
 
 With no URL it installs what lies beside it: the binary of a release archive,
 or else the source of a checkout, which needs Go.
@@ -86,7 +87,7 @@ dist() {
 	mkdir -p "$1"
 	out=$(CDPATH='' cd -- "$1" && pwd)
 	version=$(version_of "$here")
-	for target in linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64; do
+	for target in ${TARGETS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64}; do
 		os=${target%/*} arch=${target#*/} suffix=
 		[ "$os" != windows ] || suffix=.exe
 		name=git-session-$version-$os-$arch

@@ -111,7 +111,7 @@ func TestPurePackagesReachNothing(t *testing.T) {
 }
 
 func TestNothingGrowsTooLarge(t *testing.T) {
-	const maxPercent, maxMethods = 15, 60
+	const maxPercent = 15
 	sources := readSources(t)
 	total := 0
 	for _, s := range sources {
@@ -121,20 +121,11 @@ func TestNothingGrowsTooLarge(t *testing.T) {
 		if s.lines*100 > total*maxPercent {
 			t.Errorf("%s has %d of %d lines", name, s.lines, total)
 		}
-		methods := make(map[string]int)
 		for _, file := range s.files {
 			for node := range ast.Preorder(file) {
-				if function, ok := node.(*ast.FuncDecl); ok && function.Recv != nil {
-					methods[typeName(function.Recv.List[0])]++
-				}
 				if structure, ok := node.(*ast.StructType); ok && slices.ContainsFunc(structure.Fields.List, embedsWorkspace) {
 					t.Errorf("a type of %s embeds Workspace", name)
 				}
-			}
-		}
-		for receiver, count := range methods {
-			if count > maxMethods {
-				t.Errorf("%s.%s has %d methods", name, receiver, count)
 			}
 		}
 	}

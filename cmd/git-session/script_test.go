@@ -24,7 +24,10 @@ import (
 	"git-session/cmd/git-session/internal/workspace"
 )
 
-var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
+var (
+	update = flag.Bool("update", false, "rewrite the golden files in the scripts")
+	tag    = flag.String("tag", "", `run only the scripts with this word in their "# Tags:" line`)
+)
 
 // firstMorning is the time at which every scenario begins.
 const firstMorning = "2026-03-02T09:00:00Z"
@@ -85,9 +88,33 @@ func isolated(home string) ([]string, error) {
 	return env, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(config), 0o600)
 }
 
+// scripts returns the scenarios to run. The tag "storage" marks those that depend on git's
+// version or formats, and "race" those that reach concurrent code.
+func scripts(t *testing.T) (files []string) {
+	all, err := filepath.Glob("../../testscripts/*.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	tagged := regexp.MustCompile(`(?m)^# Tags:.* ` + *tag + `\b`)
+	for _, file := range all {
+		script, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if *tag == "" || tagged.Match(script) {
+			files = append(files, file)
+		}
+	}
+	if len(files) == 0 {
+		t.Fatalf("no script has the tag %q", *tag)
+	}
+	return files
+}
+
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
-		Dir: "../../testscripts", UpdateScripts: *update, RequireExplicitExec: true, RequireUniqueNames: true,
+		Files: scripts(t), UpdateScripts: *update, RequireExplicitExec: true, RequireUniqueNames: true,
 		Setup: func(e *testscript.Env) error {
 			env, err := isolated(e.WorkDir)
 			source, _ := filepath.Abs("../..")

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -72,12 +73,33 @@ func (m *workModel) step(clone string) {
 	case 5:
 		m.do(clone, fmt.Sprintf("echo %d >unrelated-%s && git add unrelated-%[2]s && git commit -q -m Unrelated unrelated-%[2]s", m.edits, clone))
 	case 6:
-		m.save(clone, fmt.Sprintf(`GIT=$(command -v git) PATH=../killer:$PATH CALLS=$(mktemp -d -p ..) AT=%d WHEN=after git-session start --no-fetch --discard 3>&1 2>&1 | cat; %s`,
-			4+m.random.IntN(12), discard))
+		m.killedDiscard(clone)
 	case 7:
 		m.do(clone, "git worktree add -q --detach ../side && cd ../side && "+m.edit())
 		m.save("side", discard)
 		m.do(clone, "git worktree remove --force ../side")
+	}
+}
+
+// killedDiscard kills a discard at one of its git processes, and repeats it. A trial on a copy
+// tells how many those are.
+func (m *workModel) killedDiscard(clone string) {
+	const underKiller = `export CALLS=$(mktemp -d -p ..)
+		GIT=$(command -v git) PATH=$PWD/../killer:$PATH AT=%d WHEN=after git-session start --no-fetch --discard 3>&1 2>&1 | cat >/dev/null
+		`
+	m.sh(".", "rm -rf trial && cp -Rp "+clone+" trial")
+	processes, err := strconv.Atoi(m.sh("trial", fmt.Sprintf(underKiller, 0)+`ls "$CALLS" | wc -l`))
+	m.check(err)
+	before := m.sh(clone, contents)
+	m.sh(clone, fmt.Sprintf(underKiller, 1+m.random.IntN(processes-2))+`test -e "$CALLS/killed"`)
+	if m.do(clone, "git session start --no-fetch --discard") {
+		m.remember(before)
+	}
+}
+
+func (m *workModel) remember(contents string) {
+	for content := range strings.FieldsSeq(contents) {
+		m.saved[content] = true
 	}
 }
 
@@ -90,9 +112,7 @@ func (m *workModel) do(dir, line string) bool {
 func (m *workModel) save(dir, line string) {
 	before := m.sh(dir, contents)
 	if m.do(dir, line) {
-		for content := range strings.FieldsSeq(before) {
-			m.saved[content] = true
-		}
+		m.remember(before)
 	}
 }
 
