@@ -36,6 +36,7 @@ var functions = sync.OnceValue(func() template.FuncMap {
 		"oneline": oneline,
 		"short":   func(id string) string { return trunc(7, id) },
 		"md":      markdown,
+		"code":    code,
 		"utc":     func(at string) string { return strings.Replace(trunc(16, at), "T", " ", 1) + " UTC" },
 	}
 	all := sprig.TxtFuncMap()

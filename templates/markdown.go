@@ -2,29 +2,28 @@ package templates
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
 
 // markup finds what Markdown would take out of a word.
 var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[^[:alnum:]_])_+[^_\s]|\*\S|\S\*|~\S*~|<[A-Za-z/!?]|\\[[:punct:]]|\]\(|&#?\w+;`)
+	return regexp.MustCompile(`(?:^|[^[:alnum:]_])_+[^_\s]|\*\S|\S\*|~\S*~|^~~|~$|<[A-Za-z/!?]|\\[[:punct:]]|\]\(|&#?\w+;`)
 })
 
 // markdown makes a line read as typed, both in a file and once rendered. A word
 // such as __init__.py is put in a code span; backslashes would spoil it for the
 // agents and people who read the file itself. Code spans that are there stay.
 func markdown(line string) string {
-	if strings.ContainsAny(line, "_*~<\\]&") {
-		parts := strings.Split(line, "`")
-		if len(parts)%2 == 0 { // a lone backtick would pair with one of ours
-			last := len(parts) - 1
-			parts = append(parts[:last-1], parts[last-1]+"\\`"+parts[last])
+	if strings.ContainsAny(line, "_*~<\\]&`") {
+		var out strings.Builder
+		for afterSpan := false; line != ""; afterSpan = true {
+			start, end := firstSpan(line)
+			out.WriteString(protectWords(line[:start], afterSpan, end > start) + line[start:end])
+			line = line[end:]
 		}
-		for i := 0; i < len(parts); i += 2 {
-			parts[i] = protectWords(parts[i])
-		}
-		line = strings.Join(parts, "`")
+		line = out.String()
 	}
 	if startsBlock(line) {
 		return `\` + line
@@ -32,31 +31,76 @@ func markdown(line string) string {
 	return line
 }
 
-func startsBlock(line string) bool {
-	first, _, _ := strings.Cut(line, " ")
-	return first != "" && (strings.Trim(first, "#") == "" || strings.Trim(first, "-+*") == "" || first[0] == '>' || strings.HasPrefix(first, "```"))
+// firstSpan finds a run of backticks and the next run of the same length. With none, start
+// and end are the length of the line.
+func firstSpan(line string) (start, end int) {
+	runs := backticks().FindAllStringIndex(line, -1)
+	for i, opening := range runs {
+		for _, closing := range runs[i+1:] {
+			if closing[1]-closing[0] == opening[1]-opening[0] {
+				return opening[0], closing[1]
+			}
+		}
+	}
+	return len(line), len(line)
 }
 
-// protectWords works on runs of ASCII, since Japanese has no spaces.
-func protectWords(s string) string {
+var backticks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`+") })
+
+// code puts a line in a code span that nothing in it can end.
+func code(line string) string {
+	if !strings.Contains(line, "`") {
+		return "`" + line + "`"
+	}
+	fence := slices.Max(backticks().FindAllString(line, -1)) + "`"
+	return fence + " " + line + " " + fence
+}
+
+func startsBlock(line string) bool {
+	first, _, _ := strings.Cut(line, " ")
+	if first == "" {
+		return false
+	}
+	isDefinition := first[0] == '[' && strings.Contains(line, "]:")
+	return strings.Trim(first, "#") == "" || strings.Trim(first, "-+*") == "" || first[0] == '>' || isDefinition
+}
+
+// protectWords works on runs of ASCII, since Japanese has no spaces. A word that has a backtick,
+// or touches a code span, cannot go in one of ours and is escaped instead.
+func protectWords(s string, afterSpan, beforeSpan bool) string {
 	var out strings.Builder
-	for s != "" {
+	for touchesSpan := afterSpan; s != ""; touchesSpan = false {
 		end := strings.IndexFunc(s, func(r rune) bool { return r <= ' ' || r > '~' })
 		if end < 0 {
 			end = len(s)
+			touchesSpan = touchesSpan || beforeSpan
 		}
 		word := strings.TrimRight(s[:end], ".,:")
 		if strings.HasSuffix(word, `\`) {
 			word = s[:end]
 		}
-		if markup().MatchString(word) && !strings.Contains(word, "`") {
-			out.WriteString("`" + word + "`")
-		} else {
+		switch {
+		case touchesSpan || strings.Contains(word, "`"):
+			out.WriteString(escape(word))
+		case markup().MatchString(word):
+			out.WriteString(code(word))
+		default:
 			out.WriteString(word)
 		}
 		next := min(end+1, len(s))
 		out.WriteString(s[len(word):next])
 		s = s[next:]
+	}
+	return out.String()
+}
+
+func escape(word string) string {
+	var out strings.Builder
+	for _, c := range word {
+		if strings.ContainsRune("\\`*_~<&]", c) {
+			out.WriteByte('\\')
+		}
+		out.WriteRune(c)
 	}
 	return out.String()
 }

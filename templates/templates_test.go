@@ -2,6 +2,7 @@ package templates
 
 import (
 	"html"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -72,6 +73,32 @@ func TestMarkdownReadsAsTyped(t *testing.T) {
 	for _, plain := range []string{"tests/test_search.py, a|b and 2 * 3 < 7", "run `rm __x__` first"} {
 		if got := markdown(plain); got != plain {
 			t.Errorf("%q became %q", plain, got)
+		}
+	}
+}
+
+// Whatever is typed, and whatever else is on its line, it renders as text and keeps its words.
+func TestMarkdownIsNeverMarkup(t *testing.T) {
+	pieces := []string{"`", "``", "```", "~~~", " ", " ", "word", "<b>", "*", "_", `\`, "[a](b)", "[a]: b", "&lt;", "# ", "<!--"}
+	random := rand.New(rand.NewPCG(1, 2))
+	typed := func() string {
+		var line strings.Builder
+		for range 1 + random.IntN(8) {
+			line.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		return oneline(line.String()) + " end"
+	}
+	for range 3000 {
+		first, second, path := oneline(typed()), typed(), typed()
+		source := markdown(first) + " (" + markdown(second) + ") " + code(path)
+		var out strings.Builder
+		if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(source), &out); err != nil {
+			t.Fatal(err)
+		}
+		rendered := strings.NewReplacer("<p>", "", "</p>", "", "<code>", "", "</code>", "").Replace(out.String())
+		bare := strings.NewReplacer("`", "", " ", "", "\n", "").Replace
+		if strings.Contains(rendered, "<") || bare(html.UnescapeString(rendered)) != bare(first+"("+second+")"+path) {
+			t.Fatalf("%q renders as %q", source, &out)
 		}
 	}
 }
