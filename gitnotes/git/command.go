@@ -1,7 +1,7 @@
 // Package git starts the git program. It finds a repository, reads its
 // configuration and refs, and reports failures with git's own words.
 //
-// Nothing here parses a message that git translates, so it works in any locale.
+// No answer depends on a message that git translates, so it works in any locale.
 package git
 
 import (

@@ -3,6 +3,7 @@ package git
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -15,15 +16,32 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("git %s: %s", e.Args[0], e.Reason()) }
 
-// Reason returns the first thing that git said, other than a warning, on one line.
+// Reason returns the cause that git gave, on one line. That is the first thing that it said,
+// other than a warning. If ssh failed, it is ssh's last word, which follows any banner.
 func (e *Error) Reason() string {
+	var said []string
 	for line := range strings.Lines(e.Stderr) {
 		line = strings.TrimSpace(line)
-		if line != "" && !strings.HasPrefix(line, "warning: ") {
-			return strings.TrimPrefix(strings.TrimPrefix(line, "fatal: "), "error: ")
+		if strings.HasPrefix(line, "fatal: Could not read from remote") && len(said) > 0 {
+			said = said[len(said)-1:]
+			break
+		}
+		if !isRemark(line) {
+			said = append(said, line)
 		}
 	}
-	return fmt.Sprintf("exit status %d", e.ExitCode)
+	if len(said) == 0 {
+		return fmt.Sprintf("exit status %d", e.ExitCode)
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(said[0], "fatal: "), "error: ")
+}
+
+// isRemark reports whether a line of git's or ssh's is no cause of a failure.
+func isRemark(line string) bool {
+	line = strings.ToLower(strings.TrimPrefix(line, "remote:"))
+	return strings.Trim(line, " =-*@") == "" || slices.ContainsFunc([]string{"warning:", "** ", "debug1: "}, func(start string) bool {
+		return strings.HasPrefix(line, start)
+	})
 }
 
 // WithRemoteWords adds to the reason for a refused push what the remote itself said in err.

@@ -61,8 +61,8 @@ func (h *hook) isEcho(ctx context.Context, event string) (isEcho bool, err error
 	return isEcho, err
 }
 
-// handleDormant is for a clone in which the user has never run git-session. It starts no git,
-// keeps the trail, and shows nothing else.
+// handleDormant is for a clone in which the user has never run git-session. It keeps the trail,
+// and shows nothing else.
 func (h *hook) handleDormant(ctx context.Context, event Event) (string, error) {
 	if !h.settings.Trail {
 		return "", nil

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,6 +36,7 @@ type hook struct {
 	clone    *local.Dir
 	glance   *journal.Glance
 	settings config.Hooks
+	known    knownSettings
 }
 
 // Hook handles an event, and returns what to print, which is often nothing. It
@@ -76,7 +76,9 @@ func Hook(ctx context.Context, env workspace.Env, agent string, event Event, isG
 	env.Terminal = nil
 	env.Edit = nil
 	h.env = env
-	h.settings = h.lastSettings().Refresh(h.top, h.commonDir)
+	if isOurs, err := h.loadSettings(ctx, event); !isOurs || err != nil {
+		return "", err
+	}
 	if isGlobal && !workspace.IsUsed(h.clone, h.own) {
 		return h.handleDormant(ctx, event)
 	}
@@ -130,23 +132,15 @@ func (h *hook) adoptRealClient() bool {
 	return !actual.isSetUpIn(h.top) && !actual.isSetUpGlobally()
 }
 
-func (h *hook) lastSettings() config.Hooks {
-	saved, _ := local.Load[*config.Hooks](h.own, settingsFile)
-	return *cmp.Or(saved, &config.DefaultHooks)
-}
-
 func (h *hook) withWorkspace(ctx context.Context, handle func(context.Context, *workspace.Workspace) (string, error)) (string, error) {
 	w, err := workspace.Open(ctx, h.env)
 	if err != nil {
 		return "", err
 	}
 	defer w.Close()
-	h.settings = w.Settings(ctx).Hooks
-	if h.settings != h.lastSettings() {
-		err = local.Save(h.own, settingsFile, h.settings)
-	}
+	h.keepSettings(w.Settings(ctx).Hooks)
 	if !h.settings.Trail {
-		err = errors.Join(err, trail.In(w).Erase())
+		err = trail.In(w).Erase()
 	}
 	out, handleErr := handle(ctx, w)
 	return out, errors.Join(handleErr, err)

@@ -80,8 +80,12 @@ func Outdated(w *workspace.Workspace) (lines []report.Line) {
 		if !strings.Contains(content, c.hookCommandPrefix()) {
 			continue
 		}
-		if upgraded, err := c.hooksChange().add(content); err == nil && upgraded != content {
-			lines = append(lines, report.Skip("agent", "the set-up of %s is out of date, and captures less than it could", c.name).
+		upgraded, err := c.hooksChange().add(content)
+		if err == nil && c.replacesUsersList() {
+			upgraded, err = c.permissionsChange().add(upgraded)
+		}
+		if err == nil && upgraded != content {
+			lines = append(lines, report.Skip("agent", "the set-up of %s is out of date", c.name).
 				Hint("git session init --agent "+c.name))
 		}
 	}

@@ -39,6 +39,10 @@ func (c client) permissions() (path, entries []string) {
 func (c client) permissionsChange() change {
 	path, entries := c.permissions()
 	return jsonChange(c.hookFile, func(f *jsonFile) error {
+		if c.replacesUsersList() {
+			f.removeStrings(path, entries) // an earlier release wrote them
+			return nil
+		}
 		for _, entry := range entries {
 			if err := f.appendOnce(path, quote(entry), quote(entry)); err != nil {
 				return err
@@ -48,8 +52,15 @@ func (c client) permissionsChange() change {
 	}, func(f *jsonFile) { f.removeStrings(path, entries) })
 }
 
+// replacesUsersList reports whether a list in this file would be used in place of the user's own.
+func (c client) replacesUsersList() bool { return c.name == "gemini" && !c.isGlobal }
+
 // permissionLine says what set-up has allowed.
 func (c client) permissionLine() report.Line {
+	if c.replacesUsersList() {
+		return report.Skip("permissions", "%s: it asks before it records, since a project's list of allowed tools would replace your own", c.name).
+			Hint("git session init --global --agent " + c.name)
+	}
 	if c.allows == "" {
 		return report.Skip("permissions", "%s: it asks before it records, unless you allow that in its own settings", c.name)
 	}

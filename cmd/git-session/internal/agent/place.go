@@ -24,7 +24,8 @@ func findPlace(dir string) place {
 		if link, err := os.ReadFile(gitDir); err == nil {
 			return linkedPlace(dir, resolve(dir, strings.TrimPrefix(string(link), "gitdir:")))
 		}
-		if dir == filepath.Dir(dir) {
+		_, err := os.Lstat(filepath.Join(dir, ".jj", "repo"))
+		if isJujutsu := err == nil; isJujutsu || dir == filepath.Dir(dir) {
 			break
 		}
 	}

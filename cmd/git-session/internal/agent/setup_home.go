@@ -95,7 +95,7 @@ func replaceFile(path, content string) error {
 		return err
 	}
 	defer dir.Close()
-	return dir.WriteDurably(filepath.Base(path), []byte(content))
+	return dir.WriteSettings(filepath.Base(path), []byte(content))
 }
 
 // removeWithFolders also removes the folders below home that this leaves empty.

@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -174,7 +175,11 @@ func (p *ProjectSetup) Write(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return local.Save(p.workspace.WorktreeDir, originalsFile, known)
+	data, err := json.Marshal(known)
+	if err != nil {
+		return err
+	}
+	return p.workspace.WorktreeDir.WriteDurably(originalsFile, data)
 }
 
 func (p *ProjectSetup) store(file *edit, exists bool) error {

@@ -12,13 +12,11 @@ import (
 
 // The endings of a conversation's state files.
 const (
-	momentsFile = "moments.json"
-	turnFile    = "turn.json"
-	answersFile = "answers.json"
+	momentsFile  = "moments.json"
+	turnFile     = "turn.json"
+	answersFile  = "answers.json"
+	settingsFile = "settings.json"
 )
-
-// settingsFile keeps what git last said of the settings, for the hooks that cannot ask it.
-const settingsFile = "hook-settings.json"
 
 // moments is what the hooks that look at the work tree remember of a conversation.
 type moments struct {

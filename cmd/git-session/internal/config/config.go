@@ -90,7 +90,7 @@ func Load(ctx context.Context, repo *git.Repository, workTree *local.Dir) *Confi
 		HistoryFile: r.generatedFile("session.historyFile", ""),
 		MemoryFile:  r.generatedFile("session.memoryFile", ""),
 		Budget:      r.number("session.budget", 8000, MinBudget),
-		Hooks:       r.hooks(DefaultHooks),
+		Hooks:       r.hooks(),
 		Stop:        r.oneOf("session.stop", StopWarns, StopBlocks),
 	}
 	c.Problems = r.problems

@@ -38,11 +38,11 @@ func (r *reader) footprint(workTree *local.Dir) Footprint {
 	f := Footprint{
 		IsPrivate:     IsPrivate(r.own),
 		IsJujutsu:     workTree.Exists(".jj/repo"),
-		Trailers:      r.boolean(TrailersKey, true),
-		CommitHandoff: r.boolean(CommitHandoffKey, true),
+		Trailers:      r.isOn(TrailersKey),
+		CommitHandoff: r.isOn(CommitHandoffKey),
 	}
 	if f.IsPrivate {
-		r.boolean(PrivateKey, true) // for the complaint about a bad value
+		r.isOn(PrivateKey) // for the complaint about a bad value
 	}
 	if f.IsPrivate || f.IsJujutsu {
 		f.Trailers = false

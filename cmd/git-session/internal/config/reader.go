@@ -85,15 +85,16 @@ func (r *reader) oneOf(key string, choices ...string) string {
 	return choices[0]
 }
 
-func (r *reader) boolean(key string, fallback bool) bool {
+// isOn reads a setting that is true unless it says otherwise.
+func (r *reader) isOn(key string) bool {
 	value, _, ok := r.lookup(key)
 	if parsed, valid := git.ParseBool(value); ok && valid {
 		return parsed
 	}
 	if ok {
-		r.reject(key, "true or false", strconv.FormatBool(fallback))
+		r.reject(key, "true or false", "true")
 	}
-	return fallback
+	return true
 }
 
 func (r *reader) number(key string, fallback, least int) int {
@@ -192,7 +193,7 @@ func (r *reader) checks() []task.Check {
 			Dir:      dir.Text,
 			Paths:    paths,
 			Timeout:  r.duration(prefix+".timeout", 0),
-			Optional: !r.boolean(prefix+".required", true),
+			Optional: !r.isOn(prefix + ".required"),
 		})
 	}
 	return checks

@@ -32,7 +32,7 @@ func RemotesFor(settings git.Config, branch string) Remotes {
 		return ""
 	}
 	r.IsPrivate = IsPrivate(settings)
-	chosen := settings.Get("session.remote")
+	chosen := chosenRemote(settings)
 	r.Fetch = first(settings.Get("branch."+branch+".remote"), "origin", chosen)
 	if len(r.All) == 1 {
 		r.Fetch = r.All[0]
@@ -48,6 +48,22 @@ func RemotesFor(settings git.Config, branch string) Remotes {
 		r.Notes = chosen
 	}
 	return r
+}
+
+// RemoteKey names the one remote for notes.
+const RemoteKey = "session.remote"
+
+// NoRemote is what a private clone has in RemoteKey, and means nothing here. The first release
+// does not know session.private, and pushes no notes to a remote that does not exist.
+const NoRemote = "(private)"
+
+func chosenRemote(settings git.Config) string {
+	for _, name := range slices.Backward(settings.All(RemoteKey)) {
+		if name != NoRemote {
+			return name
+		}
+	}
+	return ""
 }
 
 // namesakeRemote returns the upstream's remote, if git would push there and the branch
@@ -103,7 +119,7 @@ func Diversion(settings git.Config, remote, branch string) string {
 // upstream's as well as its own, unless session.remote names the one place.
 func (r Remotes) NotesSources(settings git.Config) []string {
 	sources := []string{r.Notes}
-	if settings.Get("session.remote") == "" {
+	if chosenRemote(settings) == "" {
 		sources = append(sources, r.Fetch)
 		if r.IsNamed("upstream") && r.Fetch != "upstream" {
 			sources = append(sources, "upstream")

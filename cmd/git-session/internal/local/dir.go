@@ -3,7 +3,6 @@
 package local
 
 import (
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -146,64 +145,6 @@ func (d *Dir) mkdirAll(name string) error {
 		}
 	}
 	return nil
-}
-
-// Write replaces a file in one step. After a power cut the file may be empty: use
-// it for what can be rebuilt.
-func (d *Dir) Write(file string, data []byte) error { return d.replace(file, data, plainly) }
-
-// WritePrivately is Write for a file that only the user may read.
-func (d *Dir) WritePrivately(file string, data []byte) error { return d.replace(file, data, privately) }
-
-// WriteDurably is Write for data that must outlast a power cut. It keeps the
-// permissions of the file that it replaces.
-func (d *Dir) WriteDurably(file string, data []byte) error { return d.replace(file, data, durably) }
-
-type manner int
-
-const (
-	plainly manner = iota
-	privately
-	durably
-)
-
-func (d *Dir) replace(file string, data []byte, how manner) error {
-	temp := file + ".tmp" + rand.Text()[:8]
-	f, err := d.Create(temp, os.O_WRONLY|os.O_EXCL)
-	if err != nil {
-		return err
-	}
-	if how == privately {
-		_ = f.Chmod(0o600) // a file system with no modes has no other users either
-	}
-	_, err = f.Write(data)
-	if how == durably {
-		if old, statErr := d.Stat(file); statErr == nil {
-			err = errors.Join(err, f.Chmod(old.Mode().Perm()))
-		}
-		err = errors.Join(err, f.Sync())
-	}
-	err = errors.Join(err, f.Close())
-	if err == nil {
-		err = d.Rename(temp, file)
-	}
-	if err != nil {
-		_ = d.Remove(temp)
-	} else if how == durably {
-		d.SyncParent(file)
-	}
-	return err
-}
-
-// SyncParent makes a new file's name durable, where the system can.
-func (d *Dir) SyncParent(file string) {
-	for name := d.name(file); name != "."; {
-		name = filepath.Dir(name)
-		if dir, err := d.root.Open(name); err == nil {
-			_ = dir.Sync()
-			_ = dir.Close()
-		}
-	}
 }
 
 // Load reads a JSON file. A missing file gives the zero value and no error.

@@ -17,7 +17,10 @@ import (
 // Masked stands in for a credential.
 const Masked = "[redacted]"
 
-const privateKey = "a private key"
+const (
+	privateKey  = "a private key"
+	urlPassword = "a password in a URL"
+)
 
 type rule struct {
 	kind    string
@@ -57,7 +60,8 @@ var rules = []rule{
 	newRule("a SendGrid key", `SG\.[\w-]{22}\.[\w-]{43}`, "SG."),
 	newRule("a JSON Web Token", `eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}`, ".eyJ"),
 	newRule("an authorization header", `(?i)authorization["']?:\s*["']?(?:bearer|basic|token) ([\w.~+/=-]{20,})`, "uthorization", "UTHORIZATION"),
-	newRule("a password in a URL", `://[^\s/:@]*:([^\s/@]+)@[\w\[]`, "://"),
+	newRule(urlPassword, `://[^\s/:@\[]*:([^\s"'`+"`"+`]+)@[\w\[]`, "://"),
+	newRule(urlPassword, `://[^\s/:@]+@[^\s/:@]+:([^\s/"'`+"`"+`]+)@[\w\[]`, "://"), // the user's name is an address
 }
 
 // A Finding is a credential at text[Start:End].
@@ -69,8 +73,16 @@ type Finding struct {
 // Line returns the finding's line in text, counted from 1.
 func (f Finding) Line(text string) int { return 1 + strings.Count(text[:f.Start], "\n") }
 
+// In returns the credential itself.
+func (f Finding) In(text string) string { return text[f.Start:f.End] }
+
 // A Scanner finds credentials, except those that match a pattern of Allowed.
 type Scanner struct{ Allowed []*regexp.Regexp }
+
+// Allows reports whether the user has said that a text is no secret.
+func (s Scanner) Allows(text string) bool {
+	return slices.ContainsFunc(s.Allowed, func(p *regexp.Regexp) bool { return p.MatchString(text) })
+}
 
 // Find returns the credentials in text, in order.
 func (s Scanner) Find(text string) []Finding {
@@ -79,31 +91,43 @@ func (s Scanner) Find(text string) []Finding {
 		if !r.isMarkedIn(text) {
 			continue
 		}
-		for _, match := range r.pattern().FindAllStringSubmatchIndex(text, -1) {
-			f := Finding{r.kind, match[len(match)-2], match[len(match)-1]}
-			allowed := slices.ContainsFunc(s.Allowed, func(p *regexp.Regexp) bool { return p.MatchString(text[match[0]:match[1]]) })
-			if !allowed && !isPlaceholder(text[f.Start:f.End]) && !isAddress(text[f.Start:f.End], text[f.End:]) {
+		for rest := 0; ; {
+			match := r.pattern().FindStringSubmatchIndex(text[rest:])
+			if match == nil {
+				break
+			}
+			f := Finding{r.kind, rest + match[len(match)-2], rest + match[len(match)-1]}
+			isCredential := true
+			if r.kind == urlPassword {
+				f.End, isCredential = passwordEnd(text, f)
+			}
+			if isCredential && !isPlaceholder(f.In(text)) && !s.Allows(text[rest+match[0]:rest+match[1]]) {
 				findings = append(findings, f)
 			}
+			rest = f.End
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Start, b.Start) })
 	return findings
 }
 
-// isPlaceholder recognises what manuals write where a credential would be.
+// isPlaceholder recognises what manuals and programs write where a credential would be.
 func isPlaceholder(value string) bool {
-	return strings.IndexAny(value, "$<{[＜｛［（【「〈《") == 0 || strings.HasPrefix(value, "%s") || value == "%v" ||
+	if name, ok := strings.CutPrefix(value, "$"); ok {
+		return isVariable(name)
+	}
+	return strings.IndexAny(value, "<{[＜｛［（【「〈《") == 0 || strings.HasPrefix(value, "#{") ||
+		strings.HasPrefix(value, "%s") || strings.HasPrefix(value, "%(") || value == "%v" || value == "%d" ||
 		strings.Trim(value, "*.xX…") == "" ||
-		slices.Contains([]string{"password", "pass", "passwd", "pwd", "token"}, strings.ToLower(value))
+		slices.Contains([]string{"password", "pass", "passwd", "pwd", "token", "port"}, strings.ToLower(value))
 }
 
-// isAddress recognises a port with a query, and an image's tag with its digest,
-// which look like a password in a URL.
-func isAddress(value, after string) bool {
-	rest := strings.TrimLeft(value, "0123456789")
-	return rest != value && strings.IndexAny(rest, "?#") == 0 || strings.HasPrefix(after, "@sha256:")
-}
+// variable matches what follows the dollar sign of an expansion, and not of a password that begins with one.
+var variable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\$?[{(]|env:|\d$|\$?[A-Z_][A-Z0-9_]*$|(?i:[a-z_]*(?:pass|password|passwd|pwd?|token|key|port)|(?:[a-z_]*_)?secret)$)`)
+})
+
+func isVariable(name string) bool { return variable().MatchString(name) }
 
 // Mask replaces each credential in text with [Masked].
 func (s Scanner) Mask(text string) string {

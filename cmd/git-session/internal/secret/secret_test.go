@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -129,6 +130,24 @@ func TestLiveMasksWhereverAWriteEnds(t *testing.T) {
 			if got := shown.String(); !strings.Contains(got, Masked) || !strings.HasSuffix(got, "\nFAIL\n") || strings.Contains(got, "aB3dE6gH9kaB3d") {
 				t.Fatalf("%s, split at %d: %q", kind, split, got)
 			}
+		}
+	}
+}
+
+func TestPasswordsInURLs(t *testing.T) {
+	for _, password := range []string{"a/b+c9", "/start", "p@ss", "pass@word1", "p@ss.word", "a@b/c", "$ecr3t", "$uperSecret!", "pa$$word", "1234567/x"} {
+		for _, format := range []string{"postgres://app:%s@db.example.com/app?owner=a@example.com", "redis://:%s@cache", `"amqp://a:%s@localhost","a@b"`} {
+			if got := (Scanner{}).Mask(fmt.Sprintf(format, password)); got != fmt.Sprintf(format, Masked) {
+				t.Errorf("%s in %s: masked as %s", password, format, got)
+			}
+		}
+	}
+	for _, plain := range []string{
+		"http://localhost:$PORT/@vite/client", "http://[::1]:8080/a@b", "file://C:/Users/a@b", "git+ssh://git@example.com:org/app.git@v1",
+		"postgres://app:$DB_PASSWORD@db", "postgres://app:$password@db", "postgres://app:$(cat pw)@db", "postgres://app:password@localhost/a@b",
+	} {
+		if found := (Scanner{}).Find(plain); found != nil {
+			t.Errorf("%s: found %v", plain, found)
 		}
 	}
 }

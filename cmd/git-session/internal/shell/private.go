@@ -29,13 +29,62 @@ func (s Script) WithoutPrivateParts() string {
 		program, _, _ = strings.Cut(program, "=")
 		return program + " …"
 	}
-	var cuts []cut
+	cuts := slices.Concat(s.printedCuts(), s.documentCuts())
 	for _, c := range s.calls {
-		cuts = slices.Concat(cuts, c.assignmentCuts(), c.argumentCuts(s.depth))
+		cuts = append(cuts, c.assignmentCuts()...)
+		for i, word := range c.words {
+			name, _, isAssignment := strings.Cut(word, "=")
+			if i == c.inner() {
+				cuts = append(cuts, cutOut(c.Args[i], text.Quote(parse(word, s.depth+1).WithoutPrivateParts())))
+			} else if isAssignment && isVariable(name) {
+				cuts = append(cuts, cutOut(c.Args[i], name+"="+secret.Masked))
+			} else if label, isPrivate := c.privatePart(i); isPrivate {
+				cuts = append(cuts, cutOut(c.Args[i], label+secret.Masked))
+			}
+		}
 	}
+	return s.without(cuts)
+}
+
+// MaskSecrets returns a command line with only the values of its secrets masked. One that has
+// none stays as it is, so that another clone can compare and run it.
+func MaskSecrets(line string, scanner secret.Scanner) string {
+	return scanner.Mask(Parse(line).withoutSecrets(scanner))
+}
+
+func (s Script) withoutSecrets(scanner secret.Scanner) string {
+	cuts := s.printedCuts()
 	if slices.ContainsFunc(s.calls, call.readsPassword) {
-		cuts = append(cuts, s.printedCuts()...)
+		cuts = append(cuts, s.documentCuts()...)
 	}
+	for _, c := range s.calls {
+		for _, a := range c.Assigns {
+			if a.Name != nil && a.Value != nil && namesSecret(a.Name.Value) && mayBeSecret(literal(a.Value.Parts)) {
+				cuts = append(cuts, cutOut(a, a.Name.Value+"="+secret.Masked))
+			}
+		}
+		for i, word := range c.words {
+			if i == c.inner() {
+				if masked := parse(word, s.depth+1).withoutSecrets(scanner); masked != word {
+					cuts = append(cuts, cutOut(c.Args[i], text.Quote(masked)))
+				}
+			} else if label, isPrivate := c.privatePart(i); isPrivate && mayBeSecret(word[len(label):]) {
+				cuts = append(cuts, cutOut(c.Args[i], label+secret.Masked))
+			}
+		}
+	}
+	return s.without(slices.DeleteFunc(cuts, func(c cut) bool {
+		return scanner.Allows(s.source[c.start:min(c.end, len(s.source))])
+	}))
+}
+
+// mayBeSecret is false for a switch, and for a value that the shell takes from elsewhere.
+func mayBeSecret(value string) bool {
+	isSwitch := len(value) < 4 || value == "true" || value == "false" || value == "none"
+	return !isSwitch && !strings.HasSuffix(value, expansion)
+}
+
+func (s Script) documentCuts() (cuts []cut) {
 	for _, r := range s.redirects {
 		if r.Hdoc != nil {
 			cuts = append(cuts, cutOut(r.Hdoc, "…"))
@@ -43,6 +92,10 @@ func (s Script) WithoutPrivateParts() string {
 			cuts = append(cuts, cutOut(r.Word, "…"))
 		}
 	}
+	return cuts
+}
+
+func (s Script) without(cuts []cut) string {
 	slices.SortStableFunc(cuts, func(a, b cut) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	var kept strings.Builder
 	done := 0
@@ -63,8 +116,11 @@ func (c call) readsPassword() bool {
 	})
 }
 
-// printedCuts take out the arguments of every echo and printf.
+// printedCuts take out the arguments of every echo and printf, if something reads a password.
 func (s Script) printedCuts() (cuts []cut) {
+	if !slices.ContainsFunc(s.calls, call.readsPassword) {
+		return nil
+	}
 	for _, c := range s.calls {
 		if name, arguments := c.program(); (name == "echo" || name == "printf") && len(arguments) > 0 {
 			first := c.Args[len(c.Args)-len(arguments)]
@@ -86,17 +142,6 @@ func (c call) assignmentCuts() (cuts []cut) {
 	return cuts
 }
 
-func (c call) argumentCuts(depth int) (cuts []cut) {
-	for i, word := range c.words {
-		if i == c.inner() {
-			cuts = append(cuts, cutOut(c.Args[i], text.Quote(parse(word, depth+1).WithoutPrivateParts())))
-		} else if label, isPrivate := c.privatePart(i); isPrivate {
-			cuts = append(cuts, cutOut(c.Args[i], label+secret.Masked))
-		}
-	}
-	return cuts
-}
-
 // privatePart reports whether a word holds a password, and what of it comes before that.
 func (c call) privatePart(i int) (label string, isPrivate bool) {
 	word := c.words[i]
@@ -112,7 +157,7 @@ func (c call) privatePart(i int) (label string, isPrivate bool) {
 		return flag, true
 	}
 	name, value, isAssignment := strings.Cut(word, "=")
-	if isAssignment && (isVariable(name) || namesSecret(name) || name == "--user" || name == "--env") {
+	if isAssignment && (namesSecret(name) || name == "--user" || name == "--env") {
 		return name + "=", true
 	}
 	if header, _, isHeader := strings.Cut(word, ":"); isHeader && namesSecret(header) {
@@ -150,5 +195,5 @@ func isVariable(name string) bool {
 func namesSecret(name string) bool {
 	name = strings.ToLower(name)
 	endings := []string{"password", "passwd", "passphrase", "pass", "pwd", "secret", "token", "key", "auth", "authorization", "cookie", "credentials"}
-	return !strings.ContainsAny(name, " /") && slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	return !strings.ContainsAny(name, " /") && !strings.HasPrefix(name, "--no-") && slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }

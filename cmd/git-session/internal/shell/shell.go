@@ -65,7 +65,10 @@ func newCall(expr *syntax.CallExpr) call {
 	return c
 }
 
-// literal takes the quotes off a word. What the shell would expand becomes "$".
+// expansion stands for what the shell would expand.
+const expansion = "$…"
+
+// literal takes the quotes off a word.
 func literal(parts []syntax.WordPart) string {
 	var word strings.Builder
 	for _, part := range parts {
@@ -77,7 +80,7 @@ func literal(parts []syntax.WordPart) string {
 		case *syntax.DblQuoted:
 			word.WriteString(literal(part.Parts))
 		default:
-			word.WriteString("$")
+			word.WriteString(expansion)
 		}
 	}
 	return word.String()

@@ -1,8 +1,11 @@
 package shell
 
 import (
+	"cmp"
 	"strings"
 	"testing"
+
+	"git-session/cmd/git-session/internal/secret"
 )
 
 func TestWritesFiles(t *testing.T) {
@@ -66,4 +69,25 @@ func FuzzAnyLineIsRead(f *testing.F) {
 			t.Errorf("%q is kept", kept)
 		}
 	})
+}
+
+func TestMaskSecrets(t *testing.T) {
+	for line, want := range map[string]string{
+		`CGO_ENABLED=0 GOFLAGS=-mod=mod go test ./...`:  ``,
+		`BYPASS=1 TOKEN=$CI_TOKEN tool --password "$P"`: ``,
+		`tool --no-auth ./server`:                       ``,
+		"sh <<END\nmake\nEND":                           ``,
+		`if ($x) { Get-Item "unbalanced quote }`:        ``,
+		`A=1 PGPASSWORD="a b c" psql`:                   `A=1 PGPASSWORD=[redacted] psql`,
+		`env DB=shop DB_PASSWORD=hunter2 make`:          `env DB=shop DB_PASSWORD=[redacted] make`,
+		`export API_KEY=hunter2; make`:                  `export API_KEY=[redacted]; make`,
+		`mysql -uroot -phunter2 shop`:                   `mysql -uroot -p[redacted] shop`,
+		`sh -c "CI=true tool --token hunter2"`:          `sh -c 'CI=true tool --token [redacted]'`,
+		`psql postgres://app:hunter2@db/shop`:           `psql postgres://app:[redacted]@db/shop`,
+	} {
+		want = cmp.Or(want, line)
+		if got := MaskSecrets(line, secret.Scanner{}); got != want || MaskSecrets(got, secret.Scanner{}) != got {
+			t.Errorf("%s\n got %s\nwant %s", line, got, want)
+		}
+	}
 }

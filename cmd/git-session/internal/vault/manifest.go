@@ -37,6 +37,8 @@ type Entry struct {
 	Working Version `json:"working,omitzero"`
 	// Cleaned says that Working is as git would store it, and not the bytes on disk.
 	Cleaned bool `json:"cleaned,omitempty"`
+	// IntentToAdd says that the path was in the index with no content, as after "git add -N".
+	IntentToAdd bool `json:"intent_to_add,omitempty"`
 }
 
 // Why says what a snapshot was taken for.
@@ -75,15 +77,21 @@ func (m *Manifest) Paths() []string {
 	return paths
 }
 
-// Contents returns the ids of what the vault has to hold for it.
+// Contents returns the ids of what the vault has to hold for the entry.
+func (e Entry) Contents() (ids []string) {
+	if e.Staged.Exists() && e.Staged.ID != e.Base.ID {
+		ids = append(ids, e.Staged.ID)
+	}
+	if e.Working.Exists() {
+		ids = append(ids, e.Working.ID)
+	}
+	return ids
+}
+
+// Contents returns those of all its entries, each once.
 func (m *Manifest) Contents() (ids []string) {
 	for _, e := range m.Entries {
-		if e.Staged.Exists() && e.Staged.ID != e.Base.ID {
-			ids = append(ids, e.Staged.ID)
-		}
-		if e.Working.Exists() {
-			ids = append(ids, e.Working.ID)
-		}
+		ids = append(ids, e.Contents()...)
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)

@@ -8,15 +8,12 @@ import (
 	"crypto/rand"
 	"crypto/sha1"
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash"
-	"io"
-	"os"
-	"path"
 	"slices"
+	"strings"
 
 	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
@@ -35,32 +32,62 @@ const (
 type Vault struct {
 	dir     *local.Dir
 	newHash func() hash.Hash
+
+	// manifests are those that have been read, by id.
+	manifests map[string]*Manifest
+	// intact are the contents that were verified or written, and unflushed the latter.
+	intact    map[string]bool
+	unflushed []string
 }
 
 // Open returns the vault in the folder that a clone's worktrees share.
 func Open(dir *local.Dir, objectFormat string) *Vault {
+	v := &Vault{dir: dir, newHash: sha1.New, manifests: make(map[string]*Manifest), intact: make(map[string]bool)}
 	if objectFormat == "sha256" {
-		return &Vault{dir, sha256.New}
+		v.newHash = sha256.New
 	}
-	return &Vault{dir, sha1.New}
+	return v
 }
 
 // Lock waits until no other process is changing the vault.
 func (v *Vault) Lock(ctx context.Context) (unlock func(), err error) {
+	clear(v.manifests)
+	clear(v.intact)
 	return v.dir.Lock(ctx, "vault/lock")
+}
+
+func manifestFile(id string) string { return manifestDir + "/" + id + ".json" }
+
+// Load returns one snapshot.
+func (v *Vault) Load(id string) (*Manifest, error) {
+	if m := v.manifests[id]; m != nil {
+		return m, nil
+	}
+	m := new(Manifest)
+	data, err := v.dir.Read(manifestFile(id))
+	if err == nil {
+		err = json.Unmarshal(data, m)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", v.dir.Path(manifestFile(id)), err)
+	}
+	v.manifests[id] = m
+	return m, nil
 }
 
 // List returns the snapshots, the newest first, and an error for those that cannot be read.
 func (v *Vault) List() (all []*Manifest, failure error) {
 	for _, name := range v.dir.List(manifestDir) {
-		if path.Ext(name) != ".json" {
+		id, isManifest := strings.CutSuffix(name, ".json")
+		if !isManifest {
 			continue
 		}
-		if m, err := local.Load[*Manifest](v.dir, manifestDir+"/"+name); err != nil {
-			failure = errors.Join(failure, fmt.Errorf("%s: %w", v.dir.Path(manifestDir+"/"+name), err))
-		} else if m != nil {
-			all = append(all, m)
+		m, err := v.Load(id)
+		if err != nil {
+			failure = errors.Join(failure, err)
+			continue
 		}
+		all = append(all, m)
 	}
 	slices.SortFunc(all, func(a, b *Manifest) int { return b.Order - a.Order })
 	return all, failure
@@ -78,17 +105,23 @@ func (v *Vault) Add(m *Manifest) error {
 	return v.Update(m)
 }
 
-// Update stores a changed manifest.
+// Update stores a changed manifest, after its contents.
 func (v *Vault) Update(m *Manifest) error {
 	data, err := json.Marshal(m)
 	if err != nil {
 		return err
 	}
-	return v.dir.WriteDurably(manifestDir+"/"+m.ID+".json", data)
+	if err := v.flush(m); err != nil {
+		return err
+	}
+	v.manifests[m.ID] = m
+	return cmp.Or(v.dir.Remove(summaryFile), v.dir.WriteDurably(manifestFile(m.ID), data))
 }
 
 // Drop removes a snapshot. Its contents go at the next Prune.
-func (v *Vault) Drop(m *Manifest) error { return v.dir.Remove(manifestDir + "/" + m.ID + ".json") }
+func (v *Vault) Drop(m *Manifest) error {
+	return cmp.Or(v.dir.Remove(summaryFile), v.dir.Remove(manifestFile(m.ID)))
+}
 
 // Prune drops the save points that are over the limits, and the contents that nothing needs.
 func (v *Vault) Prune() error {
@@ -116,65 +149,10 @@ func (v *Vault) Prune() error {
 	}
 	for _, name := range v.dir.List(contentDir) {
 		if !needed[name] {
-			err = errors.Join(err, v.dir.Remove(contentDir+"/"+name))
+			delete(v.intact, name)
+			err = errors.Join(err, v.dir.Remove(contentFile(name)))
 		}
 	}
-	return err
-}
-
-func (v *Vault) sizeOf(ids []string) (size int64) {
-	for _, id := range ids {
-		if info, err := v.dir.Stat(contentDir + "/" + id); err == nil {
-			size += info.Size()
-		}
-	}
-	return size
-}
-
-// Has reports whether a content is here.
-func (v *Vault) Has(id string) bool { return v.dir.Exists(contentDir + "/" + id) }
-
-// Path returns the file that holds a content.
-func (v *Vault) Path(id string) string { return v.dir.Path(contentDir + "/" + id) }
-
-// Identify returns the blob id of a content of a known size.
-func (v *Vault) Identify(content io.Reader, size int64) (string, error) {
-	sum := v.newHash()
-	_, _ = fmt.Fprintf(sum, "blob %d\x00", size) // a hash never fails
-	_, err := io.Copy(sum, content)
-	return hex.EncodeToString(sum.Sum(nil)), err
-}
-
-// Put stores what write produces, durably, and returns its id.
-func (v *Vault) Put(write func(io.Writer) error) (id string, err error) {
-	const incoming = contentDir + "/incoming"
-	f, err := v.dir.Create(incoming, os.O_RDWR|os.O_TRUNC)
-	if err != nil {
-		return "", err
-	}
-	err = write(f)
-	size, seekErr := f.Seek(0, io.SeekCurrent)
-	err = cmp.Or(err, seekErr)
-	if err == nil {
-		id, err = v.Identify(io.NewSectionReader(f, 0, size), size)
-	}
-	if err = cmp.Or(err, f.Sync(), f.Close()); err != nil {
-		return "", errors.Join(err, v.dir.Remove(incoming))
-	}
-	defer v.dir.SyncParent(incoming)
-	return id, v.dir.Rename(incoming, contentDir+"/"+id)
-}
-
-// Copy writes a content to w, and fails if it has been damaged.
-func (v *Vault) Copy(w io.Writer, id string) error {
-	f, err := v.dir.Open(contentDir + "/" + id)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	found, err := v.Identify(io.TeeReader(f, w), v.sizeOf([]string{id}))
-	if err == nil && found != id {
-		return fmt.Errorf("%s is damaged", v.Path(id))
-	}
+	v.Summaries() // the manifests are at hand now, and the next status need not read them
 	return err
 }

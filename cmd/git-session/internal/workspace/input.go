@@ -10,6 +10,7 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/secret"
+	"git-session/cmd/git-session/internal/shell"
 	"git-session/cmd/git-session/internal/text"
 )
 
@@ -152,6 +153,9 @@ func (w *Workspace) Secrets() secret.Scanner {
 	}
 	return *w.scanner
 }
+
+// MaskCommand returns a command line as it may be recorded and shown.
+func (w *Workspace) MaskCommand(line string) string { return shell.MaskSecrets(line, w.Secrets()) }
 
 // ReadInput reads and decodes a file that the user named, or "-".
 func (w *Workspace) ReadInput(typed string, limit int) (string, error) {

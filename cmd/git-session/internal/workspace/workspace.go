@@ -8,6 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -99,6 +102,9 @@ func Open(ctx context.Context, env Env) (*Workspace, error) {
 		return nil, fault.Environment("no-work-tree", "%s has no work tree here", repo.GitDir).
 			Hint("go to one, or make one with: git worktree add DIR")
 	}
+	if err := refuseNestedJujutsu(repo); err != nil {
+		return nil, err
+	}
 	w := &Workspace{Env: env, Repo: repo, Paths: Paths{top: repo.WorkTree, prefix: repo.Prefix}}
 	if w.CloneDir, err = local.Open(repo, repo.CommonDir); err != nil {
 		return nil, err
@@ -131,6 +137,17 @@ func Open(ctx context.Context, env Env) (*Workspace, error) {
 		return nil, err
 	}
 	return w, nil
+}
+
+// refuseNestedJujutsu stops in a workspace that git takes for a folder of the repository around it.
+func refuseNestedJujutsu(repo *git.Repository) error {
+	for folder := path.Clean(repo.Prefix); folder != "."; folder = path.Dir(folder) {
+		if _, err := os.Lstat(filepath.Join(repo.WorkTree, folder, ".jj", "repo")); err == nil {
+			return fault.Environment("no-work-tree", "%s is a Jujutsu workspace with no git work tree of its own, so the files of %s would be checked and recorded instead",
+				folder, repo.WorkTree).Hint("cd %s", text.Quote(repo.WorkTree))
+		}
+	}
+	return nil
 }
 
 func explainOpen(err error) error {

@@ -77,6 +77,7 @@ func (w *Workspace) WriteSeeing(ctx context.Context, needs Filter, compose func(
 		updateListing(w.Repo)
 	}
 	if opened {
+		_ = w.GuardPrivacy(ctx) // the setting may be global, or older than the guard; init reports a failure
 		w.RememberIdentity()
 		if slices.ContainsFunc(tx.Added, func(r *record.Record) bool { return r.Kind.IsWork() }) {
 			w.Env.Hint("this opened a session with the packet unread; see where " + name + " stands with: git session start")

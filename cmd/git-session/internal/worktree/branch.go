@@ -4,28 +4,49 @@ import (
 	"cmp"
 	"context"
 	"strings"
+
+	"git-session/cmd/git-session/internal/record"
 )
 
 // DefaultBranch returns the name of a remote's main branch, and the ref that best
 // tells where it is. Both are empty if there is no telling.
 func (t *Tree) DefaultBranch(ctx context.Context, remote string) (name, ref string, err error) {
-	tracking := "refs/remotes/" + remote + "/"
 	prefixes := []string{"refs/heads/"}
 	if remote != "" {
-		ref, err := t.repo.SymbolicRef(ctx, tracking+"HEAD")
-		if name, ok := strings.CutPrefix(ref, tracking); ok || err != nil {
-			return name, ref, err
-		}
-		prefixes = []string{tracking, "refs/heads/"}
+		prefixes = []string{"refs/remotes/" + remote + "/", "refs/heads/"}
+	}
+	candidates, err := t.DefaultCandidates(ctx, remote)
+	if err != nil {
+		return "", "", err
 	}
 	for _, prefix := range prefixes {
-		for _, name := range []string{cmp.Or(t.repo.Settings.Get("init.defaultbranch"), "main"), "main", "master", "trunk"} {
+		for _, name := range candidates {
 			if id, err := t.repo.Ref(ctx, prefix+name); id != "" || err != nil {
 				return name, prefix + name, err
 			}
 		}
 	}
 	return "", "", nil
+}
+
+// DefaultCandidates returns the names that a remote's main branch may have, the likeliest first.
+// There is only one if the remote's HEAD is known here, and names a branch that still exists.
+func (t *Tree) DefaultCandidates(ctx context.Context, remote string) ([]string, error) {
+	usual := record.Distinct([]string{cmp.Or(t.repo.Settings.Get("init.defaultbranch"), "main"), "main", "master", "trunk"})
+	if remote == "" {
+		return usual, nil
+	}
+	tracking := "refs/remotes/" + remote + "/"
+	ref, err := t.repo.SymbolicRef(ctx, tracking+"HEAD")
+	name, isKnown := strings.CutPrefix(ref, tracking)
+	if !isKnown || err != nil {
+		return usual, err
+	}
+	tip, err := t.repo.Ref(ctx, ref)
+	if tip == "" {
+		return append(usual, name), err
+	}
+	return []string{name}, err
 }
 
 // BranchTip returns the commit of a local branch, else that of its counterpart on

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/vault"
 	"git-session/gitnotes/git"
 )
 
@@ -30,31 +32,110 @@ type CommitPlan struct {
 // A Text is the content of a file.
 type Text struct{ Path, Content string }
 
-// Commit stages the changes and runs "git commit", so that hooks and signing apply. If it
-// is refused, the index is as it was.
+// Commit has "git commit" stage the changes and commit them, so that hooks and signing apply.
+// Git holds the index meanwhile, and leaves it right however the commit ends.
 func (t *Tree) Commit(ctx context.Context, plan CommitPlan) error {
-	if plan.Instead != nil {
-		return t.commitInstead(ctx, plan)
-	}
-	rollBack, err := t.saveIndex()
+	scratch, err := t.newScratch()
 	if err != nil {
 		return err
 	}
-	var only []string
-	if plan.Only {
-		only = []string{"--only", "--"}
-		for _, change := range plan.Changes {
-			only = append(only, ":(literal)"+change.Path)
+	defer scratch.remove()
+	if plan.Instead != nil {
+		return t.commitInstead(ctx, scratch, plan)
+	}
+	options, err := plan.pathOptions(filepath.Join(scratch.dir, "paths"))
+	if err != nil {
+		return err
+	}
+	err = t.IntendToAdd(ctx, plan.newPaths())
+	if err == nil {
+		err = plan.command(t.repo.Runner, options...).Run(ctx)
+	}
+	if err != nil {
+		return errors.Join(err, t.withdrawIntent(context.WithoutCancel(ctx), plan))
+	}
+	return nil
+}
+
+// newPaths returns the files that git has to be told of before it will commit them.
+func (p CommitPlan) newPaths() (paths []string) {
+	for _, change := range p.Changes {
+		if !change.Deleted && !change.Index.Exists() && !change.IntentToAdd {
+			paths = append(paths, change.Path)
 		}
 	}
-	err = stage(ctx, t.repo.Command, plan.Changes)
-	if err == nil {
-		err = plan.command(t.repo.Runner, only...).Run(ctx)
+	return paths
+}
+
+// displaced returns the deleted files whose folder has become a new file, or that have become
+// the folder of one. Git drops them from the index when it is told of the new file.
+func (p CommitPlan) displaced() map[string]vault.Version {
+	isNew := make(map[string]bool)
+	holdsNew := make(map[string]bool)
+	for _, file := range p.newPaths() {
+		isNew[file] = true
+		for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+			holdsNew[dir] = true
+		}
 	}
-	if _, refused := errors.AsType[*git.Error](err); refused {
-		return errors.Join(err, rollBack())
+	displaced := make(map[string]vault.Version)
+	for _, change := range p.Changes {
+		clashes := holdsNew[change.Path]
+		for dir := path.Dir(change.Path); dir != "."; dir = path.Dir(dir) {
+			clashes = clashes || isNew[dir]
+		}
+		if clashes && change.Index.Exists() {
+			displaced[change.Path] = change.Index
+		}
 	}
-	return err
+	return displaced
+}
+
+// pathOptions lists in a file the paths that git is to stage, so that nothing is committed
+// which the user was not shown.
+func (p CommitPlan) pathOptions(file string) ([]string, error) {
+	displaced := p.displaced()
+	var paths []string
+	for _, change := range p.Changes {
+		needsStaging := change.Unstaged && !displaced[change.Path].Exists()
+		if p.Only || needsStaging {
+			paths = append(paths, change.Path)
+		}
+	}
+	var options []string
+	switch {
+	case p.Only:
+		options = []string{"--only"}
+	case len(paths) > 0:
+		options = []string{"--include"}
+	}
+	return append(options, "--pathspec-file-nul", "--pathspec-from-file="+file), os.WriteFile(file, []byte(pathspecs(paths)), 0o600)
+}
+
+// withdrawIntent undoes [Tree.IntendToAdd] after a commit has failed. It leaves the files that
+// someone has staged or committed since.
+func (t *Tree) withdrawIntent(ctx context.Context, plan CommitPlan) error {
+	isNew := make(map[string]bool)
+	for _, file := range plan.newPaths() {
+		isNew[file] = true
+	}
+	if len(isNew) == 0 {
+		return nil
+	}
+	status, err := readStatus(ctx, t.repo.Runner)
+	if err != nil {
+		return err
+	}
+	displaced := plan.displaced()
+	var entries []IndexEntry
+	for _, change := range status.Changes {
+		if change.IntentToAdd && isNew[change.Path] {
+			entries = append(entries, IndexEntry{Path: change.Path})
+		} else if before := displaced[change.Path]; before.Exists() && !change.Index.Exists() {
+			entries = append(entries, IndexEntry{Path: change.Path, Version: before})
+		}
+	}
+	return t.SetIndex(ctx, entries)
 }
 
 // command declares the message as UTF-8, which it is. Git would only label it with
@@ -72,12 +153,7 @@ func (p CommitPlan) command(runner git.Runner, more ...string) *git.Command {
 }
 
 // commitInstead commits from a temporary index, as "git commit --only" does.
-func (t *Tree) commitInstead(ctx context.Context, plan CommitPlan) error {
-	scratch, err := t.newScratch()
-	if err != nil {
-		return err
-	}
-	defer scratch.remove()
+func (t *Tree) commitInstead(ctx context.Context, scratch *scratch, plan CommitPlan) error {
 	file := plan.Instead
 	position, positionErr := t.Position(ctx)
 	blob, err := t.repo.Command("hash-object", "-w", "--stdin", "--path="+file.Path).WithStdin(strings.NewReader(file.Content)).Text(ctx)
@@ -97,33 +173,11 @@ func (t *Tree) commitInstead(ctx context.Context, plan CommitPlan) error {
 	if err := plan.command(scratch.runner).Run(ctx); err != nil {
 		return err
 	}
+	ctx = context.WithoutCancel(ctx) // the commit is made, and the index has to follow it
 	return stageAll(t.repo.Command)
 }
 
-// saveIndex returns what puts the index back as it is now, under git's own lock.
-func (t *Tree) saveIndex() (rollBack func() error, err error) {
-	path := t.repo.IndexFile
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return func() error { return os.RemoveAll(path) }, nil
-	}
-	saved, err := os.ReadFile(path)
-	return func() error {
-		lock, err := os.OpenFile(path+".lock", os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode())
-		if err != nil {
-			return err
-		}
-		_, err = lock.Write(saved)
-		// Git compares the index's time with those of its files.
-		if err := errors.Join(err, lock.Close(), os.Chtimes(lock.Name(), info.ModTime(), info.ModTime())); err != nil {
-			return errors.Join(err, os.Remove(lock.Name()))
-		}
-		return os.Rename(lock.Name(), path)
-	}, err
-}
-
-// stage adds exactly these changes to an index, so that nothing is committed
-// which the user was not shown.
+// stage adds exactly these changes to an index.
 func stage(ctx context.Context, command func(...string) *git.Command, changes []Change) error {
 	for _, step := range []struct {
 		deleted bool
@@ -144,53 +198,4 @@ func stage(ctx context.Context, command func(...string) *git.Command, changes []
 		}
 	}
 	return nil
-}
-
-// FileAt returns a file's content in a commit, and whether it is there.
-func (t *Tree) FileAt(ctx context.Context, commit, file string) (content string, found bool, err error) {
-	blob, err := t.blobAt(ctx, commit, file)
-	if blob == "" || err != nil {
-		return "", false, err
-	}
-	out, err := t.repo.Command("cat-file", "--filters", commit+":"+file).Output(ctx)
-	return string(out), true, err
-}
-
-// blobAt returns "" only if the commit has no such file. Resolving COMMIT:FILE would
-// say the same of a tree that cannot be read.
-func (t *Tree) blobAt(ctx context.Context, commit, file string) (string, error) {
-	out, err := t.repo.Command("ls-tree", "-z", "--full-tree", t.History.OrEmptyTree(commit), "--", file).WithEnv(literalPaths...).Text(ctx)
-	if meta := strings.Fields(out); len(meta) > 2 { // mode type blob path
-		return meta[2], err
-	}
-	return "", err
-}
-
-// literalPaths has git take each path as it is spelled.
-var literalPaths = []string{"GIT_LITERAL_PATHSPECS=1"}
-
-// Differing returns those of a few files that are not as they are in head, staged
-// or not. Unlike status, it also sees files outside a sparse checkout.
-func (t *Tree) Differing(ctx context.Context, head string, paths []string) ([]Change, error) {
-	var changes []Change
-	for _, path := range paths {
-		committed, err := t.blobAt(ctx, head, path)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := os.Lstat(t.path(path)); err != nil {
-			if committed != "" {
-				changes = append(changes, Change{Path: path, Deleted: true})
-			}
-			continue
-		}
-		hashed, err := t.hash(ctx, []file{{path, "100644", committed}})
-		if err != nil {
-			return nil, err
-		}
-		if hashed[0].blob != committed {
-			changes = append(changes, Change{Path: path})
-		}
-	}
-	return changes, nil
 }

@@ -36,8 +36,7 @@ func (t *Tree) findPlaces(ctx context.Context) ([]task.Place, error) {
 			places = append(places, task.Place{Kind: task.InStash, Name: fmt.Sprintf("stash@{%d}", i), ID: id})
 		}
 	}
-	t.snapshots, _ = t.Vault.List() // one that cannot be read holds nothing
-	for _, m := range t.snapshots {
+	for _, m := range t.Vault.Summaries() {
 		places = append(places, task.Place{Kind: task.InSnapshot, Name: m.ID, ID: m.ID})
 	}
 	return places, err
@@ -45,7 +44,10 @@ func (t *Tree) findPlaces(ctx context.Context) ([]task.Place, error) {
 
 // blobInSnapshot gives a file that the snapshot leaves alone as it is here.
 func (t *Tree) blobInSnapshot(id, path, here string) string {
-	m := t.snapshots[slices.IndexFunc(t.snapshots, func(m *vault.Manifest) bool { return m.ID == id })]
+	m, err := t.Vault.Load(id)
+	if err != nil { // it holds nothing
+		return here
+	}
 	if i := slices.IndexFunc(m.Entries, func(e vault.Entry) bool { return e.Path == path }); i >= 0 {
 		return m.Entries[i].Working.ID
 	}

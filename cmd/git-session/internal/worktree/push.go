@@ -58,3 +58,17 @@ func (t *Tree) FetchCommits(ctx context.Context, remote string, refs []string) e
 	}
 	return t.repo.Command(append(args, refs...)...).WithoutHooks().Unattended().Run(ctx)
 }
+
+// RemoteHead asks a remote for its default branch. It is empty if the remote names none.
+func (t *Tree) RemoteHead(ctx context.Context, remote string, unattended bool) (string, error) {
+	cmd := t.repo.Command("ls-remote", "--symref", "--", remote, "HEAD")
+	if unattended {
+		cmd.Unattended()
+	}
+	out, err := cmd.Text(ctx)
+	if rest, ok := strings.CutPrefix(out, "ref: refs/heads/"); ok {
+		name, _, _ := strings.Cut(rest, "\t")
+		return name, err
+	}
+	return "", err
+}

@@ -26,6 +26,8 @@ type Change struct {
 	Untracked bool
 	Added     bool // not in HEAD
 	Deleted   bool // not in the work tree
+	// IntentToAdd marks a file of "git add -N", whose content is not staged.
+	IntentToAdd bool
 	// Nested marks a submodule or another repository, whose files we cannot commit.
 	Nested bool
 	// InsideOnly marks a submodule that is at the recorded commit, with changes of its own.
@@ -83,13 +85,14 @@ func parseStatus(out string) Status {
 		case "1": // XY sub mH mI mW hH hI path
 			f := strings.SplitN(rest, " ", 8)
 			change := Change{
-				Path:       f[7],
-				Staged:     f[0][0] != '.',
-				Unstaged:   f[0][1] != '.',
-				Added:      f[2] == "000000",
-				Deleted:    f[4] == "000000",
-				Nested:     f[1][0] == 'S',
-				InsideOnly: f[0] == ".M" && strings.HasPrefix(f[1], "S."),
+				Path:        f[7],
+				Staged:      f[0][0] != '.',
+				Unstaged:    f[0][1] != '.',
+				Added:       f[2] == "000000",
+				Deleted:     f[4] == "000000",
+				IntentToAdd: f[0][1] == 'A',
+				Nested:      f[1][0] == 'S',
+				InsideOnly:  f[0] == ".M" && strings.HasPrefix(f[1], "S."),
 			}
 			change.Head = version(f[2], f[5])
 			change.Index = version(f[3], f[6])

@@ -27,8 +27,7 @@ type Tree struct {
 	// History answers questions about its commits. Close it when done.
 	History *history.Reader
 
-	places    []task.Place      // as findPlaces found them
-	snapshots []*vault.Manifest // as findPlaces found them
+	places []task.Place // as findPlaces found them
 }
 
 // New returns the work tree of repo, which keeps its own files in dir.

@@ -21,7 +21,7 @@ func addCode(ctx context.Context, w *workspace.Workspace, f *packet.Facts, code 
 	f.Other = append(f.Other, verify.PathWarnings(ctx, w, code.Content)...)
 	f.ChangedSince = make(map[string][]string)
 	for i, v := range f.Verdicts {
-		f.Verdicts[i].Command = w.Secrets().Mask(v.Command)
+		f.Verdicts[i].Command = w.MaskCommand(v.Command)
 		if v.State != task.Outdated {
 			continue
 		}

@@ -95,12 +95,10 @@ func addTraces(ctx context.Context, w *workspace.Workspace, f *packet.Facts, cod
 // unusedSnapshot returns the task's latest snapshot, if its work was neither committed nor
 // left in the work tree.
 func unusedSnapshot(w *workspace.Workspace, f *packet.Facts) *vault.Manifest {
-	snapshots, _ := w.Tree.Vault.List() // doctor reports one that cannot be read
-	i := slices.IndexFunc(snapshots, func(m *vault.Manifest) bool { return m.Owner == snapshot.Owner(f.State.Name) })
-	if i < 0 {
+	m := w.Tree.Vault.Latest(snapshot.Owner(f.State.Name))
+	if m == nil {
 		return nil
 	}
-	m := snapshots[i]
 	isHere := slices.ContainsFunc(m.Entries, func(e vault.Entry) bool { return slices.Contains(f.Uncommitted, e.Path) })
 	isStashed := slices.ContainsFunc(f.Saved, func(stash packet.SavedWork) bool { return !stash.At.Before(m.At.Truncate(time.Second)) })
 	if m.Settled || m.Why == vault.Carried || m.Head != f.Head || isHere || isStashed {

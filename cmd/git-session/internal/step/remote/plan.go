@@ -19,9 +19,10 @@ const pushStep = "push"
 type Target struct {
 	config.Remotes
 	task.Position
-	// RemoteBranch is the branch's name on the remote, and DefaultBranch that of the
-	// remote's main one.
-	RemoteBranch, DefaultBranch string
+	// RemoteBranch is the branch's name on the remote.
+	RemoteBranch string
+	// DefaultBranches are the names that the remote's main branch may have.
+	DefaultBranches []string
 	// Diversion is a refspec of the user's that sends the branch elsewhere.
 	Diversion string
 	// Setting is session.push.
@@ -40,7 +41,7 @@ func TargetOf(ctx context.Context, w *workspace.Workspace) (t Target, err error)
 		t.RemoteBranch = strings.TrimPrefix(u.ref, "refs/heads/")
 	}
 	t.Diversion = config.Diversion(w.Repo.Settings, t.Push, t.Branch)
-	t.DefaultBranch, _, err = w.Tree.DefaultBranch(ctx, t.trackingName())
+	t.DefaultBranches, err = w.Tree.DefaultCandidates(ctx, t.trackingName())
 	return t, err
 }
 
@@ -71,6 +72,8 @@ type Plan struct {
 	Target
 	SendsBranch, SendsNotes bool
 	Skipped                 []report.Line
+
+	isUnverified bool
 }
 
 // Plan is the one answer to "what does end push, and where?".
@@ -101,17 +104,23 @@ func (t Target) Plan(limits Limits) Plan {
 		return notesOnly(report.Skip(pushStep, "branch not pushed: it is merged"))
 	case t.Diversion != "":
 		return notesOnly(report.Skip(pushStep, "branch not pushed: the refspec %s sends it elsewhere", t.Diversion).Hint("git push " + text.Quote(t.Push)))
-	case limits.Unverified && t.RemoteBranch == t.DefaultBranch:
-		return notesOnly(report.Skip(pushStep, "%s not pushed: unverified work never goes to the default branch", t.DefaultBranch))
+	case limits.Unverified && slices.Contains(t.DefaultBranches, t.RemoteBranch):
+		return notesOnly(t.heldBack())
 	}
-	return Plan{Target: t, SendsBranch: true, SendsNotes: true}
+	return Plan{Target: t, SendsBranch: true, SendsNotes: true, isUnverified: limits.Unverified}
+}
+
+func (t Target) heldBack() report.Line {
+	return report.Skip(pushStep, "%s not pushed: unverified work never goes to the default branch", t.RemoteBranch)
 }
 
 // NotesOnly returns the plan for a run that has no commit to push.
 func (p Plan) NotesOnly() Plan { return Plan{Target: p.Target, SendsNotes: p.SendsNotes} }
 
 // BranchOnly returns the plan for a further commit, after the notes were refused.
-func (p Plan) BranchOnly() Plan { return Plan{Target: p.Target, SendsBranch: p.SendsBranch} }
+func (p Plan) BranchOnly() Plan {
+	return Plan{Target: p.Target, SendsBranch: p.SendsBranch, isUnverified: p.isUnverified}
+}
 
 // Preview says what Send would do.
 func (p Plan) Preview() []report.Line {

@@ -28,11 +28,11 @@ func TestPlan(t *testing.T) {
 		{"no chosen remote", func(t *Target) { t.Remotes = config.Remotes{All: []string{"a", "b"}} }, Limits{}, false, false, "WARN  not pushed"},
 	} {
 		target := Target{
-			Remotes:       config.Remotes{All: []string{"origin"}, Push: "origin", Notes: "origin"},
-			Position:      task.Position{Head: "abc", Branch: "topic"},
-			RemoteBranch:  "topic",
-			DefaultBranch: "main",
-			Setting:       config.PushAll,
+			Remotes:         config.Remotes{All: []string{"origin"}, Push: "origin", Notes: "origin"},
+			Position:        task.Position{Head: "abc", Branch: "topic"},
+			RemoteBranch:    "topic",
+			DefaultBranches: []string{"main"},
+			Setting:         config.PushAll,
 		}
 		c.change(&target)
 		plan := target.Plan(c.limits)

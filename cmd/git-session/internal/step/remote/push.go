@@ -19,7 +19,7 @@ func Send(ctx context.Context, w *workspace.Workspace, plan Plan, again string) 
 	lines = slices.Clone(plan.Skipped)
 	tookBranch := false
 	if plan.SendsBranch {
-		line := sendBranch(ctx, w, plan.Target, again)
+		line := sendBranch(ctx, w, plan, again)
 		lines = append(lines, line)
 		tookBranch = line.Status == report.StatusOK && plan.Push == plan.Notes
 	}
@@ -29,19 +29,27 @@ func Send(ctx context.Context, w *workspace.Workspace, plan Plan, again string) 
 	return plan.joined(lines), plan.SendsNotes && report.New(lines...).Error == nil
 }
 
-func sendBranch(ctx context.Context, w *workspace.Workspace, t Target, again string) report.Line {
+func sendBranch(ctx context.Context, w *workspace.Workspace, plan Plan, again string) report.Line {
+	t := plan.Target
 	if t.Branch == "" {
 		name, _ := w.Task(ctx) // it was found before now
 		return report.Warn(pushStep, "not pushed: HEAD is on no branch").
 			Hint("git switch -c BRANCH, then git session end --task " + text.Quote(name))
 	}
-	refusal, err := w.Tree.Push(ctx, worktree.Push{
+	push := worktree.Push{
 		Remote:       t.Push,
 		Branch:       t.Branch,
 		RemoteBranch: t.RemoteBranch,
 		SetUpstream:  upstreamOf(w).ref == "" && t.IsNamed(t.Push),
 		Unattended:   w.Env.Terminal == nil,
-	})
+	}
+	if plan.isUnverified {
+		// It may have been renamed since the last fetch. If the remote does not answer, the push says why.
+		if head, _ := w.Tree.RemoteHead(ctx, t.Push, push.Unattended); head == t.RemoteBranch {
+			return t.heldBack().Hint("so that this clone knows its default branch: git remote set-head " + text.Quote(t.Push) + " --auto")
+		}
+	}
+	refusal, err := w.Tree.Push(ctx, push)
 	if failed, ok := errors.AsType[*git.Error](err); ok {
 		return report.Warn(pushStep, "%s not pushed to %s: %s", t.Branch, t.Push, text.Shorten(failed.Reason(), 200)).
 			Hint("nothing is lost; try again with: " + again)

@@ -17,26 +17,19 @@ import (
 	"git-session/gitnotes/git"
 )
 
-// Carry pushes a snapshot in a form that suits any clone, and returns the commit that holds it.
+// Carry pushes a snapshot that was just taken in a form that suits any clone, and returns the
+// commit that holds it.
 func (k *Keeper) Carry(ctx context.Context, to journal.Remote, saved *vault.Manifest) (commit string, err error) {
 	m := &vault.Manifest{At: saved.At, Why: vault.Carried, Owner: saved.Owner, Head: saved.Head, Entries: slices.Clone(saved.Entries)}
-	verbatim, err := k.verbatim(ctx, m.Paths())
-	if err != nil {
+	if err := k.clean(ctx, m); err != nil {
 		return "", err
-	}
-	for i, e := range m.Entries {
-		if !e.Working.Exists() || e.Working.Mode == vault.Link || verbatim[e.Path] {
-			continue
-		}
-		m.Entries[i].Cleaned = true
-		m.Entries[i].Working.ID, err = k.w.Repo.Command("hash-object", "-w", "--path="+e.Path, "--", k.vault.Path(e.Working.ID)).
-			WithConfig("core.safecrlf=false").Text(ctx)
-		if err != nil {
-			return "", err
-		}
 	}
 	manifest, err := json.Marshal(m)
 	if err := cmp.Or(err, k.giveToGit(ctx, m.Contents()...), k.keepBlobs(ctx, m.Contents())); err != nil {
+		return "", err
+	}
+	// The files were reviewed before the checks ran, and may have changed since.
+	if err := k.reviewCarry(ctx, m); err != nil {
 		return "", err
 	}
 	if m.Carry, err = k.w.Journal.Carry(ctx, to, manifest, m.Contents()); err != nil {
@@ -44,6 +37,31 @@ func (k *Keeper) Carry(ctx context.Context, to journal.Remote, saved *vault.Mani
 	}
 	m.Settled = true // here, the save point stands for it
 	return m.Carry, k.vault.Add(m)
+}
+
+// clean replaces the bytes on disk with what git would store.
+func (k *Keeper) clean(ctx context.Context, m *vault.Manifest) error {
+	verbatim, err := k.verbatim(ctx, m.Paths())
+	if err != nil {
+		return err
+	}
+	var entries []*vault.Entry
+	var paths []string
+	for i, e := range m.Entries {
+		if e.Working.Exists() && e.Working.Mode != vault.Link && !verbatim[e.Path] {
+			entries = append(entries, &m.Entries[i])
+			paths = append(paths, e.Path)
+		}
+	}
+	ids, err := k.w.Tree.StoreFiles(ctx, paths)
+	if err != nil {
+		return err
+	}
+	for i, e := range entries {
+		e.Working.ID = ids[i]
+		e.Cleaned = true
+	}
+	return nil
 }
 
 // verbatim returns the files that travel as they are on disk: those of Git LFS, whose pointer
@@ -55,7 +73,8 @@ func (k *Keeper) verbatim(ctx context.Context, paths []string) (map[string]bool,
 	const unset = "unspecified"
 	files := make(map[string]bool)
 	for f := range slices.Chunk(git.Fields(out), 6) { // a path, a name and a value, twice
-		files[f[0]] = len(f) == 6 && (f[2] == "lfs" || f[2] == unset && f[5] != unset)
+		isRecoded := f[2] == unset && f[5] != unset
+		files[f[0]] = f[2] == "lfs" || isRecoded
 	}
 	return files, err
 }
@@ -64,7 +83,7 @@ func (k *Keeper) verbatim(ctx context.Context, paths []string) (map[string]bool,
 func (k *Keeper) Fetch(ctx context.Context, end *record.Record) (*vault.Manifest, error) {
 	commit := end.End.Carried
 	for _, m := range k.List() {
-		if m.Carry == commit {
+		if m.Carry == commit && k.vault.HasAll(m.Contents()) {
 			return m, nil
 		}
 	}
@@ -99,6 +118,11 @@ func (k *Keeper) Fetch(ctx context.Context, end *record.Record) (*vault.Manifest
 	}
 	if err := k.keepBlobs(ctx, m.Contents()); err != nil {
 		return nil, err
+	}
+	for _, damaged := range k.List() {
+		if damaged.Carry == commit {
+			m.ID = damaged.ID
+		}
 	}
 	return m, k.vault.Add(m)
 }

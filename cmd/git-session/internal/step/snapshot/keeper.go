@@ -6,12 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
-	"path"
 	"slices"
-	"strings"
+	"syscall"
 
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
@@ -28,15 +25,17 @@ type Keeper struct {
 	w     *workspace.Workspace
 	vault *vault.Vault
 	// disk is the work tree.
-	disk       *os.Root
-	trustsMode bool
-	unlock     func()
+	disk *os.Root
+	// trustsMode and hasLinks are core.fileMode and core.symlinks.
+	trustsMode, hasLinks bool
+	unlock               func()
 }
 
 // Open waits for the vault.
 func Open(ctx context.Context, w *workspace.Workspace) (*Keeper, error) {
 	k := &Keeper{w: w, vault: w.Tree.Vault}
 	k.trustsMode, _ = git.ParseBool(cmp.Or(w.Repo.Settings.Get("core.filemode"), "true"))
+	k.hasLinks, _ = git.ParseBool(cmp.Or(w.Repo.Settings.Get("core.symlinks"), "true"))
 	var err error
 	if k.disk, err = os.OpenRoot(w.Repo.WorkTree); err != nil {
 		return nil, err
@@ -81,125 +80,32 @@ func (k *Keeper) Of(taskName string) []*vault.Manifest {
 	return slices.DeleteFunc(k.List(), func(m *vault.Manifest) bool { return m.Owner != Owner(taskName) })
 }
 
-// blocker returns the nearest to the top of a path's folders that is there and is no folder.
-func (k *Keeper) blocker(file string) string {
-	for i, c := range file {
-		if c != '/' {
-			continue
-		}
-		if info, err := k.disk.Lstat(file[:i]); err == nil && !info.IsDir() {
-			return file[:i]
-		}
-	}
-	return ""
+// A Skipped is a file that was passed over, so that the others could go on.
+type Skipped struct {
+	Path string
+	Err  error
 }
 
-// onDisk identifies a file, and keeps its bytes if asked to. Known is its mode where the
-// file system has none.
-func (k *Keeper) onDisk(file, known string, keep bool) (v vault.Version, err error) {
-	if k.blocker(file) != "" {
-		return v, nil
+func (s Skipped) String() string {
+	reason := s.Err
+	for errors.Unwrap(reason) != nil { // the system's error names a temporary file
+		reason = errors.Unwrap(reason)
 	}
-	info, err := k.disk.Lstat(file)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
-		return v, nil
-	} else if err != nil {
-		return v, err
+	return fmt.Sprintf("%s (%v)", text.OneLine(s.Path), reason)
+}
+
+// Describe lists files with their reasons.
+func Describe(skipped []Skipped) string {
+	names := make([]string, len(skipped))
+	for i, s := range skipped {
+		names[i] = s.String()
 	}
-	var content io.ReadSeeker
-	size := info.Size()
-	switch {
-	case info.Mode()&fs.ModeSymlink != 0:
-		target, err := k.disk.Readlink(file)
-		if err != nil {
-			return v, err
-		}
-		v.Mode = vault.Link
-		content = strings.NewReader(target)
-		size = int64(len(target))
-	case info.Mode().IsRegular():
-		f, err := k.disk.Open(file)
-		if err != nil {
-			return v, err
-		}
-		defer f.Close()
-		v.Mode = vault.Regular
-		if k.trustsMode && info.Mode()&0o100 != 0 || !k.trustsMode && known == vault.Executable {
-			v.Mode = vault.Executable
-		}
-		content = f
-	default:
-		return v, fmt.Errorf("%s is not a regular file", file)
-	}
-	v.ID, err = k.vault.Identify(content, size)
-	if err != nil || !keep || k.vault.Has(v.ID) {
-		return v, err
-	}
-	v.ID, err = k.vault.Put(func(w io.Writer) error {
-		_, seekErr := content.Seek(0, io.SeekStart)
-		_, err := io.Copy(w, content)
-		return cmp.Or(seekErr, err)
+	return text.List(names)
+}
+
+// stopsAll reports whether a failure is not one file's alone.
+func stopsAll(err error) bool {
+	return slices.ContainsFunc([]error{context.Canceled, context.DeadlineExceeded, syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG, syscall.EROFS}, func(cause error) bool {
+		return errors.Is(err, cause)
 	})
-	return v, err
-}
-
-// misspelled returns those of the paths that differ from another only in case, and that no
-// file is spelled like. Where case is folded, they would reach the other's file.
-func (k *Keeper) misspelled(paths []string) map[string]bool {
-	twins := make(map[string]int)
-	for _, file := range paths {
-		twins[strings.ToLower(file)]++
-	}
-	wrong := make(map[string]bool)
-	for _, file := range paths {
-		if twins[strings.ToLower(file)] < 2 {
-			continue
-		}
-		for name := file; name != "." && !wrong[file]; name = path.Dir(name) {
-			wrong[file] = !slices.Contains(k.w.Files.List(path.Dir(name)), path.Base(name))
-		}
-	}
-	return wrong
-}
-
-// keepOutput stores what a git command prints.
-func (k *Keeper) keepOutput(ctx context.Context, args ...string) (id string, err error) {
-	return k.vault.Put(func(w io.Writer) error { return k.w.Repo.Command(args...).Stream(ctx, w) })
-}
-
-// keepBlobs copies blobs from the repository, where gc may remove them.
-func (k *Keeper) keepBlobs(ctx context.Context, ids []string) error {
-	for _, id := range ids {
-		if k.vault.Has(id) {
-			continue
-		}
-		if _, err := k.keepOutput(ctx, "cat-file", "blob", id); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// giveToGit writes those of the contents that the vault holds into the repository.
-func (k *Keeper) giveToGit(ctx context.Context, ids ...string) error {
-	var files strings.Builder
-	for _, id := range ids {
-		if id != "" && k.vault.Has(id) {
-			files.WriteString(k.vault.Path(id) + "\n")
-		}
-	}
-	if files.Len() == 0 {
-		return nil
-	}
-	return k.w.Repo.Command("hash-object", "-w", "--no-filters", "--stdin-paths").WithStdin(strings.NewReader(files.String())).Run(ctx)
-}
-
-// checkedOut keeps a blob of the repository as this clone would write it to a path.
-func (k *Keeper) checkedOut(ctx context.Context, file string, v vault.Version) (vault.Version, error) {
-	if !v.Exists() || v.Mode == vault.Link {
-		return v, k.keepBlobs(ctx, slices.DeleteFunc([]string{v.ID}, func(id string) bool { return id == "" }))
-	}
-	var err error
-	v.ID, err = k.keepOutput(ctx, "cat-file", "--filters", "--path="+file, v.ID)
-	return v, err
 }

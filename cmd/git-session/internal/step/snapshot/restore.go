@@ -3,14 +3,12 @@ package snapshot
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
+	"slices"
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/vault"
 	"git-session/cmd/git-session/internal/worktree"
-	"git-session/gitnotes/git"
 )
 
 // Restored is what a restore did.
@@ -18,12 +16,14 @@ type Restored struct {
 	// Paths is empty if the work was here already, and IsCommitted then says that it is in HEAD.
 	Paths       []string
 	IsCommitted bool
-	// Conflicts could not be merged with what was committed since.
+	// Conflicts could not be merged with what was committed since. Git has them as unmerged.
 	Conflicts []string
 	// Unmerged are as they were saved, since this clone lacks the commit that they were based on.
 	Unmerged []string
 	// Unstaged had a staged version of their own, which no longer fits HEAD.
 	Unstaged []string
+	// Skipped could not be restored, and are still in the snapshot.
+	Skipped []Skipped
 }
 
 // Restore brings a snapshot's work into the work tree and the index, and changes nothing
@@ -38,17 +38,35 @@ func (k *Keeper) Restore(ctx context.Context, m *vault.Manifest) (Restored, erro
 	for _, change := range code.Changes {
 		r.changes[change.Path] = change
 	}
+	if err := r.checkOutSides(ctx); err != nil {
+		return Restored{}, err
+	}
 	r.result.IsCommitted = true
 	for _, e := range m.Entries {
-		if err := r.plan(ctx, e); err != nil {
+		err := r.plan(ctx, e)
+		if stopsAll(err) {
 			return Restored{}, err
+		} else if err != nil {
+			r.result.IsCommitted = false
+			r.result.Skipped = append(r.result.Skipped, Skipped{e.Path, err})
 		}
 	}
 	if len(r.overwritten) > 0 {
 		return Restored{}, fault.Refused("local-changes", "nothing was restored, since that would overwrite your changes to %s", text.List(r.overwritten)).
 			Hint("git session start --stash, then git session restore %s", m.ID)
 	}
-	return r.result, k.carryOut(ctx, r.swap)
+	skipped, err := k.carryOut(ctx, r.swap)
+	r.result.skip(skipped)
+	return r.result, err
+}
+
+func (r *Restored) skip(skipped []Skipped) {
+	isSkipped := func(path string) bool {
+		return slices.ContainsFunc(skipped, func(s Skipped) bool { return s.Path == path })
+	}
+	r.Paths = slices.DeleteFunc(r.Paths, isSkipped)
+	r.Conflicts = slices.DeleteFunc(r.Conflicts, isSkipped)
+	r.Skipped = append(r.Skipped, skipped...)
 }
 
 type restoring struct {
@@ -57,119 +75,142 @@ type restoring struct {
 	inHead     map[string]vault.Version
 	changes    map[string]worktree.Change
 	misspelled map[string]bool
+	// saved are the entries that travelled as git stores them. Ours and bases are the other
+	// two sides of the files that need a merge.
+	saved, ours, bases checkouts
 
 	swap        swap
 	overwritten []string
 	result      Restored
 }
 
-func (r *restoring) plan(ctx context.Context, e vault.Entry) (err error) {
+// needsMerge reports whether someone has committed to a file since it was saved.
+func (r *restoring) needsMerge(e vault.Entry) bool {
 	head := r.inHead[e.Path]
-	change, isChanged := r.changes[e.Path]
-	staged := head
-	if isChanged {
-		staged = change.Index
-		r.result.IsCommitted = false
+	return head != e.Base && head != e.Working
+}
+
+func (r *restoring) checkOutSides(ctx context.Context) (err error) {
+	var saved, ours, bases []placement
+	var savedIDs []string
+	for _, e := range r.manifest.Entries {
+		if e.Cleaned {
+			saved = append(saved, placement{e.Path, e.Working})
+			savedIDs = append(savedIDs, e.Working.ID)
+		}
+		if r.needsMerge(e) {
+			ours = append(ours, placement{e.Path, r.inHead[e.Path]})
+			bases = append(bases, placement{e.Path, e.Base})
+		}
 	}
-	wanted, err := r.wanted(ctx, e, head)
-	var now vault.Version
-	if err == nil && !r.misspelled[e.Path] {
-		now, err = r.onDisk(e.Path, wanted.Mode, false)
+	if len(ours) > 0 {
+		if err := r.refuseIfBehind(ctx); err != nil {
+			return err
+		}
 	}
+	if err := r.giveToGit(ctx, savedIDs...); err != nil {
+		return err
+	}
+	if r.saved, err = r.checkOut(ctx, saved); err != nil {
+		return err
+	}
+	if r.ours, err = r.checkOut(ctx, ours); err != nil {
+		return err
+	}
+	r.bases, err = r.checkOut(ctx, bases)
+	return err
+}
+
+// refuseIfBehind stops a merge that would only make the pull fail.
+func (r *restoring) refuseIfBehind(ctx context.Context) error {
+	if r.manifest.Why != vault.Carried || r.manifest.Head == "" {
+		return nil
+	}
+	isBehind, err := r.w.History().Contains(ctx, r.manifest.Head, r.w.Position.Head)
+	if isBehind {
+		return fault.Refused("does-not-apply", "nothing was restored, since the work builds on commits that this branch lacks").
+			Hint("git pull, then git session start --restore")
+	}
+	return err
+}
+
+func (r *restoring) plan(ctx context.Context, e vault.Entry) error {
+	if !r.vault.HasAll(e.Contents()) {
+		return vault.ErrDamaged
+	}
+	wanted, err := r.wanted(ctx, e)
 	if err != nil {
 		return err
 	}
-	needsFile := now != wanted
-	hasOwnStaged := e.Staged != e.Base && e.Staged != staged
-	needsIndex := hasOwnStaged && head == e.Base
-	if hasOwnStaged && !needsIndex && e.Staged != e.Working {
-		r.result.Unstaged = append(r.result.Unstaged, e.Path)
+	var now vault.Version
+	if !r.misspelled[e.Path] {
+		if now, err = r.onDisk(e.Path, wanted.Mode, false); err != nil {
+			return err
+		}
 	}
-	// A file that HEAD lacks is the user's own even if git ignores it.
-	isEdited := now.Exists() && (now != head && (change.Unstaged || change.Staged) || !head.Exists())
-	if needsFile && isEdited || needsIndex && staged != head {
-		r.overwritten = append(r.overwritten, e.Path)
+	head := r.inHead[e.Path]
+	change, isChanged := r.changes[e.Path]
+	if isChanged {
+		r.result.IsCommitted = false
+	} else {
+		change.Index = head
 	}
-	if needsFile {
-		r.swap.files = append(r.swap.files, placement{e.Path, wanted})
+	planned := r.swap.size()
+	if now != wanted.Version {
+		// A file that HEAD lacks is the user's own even if git ignores it.
+		isOwn := isChanged || !head.Exists()
+		if isOwn && now.Exists() && now != head {
+			r.overwritten = append(r.overwritten, e.Path)
+		}
+		r.swap.files = append(r.swap.files, placement{e.Path, wanted.Version})
 	}
-	if needsIndex {
-		r.swap.index = append(r.swap.index, placement{e.Path, e.Staged})
+	if wanted.conflicts {
+		err = r.planConflict(ctx, e, change)
+	} else {
+		r.planIndex(e, change)
 	}
-	if needsFile || needsIndex {
+	if r.swap.size() > planned {
 		r.result.Paths = append(r.result.Paths, e.Path)
 	}
-	return nil
+	return err
 }
 
-// wanted returns the bytes that an entry gives on top of this HEAD.
-func (r *restoring) wanted(ctx context.Context, e vault.Entry, head vault.Version) (saved vault.Version, err error) {
-	saved = e.Working
-	if e.Cleaned {
-		err = r.giveToGit(ctx, saved.ID)
-		if err == nil {
-			saved, err = r.checkedOut(ctx, e.Path, saved)
-		}
+func (r *restoring) planIndex(e vault.Entry, change worktree.Change) {
+	head := r.inHead[e.Path]
+	switch {
+	case e.IntentToAdd && !change.IntentToAdd && !change.Index.Exists() && e.Working.Exists():
+		r.swap.intended = append(r.swap.intended, e.Path)
+	case e.Staged == e.Base || e.Staged == change.Index:
+	case head == e.Base:
+		r.stage(worktree.IndexEntry{Path: e.Path, Version: e.Staged}, change)
+	case e.Staged != e.Working:
+		r.result.Unstaged = append(r.result.Unstaged, e.Path)
 	}
-	if err != nil || head == e.Base || head == e.Working {
-		return saved, err
-	}
-	// Merging now would only make the pull fail.
-	if r.manifest.Why == vault.Carried && r.manifest.Head != "" {
-		switch isBehind, err := r.w.History().Contains(ctx, r.manifest.Head, r.w.Position.Head); {
-		case err != nil:
-			return saved, err
-		case isBehind:
-			return saved, fault.Refused("does-not-apply", "nothing was restored, since the work builds on commits that this branch lacks").
-				Hint("git pull, then git session start --restore")
-		}
-	}
-	return r.merge(ctx, e, head, saved)
 }
 
-// merge joins a saved file with what was committed to it since. Where markers cannot show
-// a conflict the saved file wins, since HEAD has the other.
-func (r *restoring) merge(ctx context.Context, e vault.Entry, head, saved vault.Version) (vault.Version, error) {
-	ours, err := r.checkedOut(ctx, e.Path, head)
-	if err != nil || ours == saved {
-		return ours, err
+func (r *restoring) stage(entry worktree.IndexEntry, change worktree.Change) {
+	if change.Index != r.inHead[entry.Path] && !slices.Contains(r.overwritten, entry.Path) {
+		r.overwritten = append(r.overwritten, entry.Path)
 	}
-	base, err := r.checkedOut(ctx, e.Path, e.Base)
-	switch _, isGone := errors.AsType[*git.Error](err); {
-	case err != nil && !isGone:
-		return saved, err
-	case err == nil && base == saved:
-		return ours, nil
-	case isGone:
-		r.result.Unmerged = append(r.result.Unmerged, e.Path)
-		return cmp.Or(saved, ours), nil
-	case !ours.Exists() || !saved.Exists() || ours.Mode == vault.Link || saved.Mode == vault.Link:
-		r.result.Conflicts = append(r.result.Conflicts, e.Path)
-		return cmp.Or(saved, ours), nil
-	case !base.Exists():
-		if base.ID, err = r.vault.Put(func(io.Writer) error { return nil }); err != nil {
-			return saved, err
+	r.swap.index = append(r.swap.index, entry)
+}
+
+// planConflict gives the index all three sides, so that git stops at the file as at a conflict
+// of its own.
+func (r *restoring) planConflict(ctx context.Context, e vault.Entry, change worktree.Change) (err error) {
+	r.result.IsCommitted = false
+	r.result.Conflicts = append(r.result.Conflicts, e.Path)
+	if change.Unmerged {
+		return nil
+	}
+	theirs := e.Working
+	if theirs.Exists() && !e.Cleaned {
+		filters := "--path=" + e.Path
+		if theirs.Mode == vault.Link {
+			filters = "--no-filters"
 		}
+		theirs.ID, err = r.w.Repo.Command("hash-object", "-w", filters, "--", r.vault.Path(theirs.ID)).WithConfig("core.safecrlf=false").Text(ctx)
 	}
-	merged := saved
-	if saved.Mode == base.Mode {
-		merged.Mode = ours.Mode
-	}
-	var exit *git.Error
-	merged.ID, err = r.vault.Put(func(w io.Writer) error {
-		err := r.w.Repo.Command("merge-file", "--stdout", "-L", "HEAD", "-L", "base", "-L", "snapshot",
-			r.vault.Path(ours.ID), r.vault.Path(base.ID), r.vault.Path(saved.ID)).Stream(ctx, w)
-		if errors.As(err, &exit) {
-			return nil
-		}
-		return err
-	})
-	if exit != nil {
-		r.result.Conflicts = append(r.result.Conflicts, e.Path)
-	}
-	// Up to 127, the status counts conflicts. Any other, as for a binary file, means no merge.
-	if exit != nil && (exit.ExitCode < 0 || exit.ExitCode > 127) {
-		return saved, err
-	}
-	return merged, err
+	r.stage(worktree.IndexEntry{Path: e.Path, Conflict: [3]vault.Version{e.Base, r.inHead[e.Path], theirs}}, change)
+	return err
 }

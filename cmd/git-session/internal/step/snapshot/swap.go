@@ -8,17 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/vault"
-	"git-session/gitnotes"
+	"git-session/cmd/git-session/internal/worktree"
 )
-
-// swapDir is where files are prepared. It is in the work tree so that a rename can bring
-// them in, and it hides itself from git.
-const swapDir = ".git-session-swap"
 
 // A placement puts a version at a path, or clears the path.
 type placement struct {
@@ -27,95 +24,113 @@ type placement struct {
 }
 
 // A swap changes files, whose contents are in the vault, and entries of the index.
-type swap struct{ files, index []placement }
+type swap struct {
+	files []placement
+	index []worktree.IndexEntry
+	// intended are the files to add to the index with no content.
+	intended []string
+}
 
 // carryOut does all that is slow or needs room before it changes any file. What remains is
-// not interrupted, and a swap that is killed there can be repeated.
-func (k *Keeper) carryOut(ctx context.Context, s swap) error {
-	if len(s.files)+len(s.index) == 0 {
-		return nil
+// not interrupted, and a swap that is killed there can be repeated. A file that cannot be
+// written is skipped, and keeps its entry in the index.
+func (k *Keeper) carryOut(ctx context.Context, s swap) ([]Skipped, error) {
+	if s.size() == 0 {
+		return nil, nil
 	}
 	if obstacle := k.obstacleTo(s.files); obstacle != "" {
-		return fault.Refused("local-changes", "no file was changed, since %s is in the way", obstacle).Hint("move it aside, and repeat the command")
+		return nil, fault.Refused("local-changes", "no file was changed, since %s is in the way", obstacle).Hint("move it aside, and repeat the command")
 	}
-	defer func() { _ = k.disk.RemoveAll(swapDir) }() // else the next swap does
-	if err := k.prepare(ctx, s); err != nil {
-		return err
+	temp, remove, err := k.w.Files.TempDir(".")
+	if err != nil {
+		return nil, err
 	}
-	for _, f := range s.files {
-		if !f.Exists() {
-			if err := k.remove(f.path); err != nil {
-				return err
-			}
-		}
-	}
+	defer remove()
+	prepared := func(i int) string { return temp + "/" + strconv.Itoa(i) }
+	failures := make(map[string]error)
 	for i, f := range s.files {
-		if f.Exists() {
-			if err := k.moveIn(preparedName(i), f.path); err != nil {
-				return err
-			}
-		}
-	}
-	return k.setIndex(context.WithoutCancel(ctx), s.index)
-}
-
-func preparedName(i int) string { return swapDir + "/" + strconv.Itoa(i) }
-
-// obstacleTo returns a file that stays, and is where a folder has to be or inside a folder
-// that has to go.
-func (k *Keeper) obstacleTo(files []placement) (obstacle string) {
-	leaving := make(map[string]bool)
-	for _, f := range files {
-		leaving[f.path] = !f.Exists()
-	}
-	for _, f := range files {
-		if !f.Exists() || obstacle != "" {
-			continue
-		}
-		if blocker := k.blocker(f.path); blocker != "" && !leaving[blocker] {
-			return blocker
-		} else if info, err := k.disk.Lstat(f.path); blocker != "" || err != nil || !info.IsDir() {
-			continue
-		}
-		_ = fs.WalkDir(k.disk.FS(), f.path, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || !entry.IsDir() && !leaving[name] {
-				obstacle = name
-			}
-			return err
-		})
-	}
-	return obstacle
-}
-
-func (k *Keeper) prepare(ctx context.Context, s swap) error {
-	if err := cmp.Or(k.disk.RemoveAll(swapDir), k.disk.Mkdir(swapDir, 0o777), k.disk.WriteFile(swapDir+"/.gitignore", []byte("*\n"), 0o666)); err != nil {
-		return err
-	}
-	for i, f := range s.files {
-		if err := cmp.Or(ctx.Err(), k.write(preparedName(i), f)); err != nil {
-			return fmt.Errorf("no file was changed, since %s could not be written: %w", f.path, err)
+		failures[f.path] = cmp.Or(ctx.Err(), k.write(prepared(i), f))
+		if stopsAll(failures[f.path]) {
+			return nil, fmt.Errorf("no file was changed, since %s could not be written: %w", f.path, failures[f.path])
 		}
 	}
 	var staged []string
 	for _, entry := range s.index {
 		staged = append(staged, entry.ID)
 	}
-	return k.giveToGit(ctx, staged...)
+	if err := k.giveToGit(ctx, staged...); err != nil {
+		return nil, err
+	}
+
+	for _, f := range s.files {
+		if !f.Exists() {
+			failures[f.path] = k.remove(f.path)
+		}
+	}
+	var skipped []Skipped
+	for i, f := range s.files {
+		if f.Exists() && failures[f.path] == nil {
+			failures[f.path] = k.moveIn(prepared(i), f.path)
+		}
+		if failures[f.path] != nil {
+			skipped = append(skipped, Skipped{f.path, failures[f.path]})
+		}
+	}
+	ctx = context.WithoutCancel(ctx)
+	index := slices.DeleteFunc(s.index, func(e worktree.IndexEntry) bool { return failures[e.Path] != nil })
+	intended := slices.DeleteFunc(s.intended, func(path string) bool { return failures[path] != nil })
+	return skipped, cmp.Or(k.w.Tree.SetIndex(ctx, index), k.w.Tree.IntendToAdd(ctx, intended))
+}
+
+// obstacleTo returns a file that stays, and is where a folder has to be or inside a folder
+// that has to go.
+func (k *Keeper) obstacleTo(files []placement) string {
+	leaving := make(map[string]bool)
+	for _, f := range files {
+		leaving[f.path] = !f.Exists()
+	}
+	for _, f := range files {
+		blocker := k.blocker(f.path)
+		if !f.Exists() || leaving[blocker] {
+			continue
+		}
+		if obstacle := cmp.Or(blocker, k.obstacleIn(f.path, leaving)); obstacle != "" {
+			return obstacle
+		}
+	}
+	return ""
+}
+
+// obstacleIn returns a file that is inside a folder and is not leaving, or "".
+func (k *Keeper) obstacleIn(folder string, leaving map[string]bool) (obstacle string) {
+	if info, err := k.disk.Lstat(folder); err != nil || !info.IsDir() {
+		return ""
+	}
+	_ = fs.WalkDir(k.disk.FS(), folder, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			return nil
+		}
+		if !leaving[name] {
+			obstacle = name
+		}
+		return err
+	})
+	return obstacle
 }
 
 // write prepares a file. One that replaces a private file is private too.
 func (k *Keeper) write(name string, f placement) error {
 	permissions := fs.FileMode(0o666)
-	switch f.Mode {
-	case "":
+	switch {
+	case !f.Exists():
 		return nil
-	case vault.Link:
+	case f.Mode == vault.Link && k.hasLinks:
 		var target strings.Builder
 		if err := k.vault.Copy(&target, f.ID); err != nil {
 			return err
 		}
 		return k.disk.Symlink(target.String(), name)
-	case vault.Executable:
+	case f.Mode == vault.Executable:
 		permissions = 0o777
 	}
 	if old, err := k.disk.Lstat(f.path); err == nil && old.Mode().Perm()&0o077 == 0 {
@@ -141,9 +156,12 @@ func (k *Keeper) remove(file string) error {
 
 func (k *Keeper) moveIn(prepared, file string) error {
 	if blocker := k.blocker(file); blocker != "" { // a link that the same snapshot has just made
-		return fmt.Errorf("%s cannot be written, since %s is no folder", file, blocker)
+		return fmt.Errorf("%s is no folder", blocker)
 	}
-	if info, err := k.disk.Lstat(file); err == nil && info.IsDir() { // it holds no file by now
+	if info, err := k.disk.Lstat(file); err == nil && info.IsDir() {
+		if obstacle := k.obstacleIn(file, nil); obstacle != "" { // it could not be removed
+			return fmt.Errorf("%s is in the way", obstacle)
+		}
 		if err := k.disk.RemoveAll(file); err != nil {
 			return err
 		}
@@ -151,21 +169,4 @@ func (k *Keeper) moveIn(prepared, file string) error {
 	return cmp.Or(k.disk.MkdirAll(path.Dir(file), 0o777), k.disk.Rename(prepared, file))
 }
 
-func (k *Keeper) setIndex(ctx context.Context, entries []placement) error {
-	if len(entries) == 0 {
-		return nil
-	}
-	noBlob := strings.Repeat("0", len(gitnotes.Format(k.w.Repo.ObjectFormat).BlobID(nil)))
-	var removals, additions strings.Builder
-	for _, e := range entries {
-		fmt.Fprintf(&removals, "0 %s\t%s\x00", noBlob, e.path) // which also clears a conflict
-		if e.Exists() {
-			fmt.Fprintf(&additions, "%s %s\t%s\x00", e.Mode, e.ID, e.path)
-		}
-	}
-	update := k.w.Repo.Command("update-index", "-z", "--index-info")
-	if err := update.WithStdin(strings.NewReader(removals.String() + additions.String())).Run(ctx); err != nil {
-		return err
-	}
-	return k.w.Repo.Command("update-index", "-q", "--unmerged", "--refresh").Run(ctx)
-}
+func (s swap) size() int { return len(s.files) + len(s.index) + len(s.intended) }

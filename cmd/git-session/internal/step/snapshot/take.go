@@ -3,6 +3,8 @@ package snapshot
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"path"
 	"slices"
 
@@ -13,90 +15,122 @@ import (
 // MaxFile is the size above which a file is left out of a save point, and is not carried.
 const MaxFile = 32 << 20
 
-// Take makes a save point, or finds the same one. It is nil if it would hold nothing. Left
-// are the nested repositories and very large files, which it cannot hold.
-func (k *Keeper) Take(ctx context.Context, taskName string, work []worktree.Change) (m *vault.Manifest, left []string, err error) {
-	var held []worktree.Change
-	for _, change := range work {
-		if info, err := k.disk.Lstat(change.Path); change.Nested || err == nil && info.Size() > MaxFile {
-			left = append(left, change.Path)
-		} else {
-			held = append(held, change)
-		}
+// Take makes a save point, or finds the same one. It is nil if it would hold nothing.
+func (k *Keeper) Take(ctx context.Context, taskName string, work []worktree.Change) (*vault.Manifest, []Skipped, error) {
+	m, skipped, err := k.read(ctx, taskName, vault.Saved, work)
+	if err != nil || len(m.Entries) == 0 {
+		return nil, skipped, err
 	}
-	if len(held) == 0 {
-		return nil, left, nil
+	last := k.vault.Latest(m.Owner)
+	if last != nil && last.Why == vault.Saved && !last.Settled && slices.Equal(last.Entries, m.Entries) {
+		m.ID = last.ID
 	}
-	if m, err = k.read(ctx, taskName, vault.Saved, held); err != nil {
-		return nil, left, err
-	}
-	if earlier := k.Of(taskName); len(earlier) > 0 && earlier[0].Why == vault.Saved && !earlier[0].Settled && slices.Equal(earlier[0].Entries, m.Entries) {
-		m.ID = earlier[0].ID
-	}
-	return m, left, k.vault.Add(m)
+	return m, skipped, k.vault.Add(m)
 }
 
 // read puts the contents of some changes in the vault, and returns their manifest.
-func (k *Keeper) read(ctx context.Context, taskName string, why vault.Why, work []worktree.Change) (m *vault.Manifest, err error) {
+func (k *Keeper) read(ctx context.Context, taskName string, why vault.Why, work []worktree.Change) (m *vault.Manifest, skipped []Skipped, err error) {
 	m = &vault.Manifest{At: k.w.Env.Now(), Why: why, Owner: Owner(taskName), Head: k.w.Position.Head}
 	misspelled := k.misspelled(worktree.Paths(work))
 	for _, change := range work {
-		e := vault.Entry{Path: change.Path, Base: change.Head, Staged: change.Index}
-		if !misspelled[e.Path] {
+		e := vault.Entry{Path: change.Path, Base: change.Head, Staged: change.Index, IntentToAdd: change.IntentToAdd}
+		err := cmp.Or(ctx.Err(), k.admit(change, why))
+		if err == nil && !misspelled[e.Path] {
 			e.Working, err = k.onDisk(e.Path, e.Staged.Mode, true)
 		}
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
+		switch {
+		case stopsAll(err):
+			return nil, nil, err
+		case err != nil:
+			skipped = append(skipped, Skipped{e.Path, err})
+		default:
+			m.Entries = append(m.Entries, e)
 		}
-		m.Entries = append(m.Entries, e)
 	}
-	return m, k.keepBlobs(ctx, m.Contents())
+	return m, skipped, k.keepBlobs(ctx, m.Contents())
 }
 
-// Discard saves changes, none of them nested, and then undoes them. After an interruption,
-// the rest goes under the snapshot that has it all.
-func (k *Keeper) Discard(ctx context.Context, taskName string, work []worktree.Change) (*vault.Manifest, error) {
-	m, err := k.read(ctx, taskName, vault.Discarded, work)
-	if err != nil {
-		return nil, err
+// admit says why a snapshot cannot hold a change. A discard holds a file of any size.
+func (k *Keeper) admit(change worktree.Change, why vault.Why) error {
+	if change.Nested {
+		return errors.New("a repository of its own")
 	}
-	entries := m.Entries
-	if earlier := k.Of(taskName); len(earlier) > 0 && continues(m, earlier[0]) {
-		m = earlier[0]
+	if info, err := k.disk.Lstat(change.Path); err == nil && info.Size() > MaxFile && why == vault.Saved {
+		return fmt.Errorf("over %d MiB", MaxFile>>20)
 	}
-	if err := k.vault.Add(m); err != nil {
-		return nil, err
+	return nil
+}
+
+// Discard saves changes, and then undoes those that it has saved. The manifest is nil if that is
+// none. After an interruption, the rest goes under the snapshot that has it all.
+func (k *Keeper) Discard(ctx context.Context, taskName string, work []worktree.Change) (*vault.Manifest, []Skipped, error) {
+	m, skipped, err := k.read(ctx, taskName, vault.Discarded, work)
+	if err != nil || len(m.Entries) == 0 {
+		return nil, skipped, err
 	}
 	// The attributes go first, since they say how the other files are written.
-	isAttributes := func(e vault.Entry) bool { return path.Base(e.Path) == ".gitattributes" }
-	attributes := slices.DeleteFunc(slices.Clone(entries), func(e vault.Entry) bool { return !isAttributes(e) })
-	if err := k.undo(ctx, attributes); err != nil {
-		return m, err
+	var attributes, others []vault.Entry
+	for _, e := range m.Entries {
+		if path.Base(e.Path) == ".gitattributes" {
+			attributes = append(attributes, e)
+		} else {
+			others = append(others, e)
+		}
 	}
-	return m, k.undo(ctx, slices.DeleteFunc(slices.Clone(entries), isAttributes))
+	if last := k.vault.Latest(m.Owner); last != nil && continues(m, last) {
+		m = last
+	}
+	if err := k.vault.Add(m); err != nil {
+		return nil, skipped, err
+	}
+	for _, entries := range [][]vault.Entry{attributes, others} {
+		left, err := k.undo(ctx, entries)
+		skipped = append(skipped, left...)
+		if err != nil {
+			return m, skipped, err
+		}
+	}
+	return m, skipped, nil
 }
 
 // continues reports whether a discard is what an interruption left of an earlier one.
 func continues(rest, earlier *vault.Manifest) bool {
-	isNew := func(e vault.Entry) bool {
-		return !slices.ContainsFunc(earlier.Entries, func(old vault.Entry) bool {
-			return old.Path == e.Path && (e.Staged == old.Staged || e.Staged == e.Base) && (e.Working == old.Working || e.Working == e.Base)
-		})
+	if earlier.Why != vault.Discarded || earlier.Settled || earlier.Head != rest.Head {
+		return false
 	}
-	return earlier.Why == vault.Discarded && !earlier.Settled && earlier.Head == rest.Head && !slices.ContainsFunc(rest.Entries, isNew)
+	saved := make(map[string]vault.Entry)
+	for _, e := range earlier.Entries {
+		saved[e.Path] = e
+	}
+	return !slices.ContainsFunc(rest.Entries, func(e vault.Entry) bool {
+		old, wasSaved := saved[e.Path]
+		hasStaged := e.Staged == old.Staged || e.Staged == e.Base
+		hasWorking := e.Working == old.Working || e.Working == e.Base
+		return !wasSaved || !hasStaged || !hasWorking
+	})
 }
 
-func (k *Keeper) undo(ctx context.Context, entries []vault.Entry) error {
+func (k *Keeper) undo(ctx context.Context, entries []vault.Entry) (skipped []Skipped, err error) {
+	var bases []placement
+	for _, e := range entries {
+		bases = append(bases, placement{e.Path, e.Base})
+	}
+	committed, err := k.checkOut(ctx, bases)
+	if err != nil {
+		return nil, err
+	}
 	var s swap
 	for _, e := range entries {
-		committed, err := k.checkedOut(ctx, e.Path, e.Base)
-		if err != nil {
-			return err
+		file := committed[e.Path]
+		if file.err != nil {
+			skipped = append(skipped, Skipped{e.Path, file.err})
+			continue
 		}
-		if committed != e.Working {
-			s.files = append(s.files, placement{e.Path, committed})
+		if file.Version != e.Working {
+			s.files = append(s.files, placement{e.Path, file.Version})
 		}
-		s.index = append(s.index, placement{e.Path, e.Base})
+		s.index = append(s.index, worktree.IndexEntry{Path: e.Path, Version: e.Base})
 	}
-	return k.carryOut(ctx, s)
+	left, err := k.carryOut(ctx, s)
+	return append(skipped, left...), err
 }

@@ -21,7 +21,7 @@ func Line(ctx context.Context, w *workspace.Workspace, v task.Verdict, code *wor
 	if v.Name != name && v.Name != task.AdHoc {
 		name += " " + v.Name
 	}
-	command := text.Shorten(w.Secrets().Mask(v.Command), 100)
+	command := text.Shorten(w.MaskCommand(v.Command), 100)
 	var line report.Line
 	switch v.State {
 	case task.None:

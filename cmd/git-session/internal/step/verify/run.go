@@ -65,7 +65,7 @@ func execute(ctx context.Context, w *workspace.Workspace, check task.Check, argv
 		command.Args = argv
 		command.Dir = w.Paths.UserDir()
 	}
-	shown := w.Secrets().Mask(check.Command)
+	shown := w.MaskCommand(check.Command)
 
 	started := w.Env.Now()
 	outcome, err := command.Run(ctx)

@@ -39,7 +39,7 @@ func PathWarnings(ctx context.Context, w *workspace.Workspace, content *worktree
 func PipeWarnings(w *workspace.Workspace, checks []task.Check) (lines []report.Line) {
 	for _, check := range checks {
 		if check.HasPipe() {
-			lines = append(lines, report.Skip("check", "%s has a pipe, so it passes even if a command before the last fails", text.Shorten(w.Secrets().Mask(check.Command), 100)).
+			lines = append(lines, report.Skip("check", "%s has a pipe, so it passes even if a command before the last fails", text.Shorten(w.MaskCommand(check.Command), 100)).
 				Hint("if that is not meant, run it as: bash -o pipefail -c 'COMMAND'"))
 		}
 	}

@@ -80,6 +80,7 @@ func End(ctx context.Context, w *workspace.Workspace, request EndRequest) (*repo
 	if request.DryRun {
 		return preview(ctx, w, s.current, p, request)
 	}
+	defer announceEnd(w, s.current.State.Name, s.seen)()
 	e := &ending{w: w, current: s.current, request: request, plan: p, report: report.New()}
 	if err := e.execute(ctx); err != nil {
 		return nil, err
@@ -204,7 +205,7 @@ func (e *ending) chooseFate(ctx context.Context) error {
 		}
 		e.plan.fate = fate(choice)
 	}
-	return e.plan.admitWork(e.w)
+	return e.plan.admitWork(ctx, e.w)
 }
 
 // verify runs the checks that are due, and asks the gate.

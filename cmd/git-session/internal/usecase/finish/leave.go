@@ -10,7 +10,6 @@ import (
 	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/step/snapshot"
 	"git-session/cmd/git-session/internal/task"
-	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/vault"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
@@ -50,7 +49,7 @@ func (e *ending) leaveWork(ctx context.Context) (problems []report.Line, err err
 func (e *ending) carry(ctx context.Context, keeper *snapshot.Keeper) (problems []report.Line, err error) {
 	saved, left, err := keeper.Take(ctx, e.current.State.Name, e.plan.work)
 	if len(left) > 0 {
-		problems = append(problems, report.Warn("carry", "not carried, as nested repositories or over %d MiB: %s", snapshot.MaxFile>>20, text.List(left)).
+		problems = append(problems, report.Warn("carry", "not carried: %s", snapshot.Describe(left)).
 			Hint("commit or ignore them"))
 	}
 	if err != nil || saved == nil {

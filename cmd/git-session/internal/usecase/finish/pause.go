@@ -66,12 +66,12 @@ func Pause(ctx context.Context, w *workspace.Workspace, request PauseRequest) (*
 	if left, err := takeSnapshot(ctx, w, name); err != nil {
 		result.Notices = append(result.Notices, report.Notice{Text: "the pause is saved, but no snapshot of uncommitted work: " + err.Error()})
 	} else if len(left) > 0 {
-		result.Notices = append(result.Notices, report.Notice{Text: "the snapshot leaves out very large files and nested repositories: " + text.List(left)})
+		result.Notices = append(result.Notices, report.Notice{Text: "the snapshot leaves out " + snapshot.Describe(left)})
 	}
 	return result, nil
 }
 
-func takeSnapshot(ctx context.Context, w *workspace.Workspace, taskName string) (left []string, err error) {
+func takeSnapshot(ctx context.Context, w *workspace.Workspace, taskName string) (left []snapshot.Skipped, err error) {
 	code, err := w.ScanUnread(ctx)
 	if err != nil || len(code.Work) == 0 {
 		return nil, err

@@ -43,8 +43,8 @@ type situation struct {
 	edits   []record.Record
 
 	todos []task.CodeTodo
-	// unseen are the handoffs that another conversation has made behind this one's back.
-	unseen []string
+	// seen are the handoffs that a new one replaces.
+	seen []string
 	// isMerged says that the task is closed, and the default branch holds this one.
 	isMerged bool
 	worktree string
@@ -71,7 +71,7 @@ func assess(ctx context.Context, w *workspace.Workspace) (s situation, err error
 	if edits, err := handofffile.Edits(ctx, w, w.Settings(ctx).HandoffPath(state.Name), w.ReadHandoffFile(ctx, state.Name).Block); err == nil {
 		s.edits = handofffile.Unrecorded(state, edits)
 	}
-	s.unseen = unseenHandoffs(w, state)
+	s.seen = seenHandoffs(w, state)
 	if state.Closed != nil {
 		if s.isMerged, err = overview.IsMergedHere(ctx, w, state); err != nil {
 			return s, err
@@ -101,19 +101,6 @@ func (s *situation) addTraces(ctx context.Context, w *workspace.Workspace) error
 	return err
 }
 
-// unseenHandoffs is empty once there are several, since this end is then the one to settle them.
-func unseenHandoffs(w *workspace.Workspace, state *task.State) []string {
-	session := w.LoadSession()
-	latest := state.Handoffs.Latest()
-	if len(state.Handoffs) != 1 || !session.IsOf(w.Env) || latest.Clock <= session.View.Handoff {
-		return nil
-	}
-	if latest.Agent == "" || latest.Session == session.ID || !w.Journal.IsLocal(latest) {
-		return nil
-	}
-	return []string{latest.ID}
-}
-
 // sessionToEnd returns the open session, or the one that an end has just closed: repeating
 // an end whose push failed runs no check again.
 func sessionToEnd(w *workspace.Workspace, state *task.State) string {
@@ -130,8 +117,8 @@ type plan struct {
 	// edits are recorded before the handoff, which is nil if the latest one stands.
 	edits   []record.Record
 	handoff *record.Record
-	// unseen are the handoffs that it does not supersede.
-	unseen []string
+	// seen are the handoffs that it supersedes.
+	seen []string
 	// isDraft says that the user has not seen all of the handoff's words.
 	isDraft bool
 	// coversTrail says that someone has told of the work. A bare draft knows less than the trail.
@@ -165,7 +152,7 @@ func makePlan(s situation, request EndRequest) plan {
 	}
 	p.coversTrail = request.Summary != "" || d.progress() != "" || d.continued() != nil && state.End == nil
 	p.edits = s.edits
-	p.unseen = s.unseen
+	p.seen = s.seen
 	p.interrupted = s.target.Operation
 	if len(p.work) > 0 {
 		p.fate = cmp.Or(request.fate(), impliedFate(s, p.work))
@@ -216,7 +203,7 @@ func (p plan) describeWork() string {
 }
 
 // admitWork refuses work that has no fate, or cannot have the one chosen. We never choose.
-func (p plan) admitWork(w *workspace.Workspace) error {
+func (p plan) admitWork(ctx context.Context, w *workspace.Workspace) error {
 	switch {
 	case len(p.work) == 0:
 	case p.fate == undecided:
@@ -230,9 +217,9 @@ func (p plan) admitWork(w *workspace.Workspace) error {
 		if p.isFateImplied {
 			w.Env.Tell("Staged files to be committed: %s", text.List(worktree.Paths(p.work)))
 		}
-		return snapshot.Review(w, p.work, "committed")
+		return snapshot.Review(ctx, w, p.work, snapshot.ToCommit)
 	case p.fate == carried:
-		return snapshot.Review(w, p.work, "carried")
+		return snapshot.Review(ctx, w, p.work, snapshot.ToCarry)
 	}
 	return nil
 }
@@ -247,7 +234,7 @@ func (p plan) records(state *task.State) []record.Record {
 		records = append(records, task.Reopened())
 	}
 	handoff := *p.handoff
-	handoff.Supersedes = slices.DeleteFunc(state.Handoffs.IDs(), func(id string) bool { return slices.Contains(p.unseen, id) })
+	handoff.Supersedes = slices.DeleteFunc(state.Handoffs.IDs(), func(id string) bool { return !slices.Contains(p.seen, id) })
 	return append(records, handoff)
 }
 
@@ -262,7 +249,7 @@ func (p plan) contentToCommit(ctx context.Context, w *workspace.Workspace, c *wo
 // maskedGate returns the gate with commands that can be shown.
 func maskedGate(w *workspace.Workspace, verdicts task.Verdicts) task.Gate {
 	for i, v := range verdicts {
-		verdicts[i].Command = w.Secrets().Mask(v.Command)
+		verdicts[i].Command = w.MaskCommand(v.Command)
 	}
 	return verdicts.Gate()
 }

@@ -29,12 +29,12 @@ func preview(ctx context.Context, w *workspace.Workspace, c *workspace.Current, 
 	if err := w.Settings(ctx).Err(); err != nil {
 		return nil, err
 	}
-	if err := p.admitWork(w); err != nil {
+	if err := p.admitWork(ctx, w); err != nil {
 		described := fault.From(err)
 		result.Add(report.Warn("commit", "%s", described.Message).Hint(described.Fix))
 	}
 	for _, check := range p.checks {
-		result.Add(report.Skip("verify", "would run %s", w.Secrets().Mask(check.Command)))
+		result.Add(report.Skip("verify", "would run %s", w.MaskCommand(check.Command)))
 	}
 	block, err := previewBlock(ctx, w, c, &p, request)
 	if err != nil {

@@ -185,7 +185,7 @@ func (st *stepper) hashOutput() (string, error) {
 
 func (st *stepper) replay(done *record.Record) error {
 	st.result.Replayed = true
-	if len(st.request.Command) > 0 && st.commandLine() != done.Step.Command {
+	if len(st.request.Command) > 0 && st.commandLine() != st.w.MaskCommand(done.Step.Command) {
 		st.w.Env.Warn(fmt.Sprintf("not run: the step %q was done before, by another command: %s", done.Text, done.Step.Command))
 	}
 	if digest, _ := st.hashOutput(); digest == "" || digest != done.Step.Output {
@@ -201,7 +201,7 @@ func (st *stepper) replay(done *record.Record) error {
 }
 
 func (st *stepper) commandLine() string {
-	return text.Shorten(st.w.Secrets().Mask(text.CommandLine(st.request.Command)), 1000)
+	return text.Shorten(st.w.MaskCommand(text.CommandLine(st.request.Command)), 1000)
 }
 
 func (st *stepper) record(ctx context.Context, step record.Step) error {

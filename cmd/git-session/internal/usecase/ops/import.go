@@ -76,7 +76,8 @@ func readDocument(ctx context.Context, w *workspace.Workspace, name string, code
 		return imported{}, err
 	}
 	file := imported{source: record.Source{File: record.File{Path: filepath.Base(name)}}}
-	file.isFollowed = name != "-" && !strings.HasPrefix(name, "/dev/") && !strings.HasPrefix(name, "/proc/")
+	isStream := name == "-" || name == "/dev/stdin" || strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/")
+	file.isFollowed = !isStream
 	if name == "-" {
 		file.source.Path = "standard input"
 	} else if path, err := w.Paths.FromTop(name); err != nil {

@@ -64,7 +64,7 @@ func commitWork(ctx context.Context, w *workspace.Workspace, c *workspace.Curren
 	if len(work) == 0 {
 		return "nothing was committed: the changes are inside " + text.List(worktree.Paths(c.Work())) + ", and need a commit there", nil
 	}
-	if err := snapshot.Review(w, work, "committed"); err != nil {
+	if err := snapshot.Review(ctx, w, work, snapshot.ToCommit); err != nil {
 		return "", err
 	}
 	plan := worktree.CommitPlan{Message: "chore(session): save unfinished work", Changes: work, HookOutput: w.Env.Progress}
@@ -88,17 +88,22 @@ func discardWork(ctx context.Context, w *workspace.Workspace, c *workspace.Curre
 			work = append(work, change)
 		}
 	}
-	if len(work) == 0 {
-		return "nothing was discarded", nil
-	}
 	keeper, err := snapshot.Open(ctx, w)
 	if err != nil {
 		return "", err
 	}
 	defer keeper.Close()
-	saved, err := keeper.Discard(ctx, c.State.Name, work)
+	saved, skipped, err := keeper.Discard(ctx, c.State.Name, work)
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("discarded the changes to %s; to get them back: git session restore %s", text.Count(len(work), "file"), saved.ID), nil
+	outcome := "nothing was discarded"
+	if count := len(work) - len(skipped); count > 0 {
+		outcome = fmt.Sprintf("discarded the changes to %s; to get them back: git session restore %s", text.Count(count, "file"), saved.ID)
+	}
+	if len(skipped) > 0 {
+		w.Env.Tell("%s", outcome)
+		return "", fault.Refused("local-changes", "not discarded: %s", snapshot.Describe(skipped)).Hint("mend that, then git session start --discard")
+	}
+	return outcome, nil
 }

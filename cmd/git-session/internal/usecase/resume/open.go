@@ -38,6 +38,7 @@ func open(ctx context.Context, w *workspace.Workspace, request StartRequest) err
 	session.Task = name
 	w.SaveSession(session)
 	if isNew {
+		_ = w.GuardPrivacy(ctx) // init reports a failure
 		w.RememberIdentity()
 	}
 	if request.Name == "" && parent == nil && !request.Yes && w.RenamedFrom() == "" {

@@ -166,16 +166,17 @@ func (r *restorer) applyLatest(ctx context.Context, afterDiscard bool) (result *
 }
 
 func (r *restorer) apply(ctx context.Context, o offer) (result *report.Report, wasCommitted bool, err error) {
-	if o.snapshot == nil {
+	if o.carry != nil {
 		if o.snapshot, err = r.keeper.Fetch(ctx, o.carry); err != nil {
 			return nil, false, err
 		}
 	}
 	restored, err := r.keeper.Restore(ctx, o.snapshot)
-	if err == nil && o.snapshot.Why != vault.Saved {
+	isWhole := err == nil && len(restored.Skipped) == 0 // else it stays on offer
+	if isWhole && o.snapshot.Why != vault.Saved {
 		err = r.keeper.Settle(o.snapshot)
 	}
-	if err == nil && o.carry != nil && !r.state.HoldsCarried(o.carry, r.w.WorktreeID()) {
+	if isWhole && err == nil && o.carry != nil && !r.state.HoldsCarried(o.carry, r.w.WorktreeID()) {
 		_, err = r.w.WriteOne(ctx, record.Record{
 			Kind: record.KindRestore,
 			Key:  r.w.WorktreeID(),
@@ -188,7 +189,11 @@ func (r *restorer) apply(ctx context.Context, o offer) (result *report.Report, w
 
 func restoredLines(restored snapshot.Restored, id string) []report.Line {
 	lines := []report.Line{report.OK(restoreStep, "restored %s: %s", text.Count(len(restored.Paths), "file"), text.List(restored.Paths))}
-	if len(restored.Paths) == 0 {
+	switch {
+	case len(restored.Paths) > 0:
+	case len(restored.Skipped) > 0:
+		lines = nil
+	default:
 		lines[0] = report.OK(restoreStep, "the work to restore is here already")
 	}
 	if len(restored.Unstaged) > 0 {
@@ -199,7 +204,12 @@ func restoredLines(restored snapshot.Restored, id string) []report.Line {
 			text.List(restored.Unmerged)))
 	}
 	if len(restored.Conflicts) > 0 {
-		lines = append(lines, report.Warn(restoreStep, "the work conflicts with later commits in %s", text.List(restored.Conflicts)).Hint("git diff, and resolve it"))
+		lines = append(lines, report.Warn(restoreStep, "the work conflicts with later commits in %s", text.List(restored.Conflicts)).
+			Hint("resolve what git diff shows, then git add the files"))
+	}
+	if len(restored.Skipped) > 0 {
+		lines = append(lines, report.Warn(restoreStep, "not restored: %s", snapshot.Describe(restored.Skipped)).
+			Hint("mend that, then git session restore "+id+"; or give up on it: git session restore --drop "+id))
 	}
 	return lines
 }
@@ -211,10 +221,11 @@ func restoreFirst(ctx context.Context, w *workspace.Workspace, afterDiscard bool
 		return err
 	}
 	for _, line := range result.Lines {
-		if line.Status == report.StatusWarn {
-			return fault.Refused("does-not-apply", "%s", line.Text).Hint("%s", line.Fix)
+		if line.Status == report.StatusWarn && err == nil {
+			err = fault.Refused("does-not-apply", "%s", line.Text).Hint("%s", line.Fix)
+		} else {
+			w.Env.Tell("%s", line.Text)
 		}
-		w.Env.Tell("%s", line.Text)
 	}
-	return nil
+	return err
 }

@@ -42,7 +42,7 @@ func initCheck(ctx context.Context, w *workspace.Workspace, request InitRequest)
 func describeChecks(w *workspace.Workspace, checks []task.Check) report.Line {
 	var commands []string
 	for _, check := range checks {
-		commands = append(commands, w.Secrets().Mask(check.Command))
+		commands = append(commands, w.MaskCommand(check.Command))
 	}
 	if len(w.Trust.Pending(config.ApprovalsForChecks(checks))) > 0 {
 		return report.Skip(checkStep, "check: %s, from %s, not approved yet", text.List(commands), config.TeamFile).Hint("git session trust")
@@ -52,7 +52,7 @@ func describeChecks(w *workspace.Workspace, checks []task.Check) report.Line {
 
 // setCheck sets the clone's one check, or a check of a folder's own.
 func setCheck(ctx context.Context, w *workspace.Workspace, command, folder, remark string) (report.Line, error) {
-	shown := w.Secrets().Mask(command)
+	shown := w.MaskCommand(command)
 	if folder != "" {
 		name := checkName(w, folder)
 		key := "session.check." + name

@@ -49,7 +49,7 @@ func Doctor(ctx context.Context, w *workspace.Workspace, request DoctorRequest) 
 	for _, warning := range verify.PathWarnings(ctx, w, code.Content) {
 		result.Add(report.Skip("check", "%s", warning.Text).Hint(warning.Fix))
 	}
-	return result.Add(healthLines(health)...), nil
+	return result.Add(healthLines(health)...).Add(vaultLines(w)...), nil
 }
 
 func setUpLines(ctx context.Context, w *workspace.Workspace) []report.Line {

@@ -57,7 +57,7 @@ func setMode(ctx context.Context, w *workspace.Workspace, wanted mode) ([]report
 	case shared:
 	}
 	wasPrivate := w.Settings(ctx).IsPrivate
-	if err := cmp.Or(err, w.ReloadSettings(ctx)); err != nil {
+	if err := cmp.Or(err, w.ReloadSettings(ctx), w.GuardPrivacy(ctx)); err != nil {
 		return nil, err
 	}
 	return append(footprintLines(ctx, w), exposureLines(ctx, w, wasPrivate)...), nil
@@ -77,7 +77,7 @@ func unsetMode(ctx context.Context, w *workspace.Workspace, unwanted mode) ([]re
 	if _, isSet := w.Repo.Settings.Lookup(config.TrailersKey); isSet && unwanted != private {
 		err = cmp.Or(err, unset(ctx, w, config.TrailersKey), unset(ctx, w, config.CommitHandoffKey))
 	}
-	if err := cmp.Or(err, w.ReloadSettings(ctx)); err != nil {
+	if err := cmp.Or(err, w.ReloadSettings(ctx), w.GuardPrivacy(ctx)); err != nil {
 		return nil, err
 	}
 	lines := footprintLines(ctx, w)
