@@ -17,19 +17,20 @@ import (
 
 const internal = "cmd/git-session/internal/"
 
-// rows lists our packages from the top. Each may import only those in lower rows, but a
-// step may import another. A name that ends in a slash stands for the packages in it.
+// rows lists our packages from the top. Each may import only those in lower rows, but steps may
+// import each other, and so may renderers. A name that ends in a slash stands for the packages in it.
 var rows = [][]string{
-	{"cmd/git-session"}, {"cli"}, {"agent/server"}, {"agent"}, {"usecase/"}, {"step/"}, {"workspace"}, {"report", "timeline"},
-	{"packet", "journal", "worktree", "gitinfo", "runner", "config", "importer", "handoff"},
+	{"cmd/git-session"}, {"cli"}, {"agent/server"}, {"agent"}, {"usecase/"}, {"step/"}, {"render/"}, {"load"},
+	{"recall"}, {"branches"}, {"remote", "rewrite", "trail"}, {"workspace"}, {"report", "review"},
+	{"entry", "journal", "worktree", "gitinfo", "runner", "config", "importer", "handoff"},
 	{"history"},
-	{"task", "vault", "shell"},
-	{"record", "schema", "secret", "local"}, {"text"}, {"fault"},
+	{"task", "conversation", "vault", "shell"},
+	{"record", "schema", "secret", "store", "fix"}, {"text"}, {"fault", "list"},
 	{"cmd/git-session/docs", "gitnotes"}, {"gitnotes/git", "templates"},
 }
 
 // pure packages reach neither files nor processes, not even through an import.
-var pure = strings.Fields("timeline packet importer handoff task record secret text fault")
+var pure = strings.Fields("render/board render/packet render/timeline review entry importer handoff task conversation record secret fix text fault list")
 
 // A source is one of our packages, without its tests.
 type source struct {
@@ -81,8 +82,9 @@ func TestImportsGoDown(t *testing.T) {
 			t.Errorf("%s is in no row", from)
 		}
 		for _, to := range s.imports {
-			amongSteps := strings.HasPrefix(from, "step/") && strings.HasPrefix(to, "step/")
-			upward := sources[to] != nil && rowOf(to) <= rowOf(from) && !amongSteps
+			group, _, _ := strings.Cut(from, "/")
+			isSibling := slices.Contains([]string{"step", "render"}, group) && strings.HasPrefix(to, group+"/")
+			upward := sources[to] != nil && rowOf(to) <= rowOf(from) && !isSibling
 			startsProcesses := to == "os/exec" && from != "gitnotes/git" && from != "runner"
 			if upward || startsProcesses || to == "templates" && strings.HasPrefix(from, "gitnotes") {
 				t.Errorf("%s may not import %s", from, to)

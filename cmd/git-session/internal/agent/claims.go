@@ -1,10 +1,9 @@
 package agent
 
 import (
+	"git-session/cmd/git-session/internal/list"
 	"slices"
 	"time"
-
-	"git-session/cmd/git-session/internal/record"
 )
 
 // claims tell which of a worktree's conversations made an edit.
@@ -23,7 +22,7 @@ type claim struct {
 
 func (c *claims) claim(at place, paths []string) {
 	const maxClaims = 100
-	for _, path := range record.Limited(paths, maxClaims) {
+	for _, path := range list.First(paths, maxClaims) {
 		c.Files = slices.DeleteFunc(c.Files, func(old claim) bool { return old.Path == path })
 		c.Files = append(c.Files, claim{path, at.modified(path)})
 	}

@@ -9,6 +9,7 @@ import (
 	"git-session/cmd/git-session/internal/gitinfo"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
@@ -17,10 +18,10 @@ import (
 // Conceal has info/exclude hide the files that set-up created: all of them in a private clone, and
 // else only a user's personal ones. It names those that git shows against the user's expectation.
 func Conceal(ctx context.Context, w *workspace.Workspace) ([]report.Line, error) {
-	isPrivate := w.Settings(ctx).IsPrivate
+	isPrivate := w.Policy().IsPrivate()
 	excluded := gitinfo.ExcludedAgentFiles(w.Repo)
 	var patterns, exposed []string
-	for dir := range workspace.WorktreeDirs(w.Repo) {
+	for dir := range store.WorktreeDirs(w.Repo) {
 		for _, file := range loadOriginals(dir).made() {
 			pattern := gitinfo.Pattern(file)
 			if isPrivate || isPersonal(file) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/render/packet"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/templates"
 )

@@ -11,9 +11,9 @@ import (
 
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/journal"
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/step/trail"
+	"git-session/cmd/git-session/internal/store"
+	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/gitnotes/git"
 )
@@ -31,9 +31,9 @@ type hook struct {
 	place
 	env workspace.Env
 	// own is our folder in the worktree's git directory.
-	own *local.Dir
+	own *store.Dir
 	// clone is our folder in the common git directory.
-	clone    *local.Dir
+	clone    *store.Dir
 	glance   *journal.Glance
 	settings config.Hooks
 	known    knownSettings
@@ -60,18 +60,18 @@ func Hook(ctx context.Context, env workspace.Env, agent string, event Event, isG
 		return "", nil
 	}
 	h.isGlobal = isGlobal
-	if h.own, err = local.Open(new(git.Repository), h.gitDir); err != nil {
+	if h.own, err = store.Open(new(git.Repository), h.gitDir); err != nil {
 		return "", err
 	}
 	defer h.own.Close()
-	if h.clone, err = local.Open(new(git.Repository), h.commonDir); err != nil {
+	if h.clone, err = store.Open(new(git.Repository), h.commonDir); err != nil {
 		return "", err
 	}
 	defer h.clone.Close()
 	h.glance = journal.GlanceAt(h.clone)
 
 	env.Agent = h.name
-	env.Conversation = h.conversation()
+	env.Conversation = h.conversationID()
 	env.IsHook = true
 	env.Terminal = nil
 	env.Edit = nil
@@ -138,7 +138,7 @@ func (h *hook) withWorkspace(ctx context.Context, handle func(context.Context, *
 		return "", err
 	}
 	defer w.Close()
-	h.keepSettings(w.Settings(ctx).Hooks)
+	h.keepSettings(w.Settings().Hooks)
 	if !h.settings.Trail {
 		err = trail.In(w).Erase()
 	}
@@ -151,7 +151,7 @@ func (h *hook) capture(ctx context.Context, change func(*trail.Trail)) error {
 	if !h.settings.Trail {
 		return nil
 	}
-	return h.trails().Update(ctx, h.conversation(), func(t *trail.Trail) {
+	return h.trails().Update(ctx, h.conversationID(), func(t *trail.Trail) {
 		t.Agent = h.name
 		change(t)
 	})

@@ -9,9 +9,9 @@ import (
 	"os"
 	"time"
 
-	"git-session/cmd/git-session/internal/packet"
-	"git-session/cmd/git-session/internal/step/trail"
+	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/usecase/finish"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -29,10 +29,10 @@ func (h *hook) compact(ctx context.Context) error {
 func (h *hook) end(ctx context.Context) error {
 	outcome, err := h.endConversation(ctx)
 	if h.Reason == "clear" { // Claude's MCP server goes on under the old id
-		defer workspace.ForgetSession(h.own, h.conversation()) //nolint:errcheck // it expires by itself
+		defer workspace.ForgetSession(h.own, h.conversationID()) //nolint:errcheck // it expires by itself
 	}
 	return errors.Join(err, h.saveQuickly(ctx, func(ctx context.Context, w *workspace.Workspace) error {
-		if outcome != packet.Stopped {
+		if outcome != conversation.Stopped {
 			return h.pause(ctx, w, outcome)
 		}
 		return h.savePoint(ctx, w, "end of conversation", 0)
@@ -40,8 +40,8 @@ func (h *hook) end(ctx context.Context) error {
 }
 
 // endConversation captures how the last turn ended.
-func (h *hook) endConversation(ctx context.Context) (packet.TrailState, error) {
-	outcome := packet.Stopped
+func (h *hook) endConversation(ctx context.Context) (conversation.TrailState, error) {
+	outcome := conversation.Stopped
 	err := update(ctx, h, turnFile, func(state *turn) error {
 		if !state.IsUnderWay {
 			return nil
@@ -54,14 +54,14 @@ func (h *hook) endConversation(ctx context.Context) (packet.TrailState, error) {
 }
 
 // whyCutOff says how a turn ended that had no stop event.
-func (h *hook) whyCutOff() packet.TrailState {
+func (h *hook) whyCutOff() conversation.TrailState {
 	switch {
 	case h.tellsOfFailure: // so the user broke it off
-		return packet.Stopped
+		return conversation.Stopped
 	case namesRateLimit(lastError(h.Transcript)):
-		return packet.RateLimited
+		return conversation.RateLimited
 	}
-	return packet.Failed
+	return conversation.Failed
 }
 
 // lastError returns the error that the last line of a transcript reports, if any.
@@ -114,13 +114,13 @@ func (h *hook) savePoint(ctx context.Context, w *workspace.Workspace, occasion s
 
 // pause records that a turn was cut off, with no word of the conversation. A pause of the
 // user's own says more, and stays.
-func (h *hook) pause(ctx context.Context, w *workspace.Workspace, outcome packet.TrailState) error {
+func (h *hook) pause(ctx context.Context, w *workspace.Workspace, outcome conversation.TrailState) error {
 	state, err := w.State(ctx)
 	if err != nil {
 		return err
 	}
 	request := finish.PauseRequest{Reason: "cut off, perhaps by a rate limit", ByHook: true}
-	if outcome == packet.RateLimited {
+	if outcome == conversation.RateLimited {
 		request.Reason = "rate-limit"
 	}
 	if state.Pause == nil && state.Closed == nil {

@@ -7,9 +7,11 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/step/facts"
-	"git-session/cmd/git-session/internal/step/screen"
+	"git-session/cmd/git-session/internal/remote"
+	"git-session/cmd/git-session/internal/render/packet"
+	"git-session/cmd/git-session/internal/render/screen"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/usecase/resume"
 	"git-session/cmd/git-session/internal/workspace"
@@ -24,7 +26,7 @@ func (h *hook) start(ctx context.Context, w *workspace.Workspace) (string, error
 	err := update(ctx, h, momentsFile, func(state *moments) error {
 		shown, err := h.packet(ctx, w, state)
 		digest := record.Digest(h.Source, shown)
-		isRepeat := h.conversation() != "" && state.Started == digest && h.env.Now().Sub(state.StartedAt).Abs() < repeatWindow
+		isRepeat := h.conversationID() != "" && state.Started == digest && h.env.Now().Sub(state.StartedAt).Abs() < repeatWindow
 		state.Started = digest
 		state.StartedAt = h.env.Now()
 		if !isRepeat && shown != "" {
@@ -59,7 +61,7 @@ func (h *hook) packet(ctx context.Context, w *workspace.Workspace, state *moment
 	if h.isAfterCompaction() { // whatever id it has, it goes on with the same session
 		request.NoFetch = true
 	} else {
-		request.Conversation = h.conversation()
+		request.Conversation = h.conversationID()
 		state.Began = cmp.Or(state.Began, found.Now.Fingerprint)
 		state.Turn = found.Now
 		state.Saved = found.Now
@@ -68,18 +70,18 @@ func (h *hook) packet(ctx context.Context, w *workspace.Workspace, state *moment
 	if err != nil {
 		return "", err
 	}
-	started.Packet.HideUserOnlyHints()
-	budget := max(config.MinBudget, min(w.Settings(ctx).Budget, maxContext)-len(preface))
-	return screen.Text(ctx, w, started.Packet, screen.Shape{Budget: budget})
+	budget := max(config.MinBudget, min(w.Settings().Budget, maxContext)-len(preface))
+	shown, _, err := screen.Text(ctx, w, started.Situation, screen.Shape{Budget: budget, ForAgent: true})
+	return shown, err
 }
 
 // subagent gives what binds every part of the work, and no more.
 func (h *hook) subagent(ctx context.Context, w *workspace.Workspace) (string, error) {
-	p, err := facts.Packet(ctx, w)
+	s, _, err := load.Situation(ctx, w, remote.Fetched{})
 	if err != nil {
 		return "", err
 	}
-	rules, err := w.Templates.Render("subagent", p)
+	rules, err := w.Templates.Render("subagent", packet.Build(s, packet.Audience{IsAgent: true}))
 	if strings.TrimSpace(rules) == "" {
 		return "", err
 	}

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/config"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/report"
-	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/usecase/finish"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -22,7 +22,7 @@ func (h *hook) stop(ctx context.Context) (string, error) {
 		return "", err
 	}
 	return h.withWorkspace(ctx, func(ctx context.Context, w *workspace.Workspace) (string, error) {
-		if h.outcome() != packet.Stopped {
+		if h.outcome() != conversation.Stopped {
 			return "", h.pause(ctx, w, h.outcome())
 		}
 		if err := endPause(ctx, w); err != nil {
@@ -64,7 +64,7 @@ func (h *hook) review(ctx context.Context, w *workspace.Workspace, ended turn) (
 		}
 		warnings := closingWarnings(ctx, w)
 		isCaptured := h.settings.Trail && (h.said() != "" || ended.HasReplied)
-		mayBlock := !wasProlonged && (h.Status == "" || h.Status == "completed") && (!isCaptured || w.Settings(ctx).Stop == config.StopBlocks)
+		mayBlock := !wasProlonged && (h.Status == "" || h.Status == "completed") && (!isCaptured || w.Settings().Stop == config.StopBlocks)
 		switch {
 		case mayBlock && h.isUnreported(changed) && !slices.Contains(state.Blocked, state.Turn.Fingerprint):
 			state.Blocked = append(state.Blocked[max(0, len(state.Blocked)-remembered):], state.Turn.Fingerprint)

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"git-session/cmd/git-session/internal/packet"
-	"git-session/cmd/git-session/internal/step/trail"
+	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/trail"
 )
 
 // This file has the hooks that run inside a turn. None of them starts git.
@@ -104,7 +104,7 @@ func (h *hook) captureCall(ctx context.Context, call toolCall, branch string, is
 			t.Ran(call.script, call.exitCode())
 		}
 		if h.SubagentID == "" {
-			t.State = packet.Live
+			t.State = conversation.Live
 			call.updatePlan(t)
 		}
 	})

@@ -26,7 +26,7 @@ type inbox struct {
 func (h *hook) news(box *inbox) string {
 	const maxNews = 5
 	stamp := h.glance.Stamp()
-	session, _ := workspace.SessionIn(h.own, h.conversation())
+	session, _ := workspace.SessionIn(h.own, h.conversationID())
 	branch, _ := h.branch()
 	name := cmp.Or(session.View.Task, session.Task, branch)
 	isFirstLook := name != box.Task

@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"git-session/cmd/git-session/internal/conversation"
 	"slices"
 	"strings"
-
-	"git-session/cmd/git-session/internal/packet"
 )
 
 // maxPayload bounds what a hook reads. A tool's whole output may be in there.
@@ -52,7 +51,7 @@ func parsePayload(data []byte) (p payload) {
 	return p
 }
 
-func (p payload) conversation() string {
+func (p payload) conversationID() string {
 	return cmp.Or(p.ConversationID, p.SessionID, p.CamelSessionID)
 }
 
@@ -76,22 +75,22 @@ func (p payload) asked() string {
 // said returns the agent's last message. That of a failed turn is only the client's error.
 func (p payload) said() string {
 	said := strings.TrimSpace(cmp.Or(p.LastMessage, p.PromptResponse, p.Text))
-	if p.outcome() != packet.Stopped || said == "[no response text]" { // Gemini's word for none
+	if p.outcome() != conversation.Stopped || said == "[no response text]" { // Gemini's word for none
 		return ""
 	}
 	return said
 }
 
 // outcome says how the turn of a stop event ended.
-func (p payload) outcome() packet.TrailState {
+func (p payload) outcome() conversation.TrailState {
 	hasError := len(p.Error) > 0 && string(p.Error) != "null"
 	switch {
 	case hasError && namesRateLimit(string(p.Error)):
-		return packet.RateLimited
+		return conversation.RateLimited
 	case hasError || p.Status == "error":
-		return packet.Failed
+		return conversation.Failed
 	}
-	return packet.Stopped
+	return conversation.Stopped
 }
 
 func namesRateLimit(message string) bool {

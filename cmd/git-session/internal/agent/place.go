@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 )
 
 // A place is a worktree, as found without starting git.
@@ -64,7 +64,7 @@ func (p place) fromTop(dir string, paths []string) (inside []string) {
 	for _, path := range paths {
 		absolute, _ := filepath.Abs(resolve(dir, path))
 		relative, err := filepath.Rel(p.top, absolute)
-		if relative = filepath.ToSlash(relative); err == nil && local.IsWorkTreePath(relative) {
+		if relative = filepath.ToSlash(relative); err == nil && store.IsWorkTreePath(relative) {
 			inside = append(inside, relative)
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/history"
-	"git-session/cmd/git-session/internal/local"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/recall"
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/step/recall"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/gitnotes/git"
 )
@@ -34,23 +34,23 @@ func (r *recalled) isNew(reader, subject string) bool {
 // first time. Whatever fails, the agent's step goes on without it.
 func (h *hook) recall(state *turn, files []string) string {
 	const maxFiles, maxLessons, maxText = 5, 4, 180
-	files = slices.DeleteFunc(slices.Clone(record.Limited(files, maxFiles)), func(file string) bool { return !state.isNew(h.SubagentID, file) })
+	files = slices.DeleteFunc(slices.Clone(list.First(files, maxFiles)), func(file string) bool { return !state.isNew(h.SubagentID, file) })
 	if len(files) == 0 {
 		return ""
 	}
-	workTree, err := local.OpenWorkTree(&git.Repository{WorkTree: h.top})
+	workTree, err := store.OpenWorkTree(&git.Repository{WorkTree: h.top})
 	if err != nil {
 		return ""
 	}
 	defer workTree.Close()
-	finder := recall.Finder{Read: h.glance.Read, Renames: history.KnownRenames(h.own), Files: workTree, Now: h.env.Now()}
+	finder := recall.OnDisk(h.glance.Read, workTree, history.KnownRenames(h.own), h.env.Now())
 	hits, _ := finder.About(files...)
 	lessons, more, _ := finder.Standing(hits, maxLessons, maxLessons, func(hit recall.Hit) bool { return hit.Task == state.Task })
 
 	var out strings.Builder
 	for _, e := range lessons {
 		if state.isNew(h.SubagentID, e.ID) {
-			fmt.Fprintf(&out, "\n- %s, %s (task %s, %s)", text.OneLine(e.File), packet.LessonLine(e, maxText), text.Shorten(text.OneLine(e.Task), 40), e.Ago)
+			fmt.Fprintf(&out, "\n- %s, %s (task %s, %s)", text.OneLine(e.File), e.LessonLine(maxText), text.Shorten(text.OneLine(e.Task), 40), e.Ago)
 		}
 	}
 	if out.Len() == 0 {

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"git-session/cmd/git-session/internal/config"
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/gitnotes/git"
 )
@@ -20,7 +20,7 @@ type knownSettings struct {
 // loadSettings asks git once in a conversation, and again when a file of settings changes. It
 // reports whether the conversation is this worktree's at all.
 func (h *hook) loadSettings(ctx context.Context, event Event) (isOurs bool, err error) {
-	known, _ := local.Load[knownSettings](h.own, workspace.ConversationFile(h.conversation(), settingsFile))
+	known, _ := store.ReadJSON[knownSettings](h.own, workspace.ConversationFile(h.conversationID(), settingsFile))
 	h.known = known
 	h.settings = known.Hooks
 	if event != Start && known.Stamp == config.Stamp(h.top, h.commonDir) {
@@ -38,7 +38,7 @@ func (h *hook) loadSettings(ctx context.Context, event Event) (isOurs bool, err 
 			return false, err
 		}
 	}
-	files, err := local.OpenWorkTree(repo)
+	files, err := store.OpenWorkTree(repo)
 	if err != nil {
 		return false, err
 	}
@@ -51,7 +51,7 @@ func (h *hook) keepSettings(settings config.Hooks) {
 	h.settings = settings
 	if now := (knownSettings{settings, config.Stamp(h.top, h.commonDir)}); now != h.known {
 		h.known = now
-		_ = local.Save(h.own, workspace.ConversationFile(h.conversation(), settingsFile), now) // else the next hook asks again
+		_ = store.WriteJSON(h.own, workspace.ConversationFile(h.conversationID(), settingsFile), now) // else the next hook asks again
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -90,7 +90,7 @@ func replaceFile(path, content string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	dir, err := local.OpenFolder(filepath.Dir(path))
+	dir, err := store.OpenFolder(filepath.Dir(path))
 	if err != nil {
 		return err
 	}

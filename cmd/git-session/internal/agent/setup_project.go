@@ -9,16 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
-
-// originalsFile keeps what each file held before set-up, in the worktree's git directory.
-const originalsFile = "agent-files.json"
 
 // An original is a file before set-up, and the digest of what set-up made of it.
 type original struct {
@@ -52,7 +49,7 @@ func newProjectSetup(w *workspace.Workspace) *ProjectSetup {
 // leaves alone every file in which git would show a change.
 func PlanInstall(ctx context.Context, w *workspace.Workspace, names []string, isPrivate bool) (*ProjectSetup, error) {
 	p := newProjectSetup(w)
-	p.checks = slices.DeleteFunc(slices.Clone(w.Settings(ctx).Checks), func(c task.Check) bool { return c.Origin != "" && !w.Trust.Allows(c.Command) })
+	p.checks = slices.DeleteFunc(slices.Clone(w.Settings().Checks), func(c task.Check) bool { return c.Origin != "" && !w.Trust.Allows(c.Command) })
 	var permissions []report.Line
 	for _, name := range canonical(names) {
 		c := p.forms(clientNamed(name))[0]
@@ -134,9 +131,9 @@ func (p *ProjectSetup) visible(ctx context.Context, changes []change) (paths []s
 	return record.Distinct(paths), nil
 }
 
-func loadOriginals(dir *local.Dir) originals {
+func loadOriginals(dir *store.Dir) originals {
 	known := make(originals)
-	saved, _ := local.Load[originals](dir, originalsFile) // without them, removal edits the files
+	saved, _ := store.ReadJSON[originals](dir, store.AgentFiles) // without them, removal edits the files
 	maps.Copy(known, saved)
 	return known
 }
@@ -179,7 +176,7 @@ func (p *ProjectSetup) Write(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return p.workspace.WorktreeDir.WriteDurably(originalsFile, data)
+	return p.workspace.WorktreeDir.WriteDurably(store.AgentFiles, data)
 }
 
 func (p *ProjectSetup) store(file *edit, exists bool) error {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"git-session/cmd/git-session/internal/local"
-	"git-session/cmd/git-session/internal/step/trail"
+	"git-session/cmd/git-session/internal/store"
+	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -55,25 +55,15 @@ type turn struct {
 // update changes one of a conversation's files under a lock, since a client may run hooks
 // side by side. A damaged file counts as empty.
 func update[T moments | turn | answers](ctx context.Context, h *hook, ending string, change func(*T) error) error {
-	file := workspace.ConversationFile(h.conversation(), ending)
-	unlock, err := h.own.Lock(ctx, file+".lock")
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	state, _ := local.Load[T](h.own, file)
-	if err := change(&state); err != nil {
-		return err
-	}
-	return local.Save(h.own, file, state)
+	return store.State[T](workspace.ConversationFile(h.conversationID(), ending)).Update(ctx, h.own, change)
 }
 
 // otherTurns returns the state of the worktree's other conversations.
 func (h *hook) otherTurns() (others []turn) {
 	for _, name := range h.own.List(workspace.ConversationsDir) {
 		file := workspace.ConversationsDir + "/" + name
-		if strings.HasSuffix(name, turnFile) && file != workspace.ConversationFile(h.conversation(), turnFile) {
-			other, _ := local.Load[turn](h.own, file)
+		if strings.HasSuffix(name, turnFile) && file != workspace.ConversationFile(h.conversationID(), turnFile) {
+			other, _ := store.ReadJSON[turn](h.own, file)
 			others = append(others, other)
 		}
 	}

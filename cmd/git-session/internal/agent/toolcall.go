@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/shell"
-	"git-session/cmd/git-session/internal/step/trail"
+	"git-session/cmd/git-session/internal/trail"
 )
 
 // A toolPayload is the part of a payload that describes a tool call.
@@ -166,39 +166,39 @@ func (c toolCall) exitCode() *int {
 
 // hasFailed reports whether the call is known to have failed.
 func (c toolCall) hasFailed() bool {
-	return c.failure != "" || packet.TrailCommand{ExitCode: c.exitCode()}.HasFailed()
+	return c.failure != "" || conversation.TrailCommand{ExitCode: c.exitCode()}.HasFailed()
 }
 
 // updatePlan follows the client's own to-do tools, where they are on.
 func (c toolCall) updatePlan(t *trail.Trail) {
-	var steps []packet.PlanStep
+	var steps []conversation.PlanStep
 	for _, todo := range slices.Concat(c.input.Todos, c.input.Plan) {
-		steps = append(steps, packet.PlanStep{Text: cmp.Or(todo.Content, todo.Step, todo.Description), State: todo.Status})
+		steps = append(steps, conversation.PlanStep{Text: cmp.Or(todo.Content, todo.Step, todo.Description), State: todo.Status})
 	}
 	switch aim := cmp.Or(c.input.Objective, c.input.Intent); {
 	case c.name == "todowrite" || c.name == "writetodos" || c.name == "updateplan":
 		t.SetPlan(steps)
 	case c.name == "taskcreate" || c.name == "taskupdate":
-		t.ChangeStep(packet.PlanStep{ID: cmp.Or(c.input.TaskID, c.result.Task.ID), Text: c.input.Subject, State: c.input.Status})
+		t.ChangeStep(conversation.PlanStep{ID: cmp.Or(c.input.TaskID, c.result.Task.ID), Text: c.input.Subject, State: c.input.Status})
 	case c.name == "exitplanmode":
 		t.SetPlan(stepsOf(c.result.Plan))
 	case (c.name == "creategoal" || c.name == "updatetopic") && len(t.Plan) == 0:
-		t.ChangeStep(packet.PlanStep{ID: "goal", Text: aim, State: "in_progress"})
+		t.ChangeStep(conversation.PlanStep{ID: "goal", Text: aim, State: "in_progress"})
 	case c.name == "updategoal":
-		t.ChangeStep(packet.PlanStep{ID: "goal", State: c.input.Status})
+		t.ChangeStep(conversation.PlanStep{ID: "goal", State: c.input.Status})
 	}
 }
 
 // stepsOf returns the list items of a plan in Markdown, or else the whole of it.
-func stepsOf(plan string) (steps []packet.PlanStep) {
+func stepsOf(plan string) (steps []conversation.PlanStep) {
 	for line := range strings.Lines(plan) {
 		marker, step, _ := strings.Cut(line, " ")
 		if marker == "-" || marker == "*" || len(marker) > 1 && strings.TrimLeft(marker, "0123456789") == "." {
-			steps = append(steps, packet.PlanStep{Text: step})
+			steps = append(steps, conversation.PlanStep{Text: step})
 		}
 	}
 	if steps == nil {
-		return []packet.PlanStep{{Text: plan}}
+		return []conversation.PlanStep{{Text: plan}}
 	}
 	return steps
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"git-session/cmd/git-session/internal/agent"
+	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/usecase/setup"
@@ -42,7 +43,7 @@ func initGlobally(_ *app, flags initFlags) (*report.Report, error) {
 func initClone(a *app, flags initFlags) (*report.Report, error) {
 	w, err := a.open()
 	if err == nil {
-		err = flags.Admit(a.ctx, w)
+		err = flags.Admit(w)
 	}
 	if err == nil { // an agent's file that cannot be edited stops everything
 		_, err = planAgents(a, w, flags)
@@ -69,7 +70,7 @@ func planAgents(a *app, w *workspace.Workspace, flags initFlags) (*agent.Project
 	if flags.Remove && (len(flags.Agent) > 0 || !flags.IsAboutFootprint()) {
 		return agent.PlanRemoval(w, flags.Agent)
 	}
-	return agent.PlanInstall(a.ctx, w, flags.Agent, flags.Private || w.Settings(a.ctx).IsPrivate && !flags.NotesOnly)
+	return agent.PlanInstall(a.ctx, w, flags.Agent, flags.Private || w.Policy().Mode == config.Private && !flags.NotesOnly)
 }
 
 func mergeDriver(a *app, w *workspace.Workspace, request setup.MergeRequest) error {

@@ -3,7 +3,7 @@ package cli
 import (
 	"cmp"
 
-	"git-session/cmd/git-session/internal/step/screen"
+	"git-session/cmd/git-session/internal/render/screen"
 	"git-session/cmd/git-session/internal/usecase/resume"
 )
 
@@ -23,8 +23,8 @@ func start(a *app, flags startFlags) error {
 	if err != nil {
 		return err
 	}
-	attention := started.Packet.Attention // the budget may cut the packet's own
-	if err := a.printPacket(w, started.Packet, flags.Shape); err != nil {
+	flags.Verified = flags.Verify
+	if err := a.printPacket(w, started.Situation, flags.Shape); err != nil {
 		return err
 	}
 	if started.Refusal != nil {
@@ -33,5 +33,5 @@ func start(a *app, flags startFlags) error {
 	if !isTerminal(a.Stdout) && a.Terminal == nil { // the questions are about a packet that the user has seen
 		return nil
 	}
-	return resume.Offer(a.ctx, w, attention)
+	return resume.Offer(a.ctx, w, started.Situation)
 }

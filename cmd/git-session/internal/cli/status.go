@@ -3,8 +3,8 @@ package cli
 import (
 	"cmp"
 
-	"git-session/cmd/git-session/internal/packet"
-	"git-session/cmd/git-session/internal/step/screen"
+	"git-session/cmd/git-session/internal/render/screen"
+	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/usecase/resume"
 	"git-session/cmd/git-session/internal/workspace"
@@ -33,16 +33,16 @@ func status(a *app, flags statusFlags) error {
 		return a.out.raw(text.Clean(glance.String())) // neither wrapped nor paged
 	}
 	screen.Rehearse()
-	p, err := resume.Status(a.ctx, w)
+	s, err := resume.Status(a.ctx, w)
 	if err != nil {
 		return err
 	}
-	return a.printPacket(w, p, flags.Shape)
+	return a.printPacket(w, s, flags.Shape)
 }
 
-func (a *app) printPacket(w *workspace.Workspace, p *packet.Packet, shape screen.Shape) error {
+func (a *app) printPacket(w *workspace.Workspace, s *review.Situation, shape screen.Shape) error {
 	if a.JSON {
-		document, err := screen.JSON(a.ctx, w, p, shape)
+		document, err := screen.JSON(a.ctx, w, s, shape)
 		if err != nil {
 			return err
 		}
@@ -51,10 +51,8 @@ func (a *app) printPacket(w *workspace.Workspace, p *packet.Packet, shape screen
 		}
 		return a.out.raw(document)
 	}
-	if p.Headline.Checklist != "" && isTerminal(a.Stdout) {
-		p.Headline.Checklist = p.Checklist.Tally.Bar() + " " + p.Headline.Checklist
-	}
-	document, err := screen.Text(a.ctx, w, p, shape)
+	shape.WithBar = isTerminal(a.Stdout)
+	document, p, err := screen.Text(a.ctx, w, s, shape)
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/term"
 
-	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/render/packet"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"

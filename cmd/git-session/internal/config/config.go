@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/gitnotes/git"
@@ -16,13 +16,6 @@ import (
 
 // TeamFile holds a team's defaults, at the top of the work tree.
 const TeamFile = ".gitsession"
-
-// The values of session.push.
-const (
-	PushAll   = "all"
-	PushNotes = "notes"
-	PushNone  = "none"
-)
 
 // The values of session.stop.
 const (
@@ -46,13 +39,12 @@ const (
 type Config struct {
 	Checks      []task.Check
 	Services    []Service
-	Push        string
 	HandoffFile string
 	MemoryFile  string
 	HistoryFile string
 	Budget      int
 	Hooks
-	Footprint
+	Policy Policy
 	// Stop is session.stop.
 	Stop string
 	// Problems are settings that could not be used. Their defaults are in force.
@@ -78,15 +70,14 @@ func (c *Config) Err() error {
 }
 
 // Load reads the settings. The user's own git config goes before the team's file.
-func Load(ctx context.Context, repo *git.Repository, workTree *local.Dir) *Config {
+func Load(ctx context.Context, repo *git.Repository, workTree *store.Dir) *Config {
 	r := reader{own: repo.Settings}
 	r.readTeamFile(ctx, repo, workTree)
 	c := &Config{
 		Checks:      r.checks(),
 		Services:    r.services(),
-		Push:        r.oneOf("session.push", PushAll, PushNotes, PushNone),
 		HandoffFile: r.generatedFile("session.handoffFile", "HANDOFF.md"),
-		Footprint:   r.footprint(workTree),
+		Policy:      r.policy(workTree),
 		HistoryFile: r.generatedFile("session.historyFile", ""),
 		MemoryFile:  r.generatedFile("session.memoryFile", ""),
 		Budget:      r.number("session.budget", 8000, MinBudget),

@@ -5,12 +5,12 @@ import (
 	"path"
 	"strings"
 
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 )
 
 // ProposeCheck returns the usual test command for the project in a folder of the work
 // tree, and the file that suggests it. Both are empty if there is none.
-func ProposeCheck(workTree *local.Dir, folder string) (command, reason string) {
+func ProposeCheck(workTree *store.Dir, folder string) (command, reason string) {
 	has := func(file string) bool { return workTree.Exists(path.Join(folder, file)) }
 	read := func(file string) string {
 		data, _ := workTree.ReadStart(path.Join(folder, file), 1<<20)

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/gitnotes/git"
@@ -23,7 +23,7 @@ type reader struct {
 	problems  []*fault.Error
 }
 
-func (r *reader) readTeamFile(ctx context.Context, repo *git.Repository, workTree *local.Dir) {
+func (r *reader) readTeamFile(ctx context.Context, repo *git.Repository, workTree *store.Dir) {
 	data, err := workTree.ReadStart(TeamFile, maxTeamFile+1)
 	if errors.Is(err, fs.ErrNotExist) {
 		return
@@ -135,7 +135,7 @@ func (r *reader) generatedFile(key, fallback string) string {
 	isDocument := slices.Contains([]string{".md", ".markdown", ".txt"}, strings.ToLower(path.Ext(value)))
 	switch {
 	case value == "":
-	case !local.IsWorkTreePath(value):
+	case !store.IsWorkTreePath(value):
 		r.reject(key, "a path inside the work tree and outside .git", "docs/notes.md")
 	case origin != "" && !isDocument:
 		r.reject(key, "a .md or .txt file", "docs/notes.md")
@@ -152,7 +152,7 @@ func (r *reader) folder(key string) Command {
 	if dir.Text == "." {
 		return Command{}
 	}
-	if !local.IsWorkTreePath(dir.Text) {
+	if !store.IsWorkTreePath(dir.Text) {
 		r.reject(key, "a folder inside the work tree", "apps/shop")
 		return Command{}
 	}

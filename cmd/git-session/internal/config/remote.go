@@ -16,8 +16,6 @@ type Remotes struct {
 	Fetch string // the branch's upstream, else origin
 	Push  string // of the branch; it may be a URL
 	Notes string // where notes are pushed
-	// IsPrivate says that nothing may be pushed anywhere but to Notes.
-	IsPrivate bool
 }
 
 // RemotesFor follows git's own rules for a branch, which may be empty.
@@ -31,7 +29,6 @@ func RemotesFor(settings git.Config, branch string) Remotes {
 		}
 		return ""
 	}
-	r.IsPrivate = IsPrivate(settings)
 	chosen := chosenRemote(settings)
 	r.Fetch = first(settings.Get("branch."+branch+".remote"), "origin", chosen)
 	if len(r.All) == 1 {
@@ -44,7 +41,7 @@ func RemotesFor(settings git.Config, branch string) Remotes {
 	r.Push = cmp.Or(settings.Get("branch."+branch+".pushremote"), settings.Get("remote.pushdefault"), namesakeRemote(settings, branch), home)
 	// A bare URL is someone else's fork.
 	r.Notes = cmp.Or(chosen, first(r.Push, home))
-	if r.IsPrivate {
+	if isPrivate(settings) {
 		r.Notes = chosen
 	}
 	return r

@@ -4,23 +4,23 @@ import (
 	"context"
 	"slices"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 )
 
-const trustFile = "trusted.json"
+// approvals holds the digests of the approved texts.
+const approvals store.State[[]string] = store.Approvals
 
 // Trust is the list of commands and templates that the user approved in this
 // clone, by their exact text. It is never shared.
-type Trust struct{ dir *local.Dir }
+type Trust struct{ dir *store.Dir }
 
 // NewTrust returns the list kept in the clone's directory.
-func NewTrust(dir *local.Dir) Trust { return Trust{dir} }
+func NewTrust(dir *store.Dir) Trust { return Trust{dir} }
 
 // Allows reports whether a text was approved. A damaged list approves nothing.
 func (t Trust) Allows(text string) bool {
-	digests, _ := local.Load[[]string](t.dir, trustFile)
-	return slices.Contains(digests, record.Digest(text))
+	return slices.Contains(approvals.Get(t.dir), record.Digest(text))
 }
 
 // Approve adds texts to the list.
@@ -28,15 +28,11 @@ func (t Trust) Approve(ctx context.Context, texts ...string) error {
 	if len(texts) == 0 {
 		return nil
 	}
-	unlock, err := t.dir.Lock(ctx, "trusted.lock")
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	digests, _ := local.Load[[]string](t.dir, trustFile)
-	for _, text := range texts {
-		digests = append(digests, record.Digest(text))
-	}
-	slices.Sort(digests)
-	return local.Save(t.dir, trustFile, slices.Compact(digests))
+	return approvals.Update(ctx, t.dir, func(digests *[]string) error {
+		for _, text := range texts {
+			*digests = append(*digests, record.Digest(text))
+		}
+		*digests = slices.Compact(slices.Sorted(slices.Values(*digests)))
+		return nil
+	})
 }

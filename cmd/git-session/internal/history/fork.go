@@ -31,13 +31,13 @@ func (h *Reader) Conflicts(ctx context.Context, merger Merger, ours, theirs stri
 	for _, f := range ourChanges {
 		changedHere[f.Path] = true
 	}
-	paths = slices.DeleteFunc(record.Paths(theirChanges), func(path string) bool { return !changedHere[path] })
+	paths = slices.DeleteFunc(record.Paths(theirChanges), func(path string) bool { return !changedHere[path] || h.generated.IsGenerated(path) })
 	if len(paths) == 0 {
 		return nil, true, nil
 	}
 	out, err := h.remember("conflicts "+ours+theirs, func() (string, error) { return merger.TryMerge(ctx, ours, theirs) })
 	if fields := git.Fields(out); err == nil && len(fields) > 0 {
-		return fields[1:], true, nil // after the id of the merged tree
+		return slices.DeleteFunc(fields[1:], h.generated.IsGenerated), true, nil // after the id of the merged tree
 	}
 	return paths, false, nil
 }

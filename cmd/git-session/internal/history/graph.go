@@ -28,7 +28,7 @@ func (h *Reader) Graph(ctx context.Context, revisions []string, limit int, optio
 	}
 	args := logArgs(append(options, commitFormat, "--raw", "--no-abbrev", "--date-order", "--ignore-missing", "--max-count="+strconv.Itoa(limit), "--stdin", "--")...)
 	out, err := h.offline(args...).WithConfig("log.showRoot=false").WithStdin(strings.NewReader(strings.Join(revisions, "\n") + "\n")).Text(ctx)
-	g.Commits = parseCommits(out)
+	g.Commits = h.parseCommits(out)
 	for place, c := range g.Commits {
 		g.places[c.ID] = place
 	}

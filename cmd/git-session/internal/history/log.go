@@ -52,10 +52,11 @@ func (h *Reader) log(ctx context.Context, base, head string, limit int, options 
 		ids = append(ids, base)
 	}
 	out, err := h.ask(ctx, ids, append(args, "--"))
-	return parseCommits(out), UnlessUnknown(err)
+	return h.parseCommits(out), UnlessUnknown(err)
 }
 
-func parseCommits(out string) []task.Commit {
+// parseCommits sets our generated files apart from the edits.
+func (h *Reader) parseCommits(out string) []task.Commit {
 	var commits []task.Commit
 	for fields := git.Fields(out); len(fields) > 0; fields = fields[1:] {
 		if header, ok := strings.CutPrefix(fields[0], "\x01"); ok {
@@ -74,7 +75,11 @@ func parseCommits(out string) []task.Commit {
 			last.Edits = append(last.Edits, task.Edit{Path: edit.Path, Old: edit.Old, To: fields[0]})
 			edit = task.Edit{Path: fields[0], New: edit.New}
 		}
-		last.Edits = append(last.Edits, edit)
+		if h.generated.IsGenerated(edit.Path) {
+			last.Generated = append(last.Generated, edit.Path)
+		} else {
+			last.Edits = append(last.Edits, edit)
+		}
 	}
 	return commits
 }

@@ -5,15 +5,14 @@ import (
 	"maps"
 	"slices"
 
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/gitnotes/git"
 )
 
-const (
-	mergesFile = "merges.json"
-	// maxMergeSearch bounds the commits, of the branches and of their base, that are compared.
-	maxMergeSearch = 2000
-)
+var mergesCache = store.Cache[[]mergesInto]{Name: "merges", Version: 1}
+
+// maxMergeSearch bounds the commits, of the branches and of their base, that are compared.
+const maxMergeSearch = 2000
 
 // A Merge is how a branch came into its base. The zero value says that it has not.
 type Merge struct {
@@ -33,9 +32,9 @@ type mergesInto struct {
 
 // MergedInto finds, with a fixed number of processes, which tips a base holds: by ancestry,
 // or as a squash or a rebase. Answers are kept by the two tips.
-func (h *Reader) MergedInto(ctx context.Context, base string, tips []string, isGenerated func(string) bool) (map[string]Merge, error) {
+func (h *Reader) MergedInto(ctx context.Context, base string, tips []string) (map[string]Merge, error) {
 	const keptBases = 4
-	cache, _ := local.Load[[]mergesInto](h.dir, mergesFile)
+	cache, _ := mergesCache.Get(h.dir, h.generated.GeneratedNames())
 	known := mergesInto{Base: base, Tips: make(map[string]Merge)}
 	if i := slices.IndexFunc(cache, func(m mergesInto) bool { return m.Base == base }); i >= 0 {
 		maps.Copy(known.Tips, cache[i].Tips)
@@ -55,17 +54,17 @@ func (h *Reader) MergedInto(ctx context.Context, base string, tips []string, isG
 	if len(asked) == 0 {
 		return known.Tips, nil
 	}
-	found, err := h.findMerges(ctx, base, asked, isGenerated)
+	found, err := h.findMerges(ctx, base, asked)
 	for _, tip := range asked {
 		known.Tips[tip] = found[tip]
 	}
 	if err == nil && !h.isShallow() {
-		_ = local.Save(h.dir, mergesFile, append(cache[max(0, len(cache)-keptBases+1):], known)) // only a cache
+		mergesCache.Put(h.dir, h.generated.GeneratedNames(), append(cache[max(0, len(cache)-keptBases+1):], known))
 	}
 	return known.Tips, err
 }
 
-func (h *Reader) findMerges(ctx context.Context, base string, tips []string, isGenerated func(string) bool) (map[string]Merge, error) {
+func (h *Reader) findMerges(ctx context.Context, base string, tips []string) (map[string]Merge, error) {
 	since := []string{base}
 	if len(tips) == 1 {
 		since = append(since, "^"+tips[0])
@@ -80,7 +79,7 @@ func (h *Reader) findMerges(ctx context.Context, base string, tips []string, isG
 	}
 	merges := make(map[string]Merge)
 	arrivals := baseGraph.Arrivals(base)
-	search := newPatchSearch(baseGraph, isGenerated)
+	search := newPatchSearch(baseGraph)
 	for _, tip := range tips {
 		if arrival := arrivals[tip]; own.Has(tip) {
 			search.add(tip, own.From(tip, nil))
@@ -91,7 +90,7 @@ func (h *Reader) findMerges(ctx context.Context, base string, tips []string, isG
 	if len(search.branches) == 0 {
 		return merges, nil
 	}
-	ids, err := h.patchIDs(ctx, search.diffs(), isGenerated)
+	ids, err := h.patchIDs(ctx, search.diffs())
 	for _, branch := range search.branches {
 		merges[branch.tip] = branch.matchIn(ids)
 	}

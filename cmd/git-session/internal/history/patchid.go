@@ -11,8 +11,7 @@ import (
 
 // A patchSearch looks for branches' changes among the commits of their base.
 type patchSearch struct {
-	base        *Graph
-	isGenerated func(path string) bool
+	base *Graph
 	// byFile gives the places of the base's commits, by the first file that each changed.
 	byFile   map[string][]int
 	branches []searchedBranch
@@ -27,18 +26,14 @@ type searchedBranch struct {
 	candidates []string
 }
 
-func newPatchSearch(base *Graph, isGenerated func(string) bool) *patchSearch {
-	s := &patchSearch{base: base, isGenerated: isGenerated, byFile: make(map[string][]int)}
+func newPatchSearch(base *Graph) *patchSearch {
+	s := &patchSearch{base: base, byFile: make(map[string][]int)}
 	for place, c := range base.Commits {
-		if files := s.filesOf(c); len(files) > 0 {
+		if files := c.Files(); len(files) > 0 {
 			s.byFile[files[0]] = append(s.byFile[files[0]], place)
 		}
 	}
 	return s
-}
-
-func (s *patchSearch) filesOf(c task.Commit) []string {
-	return slices.DeleteFunc(c.Files(), s.isGenerated)
 }
 
 // add takes a branch by the commits that the base lacks, unless no commit there could match.
@@ -48,10 +43,10 @@ func (s *patchSearch) add(tip string, own []task.Commit) {
 	touched := make(map[string]bool)
 	for _, c := range own {
 		isOwn[c.ID] = true
-		for _, file := range s.filesOf(c) {
+		for _, file := range c.Files() {
 			touched[file] = true
 		}
-		if len(s.filesOf(c)) > 0 {
+		if len(c.Files()) > 0 {
 			branch.own = append(branch.own, c.ID)
 		}
 	}
@@ -66,7 +61,7 @@ func (s *patchSearch) add(tip string, own []task.Commit) {
 	}
 	slices.Sort(places)
 	for _, place := range places {
-		if c := s.base.Commits[place]; !slices.ContainsFunc(s.filesOf(c), func(file string) bool { return !touched[file] }) {
+		if c := s.base.Commits[place]; !slices.ContainsFunc(c.Files(), func(file string) bool { return !touched[file] }) {
 			branch.candidates = append(branch.candidates, c.ID)
 		}
 	}
@@ -106,13 +101,13 @@ func (b searchedBranch) matchIn(ids map[string]string) Merge {
 
 // patchIDs hashes what each diff adds and removes. It takes no context lines, since the base
 // may have changed those before a squash.
-func (h *Reader) patchIDs(ctx context.Context, diffs []string, isGenerated func(string) bool) (map[string]string, error) {
+func (h *Reader) patchIDs(ctx context.Context, diffs []string) (map[string]string, error) {
 	out, err := h.offline("diff-tree", "--stdin", "--always", "--format=%x01", "--patch", "--unified=0", "--full-index", "--no-prefix", "--no-renames").
 		WithConfig("core.quotePath=false").WithStdin(strings.NewReader(strings.Join(diffs, "\n") + "\n")).Text(ctx)
 	ids := make(map[string]string)
 	if patches := strings.Split("\n"+out, "\n\x01")[1:]; len(patches) == len(diffs) {
 		for i, patch := range patches {
-			ids[diffs[i]] = patchID(patch, isGenerated)
+			ids[diffs[i]] = patchID(patch, h.generated.IsGenerated)
 		}
 	}
 	if h.isPartial() { // it may lack the contents

@@ -10,33 +10,42 @@ import (
 	"slices"
 	"strings"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/gitnotes/git"
 )
 
 const (
-	memoFile       = "history.json"
 	maxMemoEntries = 24
 	maxMemoAnswer  = 64 << 10
 )
+
+var answersCache = store.Cache[[]answer]{Name: "history", Version: 1}
+
+// Generated tells the files that git-session writes, which are no one's work.
+type Generated interface {
+	IsGenerated(path string) bool
+	// GeneratedNames are the settings that decide it.
+	GeneratedNames() string
+}
 
 // A Reader answers questions about commits. Most are asked by object id, so the answer never
 // changes, and the latest few are kept on disk: a second status on the same commits starts no
 // process for them. Measured on a task with one commit since its handoff, that takes 1.9 ms
 // off the 40 of start.
 type Reader struct {
-	repo *git.Repository
+	repo      *git.Repository
+	generated Generated
 	// dir holds the answers, and the other caches.
-	dir     *local.Dir
+	dir     *store.Dir
 	answers []answer // read when first needed
 	learned bool
 	catFile *git.Process // started when first needed
 }
 
 // NewReader returns the history of repo, which keeps its caches in dir. Call Close when done.
-func NewReader(repo *git.Repository, dir *local.Dir) *Reader {
-	return &Reader{repo: repo, dir: dir}
+func NewReader(repo *git.Repository, dir *store.Dir, generated Generated) *Reader {
+	return &Reader{repo: repo, dir: dir, generated: generated}
 }
 
 type answer struct {
@@ -50,7 +59,7 @@ func (h *Reader) Close() {
 		_ = h.catFile.Close() // it has given every answer
 	}
 	if h.learned && !h.isShallow() { // deepening a shallow clone changes answers
-		_ = local.Save(h.dir, memoFile, h.answers[max(0, len(h.answers)-maxMemoEntries):])
+		answersCache.Put(h.dir, "", h.answers[max(0, len(h.answers)-maxMemoEntries):])
 	}
 }
 
@@ -92,7 +101,7 @@ func (h *Reader) isPartial() bool {
 
 func (h *Reader) remember(question string, find func() (string, error)) (string, error) {
 	if h.answers == nil {
-		h.answers, _ = local.Load[[]answer](h.dir, memoFile) // only a cache
+		h.answers, _ = answersCache.Get(h.dir, "")
 	}
 	question = record.Digest(question)[:24]
 	if i := slices.IndexFunc(h.answers, func(a answer) bool { return a.Question == question }); i >= 0 {

@@ -24,7 +24,7 @@ func (h *Reader) StashesOn(ctx context.Context, branch string) (stashes []Stash,
 		return nil, err
 	}
 	out, err := h.repo.Command(logArgs("--walk-reflogs", commitFormat, "--max-count=50", "refs/stash", "--")...).Text(ctx)
-	for i, c := range parseCommits(out) {
+	for i, c := range h.parseCommits(out) {
 		place, message, _ := strings.Cut(c.Subject, ": ") // git does not translate these
 		if place == "WIP on "+branch {
 			message = ""
@@ -41,7 +41,7 @@ func (h *Reader) StashesOn(ctx context.Context, branch string) (stashes []Stash,
 func (h *Reader) CommittedHere(ctx context.Context, since string) (paths []string, err error) {
 	format := strings.Replace(commitFormat, "%s", "%gs", 1)
 	out, err := h.repo.Command(logArgs("--walk-reflogs", format, "--raw", "--no-abbrev", "--root", "--max-count=50", "HEAD", "--")...).Text(ctx)
-	for _, entry := range parseCommits(out) {
+	for _, entry := range h.parseCommits(out) {
 		if entry.ID == since {
 			break
 		}
@@ -92,23 +92,23 @@ func (h *Reader) movesThroughGit(ctx context.Context, ref string) (moves []move)
 	return moves
 }
 
-// A Making is where and when a branch was made in this clone.
-type Making struct {
+// A BranchCreation is where and when a branch was made in this clone.
+type BranchCreation struct {
 	Commit string
 	At     time.Time
 }
 
-// Making is zero if that is not known, or if the branch is a copy of its namesake on a remote.
-func (h *Reader) Making(ctx context.Context, branch string) Making {
+// BranchCreation is zero if that is not known, or if the branch is a copy of its namesake on a remote.
+func (h *Reader) BranchCreation(ctx context.Context, branch string) BranchCreation {
 	for _, m := range slices.Backward(h.moves(ctx, h.repo.CommonDir, "refs/heads/"+branch)) {
 		isMaking := strings.HasPrefix(m.message, "branch: Created from ") || strings.HasPrefix(m.message, "branch: Reset to ")
 		if isMaking && !strings.HasSuffix(m.message, "/"+branch) {
-			return Making{Commit: m.to, At: m.at}
+			return BranchCreation{Commit: m.to, At: m.at}
 		} else if isMaking {
 			break
 		}
 	}
-	return Making{}
+	return BranchCreation{}
 }
 
 // WasCommittedOn reports whether a commit was made on a branch in this clone, as far as a
@@ -119,22 +119,22 @@ func (h *Reader) WasCommittedOn(branch, commit string) bool {
 	})
 }
 
-// A Departure is a branch's tip at a time when this worktree left it. It outlives the branch.
-type Departure struct {
+// A Checkout is a branch's tip at a time when this worktree left it. It outlives the branch.
+type Checkout struct {
 	Tip string
 	At  time.Time
 }
 
-// Departures returns them by branch, the latest first.
-func (h *Reader) Departures(ctx context.Context) map[string][]Departure {
-	departures := make(map[string][]Departure)
+// Checkouts returns them by branch, the latest first.
+func (h *Reader) Checkouts(ctx context.Context) map[string][]Checkout {
+	checkouts := make(map[string][]Checkout)
 	for _, m := range slices.Backward(h.moves(ctx, h.repo.GitDir, "HEAD")) {
 		if rest, isSwitch := strings.CutPrefix(m.message, "checkout: moving from "); isSwitch {
 			branch, _, _ := strings.Cut(rest, " ")
-			departures[branch] = append(departures[branch], Departure{Tip: m.from, At: m.at})
+			checkouts[branch] = append(checkouts[branch], Checkout{Tip: m.from, At: m.at})
 		}
 	}
-	return departures
+	return checkouts
 }
 
 // EarlierNames returns the names that a branch had before "git branch -m", the latest first.

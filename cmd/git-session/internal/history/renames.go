@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
 )
 
-const renamesFile = "renames.json"
+var renamesCache = store.Cache[Renames]{Name: "renames", Version: 1}
 
 // Renames are those that history has shown, up to a commit. They are kept in a file, so that a
 // hook can follow them without git.
@@ -22,8 +22,8 @@ type Renames struct {
 }
 
 // KnownRenames returns what the last [Reader.Renames] found in a worktree.
-func KnownRenames(dir *local.Dir) Renames {
-	known, _ := local.Load[Renames](dir, renamesFile) // a damaged table is built again
+func KnownRenames(dir *store.Dir) Renames {
+	known, _ := renamesCache.Get(dir, "")
 	return known
 }
 
@@ -39,14 +39,14 @@ func (h *Reader) Renames(ctx context.Context, head string) (Renames, error) {
 	}
 	known.Head = head
 	known.add(graph.Commits...)
-	_ = local.Save(h.dir, renamesFile, known) // only a cache
+	renamesCache.Put(h.dir, "", known)
 	return known, nil
 }
 
 // AddUncommitted adds the renames of a work tree's edits to the table, and keeps them.
 func (h *Reader) AddUncommitted(known *Renames, edits task.Commit) {
 	if known.add(edits) {
-		_ = local.Save(h.dir, renamesFile, known) // only a cache
+		renamesCache.Put(h.dir, "", *known)
 	}
 }
 

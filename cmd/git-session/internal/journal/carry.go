@@ -14,8 +14,8 @@ import (
 // notes it would stay in every clone's history for good; a ref can be deleted.
 const carryRefs = "refs/session/carry/"
 
-// A Parcel is a carried snapshot: a manifest, or a patch if the first release sent it.
-type Parcel struct{ Manifest, Patch []byte }
+// A CarriedSnapshot is a carried snapshot: a manifest, or a patch if the first release sent it.
+type CarriedSnapshot struct{ Manifest, Patch []byte }
 
 // manifestTarget is what a parcel's manifest is a note on. Each content is a note on itself.
 func (j *Journal) manifestTarget() gitnotes.ID { return j.store.Format().BlobID([]byte("manifest")) }
@@ -47,7 +47,7 @@ func (j *Journal) StillCarries(ctx context.Context, remote Remote, commit string
 }
 
 // Carried fetches what Carry pushed. The blobs are then in the repository.
-func (j *Journal) Carried(ctx context.Context, remote Remote, commit string) (p Parcel, err error) {
+func (j *Journal) Carried(ctx context.Context, remote Remote, commit string) (p CarriedSnapshot, err error) {
 	if !git.IsObjectID(commit) {
 		return p, fmt.Errorf("%q names no snapshot", commit)
 	}

@@ -10,8 +10,8 @@ import (
 	"os"
 	"slices"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/gitnotes"
 )
 
@@ -19,11 +19,11 @@ const (
 	indexDir     = "index"
 	manifestFile = indexDir + "/manifest"
 	bucketCount  = firstTieBucket + fileBuckets + commitBuckets
-	// The shelves of files and commits repeat records, and have buckets of their own.
+	// The keys of files and commits repeat records, and have buckets of their own.
 	firstTieBucket = 256
 	fileBuckets    = 128
 	commitBuckets  = 32
-	// smallBuckets are kept for the shelves that every command reads, so that those
+	// smallBuckets are kept for the keys that every command reads, so that those
 	// reads do not grow with the history of other tasks.
 	smallBuckets = 8
 )
@@ -33,13 +33,13 @@ var indexVersion = fmt.Sprint("5.", record.Format, ".", len(record.Kinds))
 
 var errIndexDamaged = errors.New("the index is damaged")
 
-// The index mirrors the records of one notes commit. Shelves are spread over a
+// The index mirrors the records of one notes commit. Keys are spread over a
 // fixed number of bucket files that normally only grow. The manifest, replaced in
 // one step, says how much of each is valid, so readers need no lock and writers
 // no fsync: whatever a crash leaves either is ignored or fails its checksum.
 type index struct {
 	manifest
-	dir     *local.Dir
+	dir     *store.Dir
 	pending map[int][]byte // appended to buckets but not saved
 	changed bool
 	// buffer holds the bucket that was read last. Only the wanted entries are copied out of it.
@@ -84,27 +84,27 @@ func (c *column[T]) UnmarshalText(text []byte) error {
 	return err
 }
 
-func emptyIndex(dir *local.Dir) *index {
+func emptyIndex(dir *store.Dir) *index {
 	return &index{manifest: manifest{Version: indexVersion}, dir: dir, pending: make(map[int][]byte)}
 }
 
 // loadIndex returns the saved index, or an empty one if that cannot be used.
-func loadIndex(dir *local.Dir) *index {
+func loadIndex(dir *store.Dir) *index {
 	ix := emptyIndex(dir)
-	if saved, err := local.Load[manifest](dir, manifestFile); err == nil && saved.Version == indexVersion {
+	if saved, err := store.ReadJSON[manifest](dir, manifestFile); err == nil && saved.Version == indexVersion {
 		ix.manifest = saved
 	}
 	return ix
 }
 
-func bucketOf(shelf Shelf) int {
-	hash := crc32.ChecksumIEEE([]byte(shelf))
+func bucketOf(key IndexKey) int {
+	hash := crc32.ChecksumIEEE([]byte(key))
 	switch {
-	case shelf.has(filePrefix):
+	case key.has(filePrefix):
 		return firstTieBucket + int(hash%fileBuckets)
-	case shelf.has(commitPrefix):
+	case key.has(commitPrefix):
 		return firstTieBucket + fileBuckets + int(hash%commitBuckets)
-	case shelf.has(taskPrefix) || shelf.has(stepPrefix):
+	case key.has(taskPrefix) || key.has(stepPrefix):
 		return smallBuckets + int(hash%(firstTieBucket-smallBuckets))
 	}
 	return int(hash % smallBuckets)
@@ -117,9 +117,9 @@ func (ix *index) add(e entry) error {
 	if err != nil {
 		return err
 	}
-	for _, shelf := range shelvesOf(e.Record) {
-		bucket := bucketOf(shelf)
-		ix.pending[bucket] = appendString(appendString(ix.pending[bucket], shelf), data)
+	for _, key := range keysOf(e.Record) {
+		bucket := bucketOf(key)
+		ix.pending[bucket] = appendString(appendString(ix.pending[bucket], key), data)
 	}
 	ix.changed = true
 	return nil
@@ -135,12 +135,12 @@ func (ix *index) reusing(earlier *index) *index {
 
 // content is valid until the next call.
 func (ix *index) content(bucket int) ([]byte, error) {
-	if key := (extent{bucket, ix.Sizes[bucket], ix.Sums[bucket]}); key != ix.buffer.extent {
+	if saved := (extent{bucket, ix.Sizes[bucket], ix.Sums[bucket]}); saved != ix.buffer.extent {
 		ix.buffer.extent = extent{bucket: -1}
-		if err := ix.readBucket(key); err != nil {
+		if err := ix.readBucket(saved); err != nil {
 			return nil, errIndexDamaged
 		}
-		ix.buffer.extent = key
+		ix.buffer.extent = saved
 	}
 	return append(ix.buffer.content, ix.pending[bucket]...), nil
 }
@@ -181,7 +181,7 @@ func (ix *index) remove(ids map[string]bool) ([]entry, error) {
 					return
 				}
 			}
-			kept = appendString(appendString(kept, s.shelf), s.data)
+			kept = appendString(appendString(kept, s.key), s.data)
 		})
 		if err != nil {
 			return nil, err
@@ -223,7 +223,7 @@ func (ix *index) save() error {
 		delete(ix.pending, bucket)
 	}
 	ix.changed = false
-	return local.Save(ix.dir, manifestFile, &ix.manifest)
+	return store.WriteJSON(ix.dir, manifestFile, &ix.manifest)
 }
 
 func (ix *index) appendToBucket(bucket int, data []byte) error {

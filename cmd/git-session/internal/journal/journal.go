@@ -13,8 +13,8 @@ import (
 	"slices"
 	"time"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/gitnotes"
 	"git-session/gitnotes/git"
 )
@@ -47,7 +47,7 @@ type Options struct {
 type Journal struct {
 	Options
 	repo  *git.Repository
-	dir   *local.Dir
+	dir   *store.Dir
 	disk  *gitnotes.Disk
 	store *gitnotes.Store
 	index *index // nil until the first read or write
@@ -57,7 +57,7 @@ type Journal struct {
 }
 
 // Open returns the journal of repo, whose files are in dir.
-func Open(repo *git.Repository, dir *local.Dir, options Options) *Journal {
+func Open(repo *git.Repository, dir *store.Dir, options Options) *Journal {
 	disk := gitnotes.NewDisk(repo)
 	return &Journal{Options: options, repo: repo, dir: dir, disk: disk, store: gitnotes.New(disk)}
 }
@@ -65,18 +65,18 @@ func Open(repo *git.Repository, dir *local.Dir, options Options) *Journal {
 // Close ends any git process that the journal started.
 func (j *Journal) Close() error { return j.disk.Close() }
 
-// Read returns the records on a shelf, in no order, as of the journal's first
+// Read returns the records under a key, in no order, as of the journal's first
 // read or its latest write or fetch.
-func (j *Journal) Read(ctx context.Context, shelf Shelf) ([]*record.Record, error) {
-	return j.read(ctx, func() ([]entry, error) { return j.index.read(shelf) })
+func (j *Journal) Read(ctx context.Context, key IndexKey) ([]*record.Record, error) {
+	return j.read(ctx, func() ([]entry, error) { return j.index.read(key) })
 }
 
-// ReadMany is Read for several shelves. It returns each record once.
-func (j *Journal) ReadMany(ctx context.Context, shelves ...Shelf) ([]*record.Record, error) {
-	return j.read(ctx, func() ([]entry, error) { return j.index.readMany(shelves, func(stored) bool { return true }) })
+// ReadMany is Read for several keys. It returns each record once.
+func (j *Journal) ReadMany(ctx context.Context, keys ...IndexKey) ([]*record.Record, error) {
+	return j.read(ctx, func() ([]entry, error) { return j.index.readMany(keys, func(stored) bool { return true }) })
 }
 
-// HasLessons reports whether any record is on the shelf of a file or a commit.
+// HasLessons reports whether any record is under the key of a file or a commit.
 func (j *Journal) HasLessons(ctx context.Context) (bool, error) {
 	if err := j.load(ctx); err != nil {
 		return false, err
@@ -86,18 +86,18 @@ func (j *Journal) HasLessons(ctx context.Context) (bool, error) {
 
 // ReadSome is Read for the records whose kind and text satisfy keep. The others
 // are not decoded.
-func (j *Journal) ReadSome(ctx context.Context, shelf Shelf, keep func(kind record.Kind, text string) bool) ([]*record.Record, error) {
+func (j *Journal) ReadSome(ctx context.Context, key IndexKey, keep func(kind record.Kind, text string) bool) ([]*record.Record, error) {
 	return j.read(ctx, func() ([]entry, error) {
-		return j.index.entries([]int{bucketOf(shelf)}, func(s stored) bool {
-			return s.isOn(shelf) && keep(record.Kind(s.field(kindField)), string(s.field(textField)))
+		return j.index.entries([]int{bucketOf(key)}, func(s stored) bool {
+			return s.isOn(key) && keep(record.Kind(s.field(kindField)), string(s.field(textField)))
 		})
 	})
 }
 
-// Has reports whether a shelf holds any record, without decoding them.
-func (j *Journal) Has(ctx context.Context, shelf Shelf) (found bool, err error) {
+// Has reports whether any record is under a key, without decoding them.
+func (j *Journal) Has(ctx context.Context, key IndexKey) (found bool, err error) {
 	_, err = j.read(ctx, func() ([]entry, error) {
-		return nil, j.index.each(bucketOf(shelf), func(s stored) { found = found || s.isOn(shelf) })
+		return nil, j.index.each(bucketOf(key), func(s stored) { found = found || s.isOn(key) })
 	})
 	return found, err
 }
@@ -122,10 +122,10 @@ func (j *Journal) Outlines(ctx context.Context) ([][]*record.Record, error) {
 	return byTask(records), err
 }
 
-// Outline is Outlines for one shelf.
-func (j *Journal) Outline(ctx context.Context, shelf Shelf) ([]*record.Record, error) {
+// Outline is Outlines for one key.
+func (j *Journal) Outline(ctx context.Context, key IndexKey) ([]*record.Record, error) {
 	return j.read(ctx, func() ([]entry, error) {
-		return j.index.outline([]int{bucketOf(shelf)}, func(s stored) bool { return s.isOn(shelf) })
+		return j.index.outline([]int{bucketOf(key)}, func(s stored) bool { return s.isOn(key) })
 	})
 }
 

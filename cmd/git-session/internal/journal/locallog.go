@@ -12,11 +12,12 @@ import (
 	"strconv"
 
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 )
 
 // localLog holds the records written in this clone, one to a line. An empty line
 // ends each write, so a write that a crash tore counts for nothing.
-const localLog = "records.jsonl"
+const localLog = store.Records
 
 var endOfWrite = []byte("\n\n")
 

@@ -10,11 +10,11 @@ import (
 )
 
 // A stored is an entry as its bucket has it. It is valid only during a visit.
-type stored struct{ shelf, data []byte }
+type stored struct{ key, data []byte }
 
-func (s stored) isOn(shelf Shelf) bool { return string(s.shelf) == string(shelf) }
+func (s stored) isOn(key IndexKey) bool { return string(s.key) == string(key) }
 
-func (s stored) isOfTask() bool { return bytes.HasPrefix(s.shelf, []byte(taskPrefix)) }
+func (s stored) isOfTask() bool { return bytes.HasPrefix(s.key, []byte(taskPrefix)) }
 
 func (s stored) isAnyOf(kinds ...record.Kind) bool {
 	kind := s.field(kindField)
@@ -25,7 +25,7 @@ func (s stored) isAnyOf(kinds ...record.Kind) bool {
 func (ix *index) each(bucket int, visit func(stored)) error {
 	content, err := ix.content(bucket)
 	for in := (cursor[[]byte]{rest: content}); len(in.rest) > 0; {
-		s := stored{shelf: in.string(), data: in.string()}
+		s := stored{key: in.string(), data: in.string()}
 		if in.failed {
 			return errIndexDamaged
 		}
@@ -75,21 +75,21 @@ func appendDecoded(to []entry, picked []stored) ([]entry, error) {
 	return to, nil
 }
 
-func (ix *index) read(shelf Shelf) ([]entry, error) {
-	return ix.entries([]int{bucketOf(shelf)}, func(s stored) bool { return s.isOn(shelf) })
+func (ix *index) read(key IndexKey) ([]entry, error) {
+	return ix.entries([]int{bucketOf(key)}, func(s stored) bool { return s.isOn(key) })
 }
 
 // readMany reads each bucket once, and returns each wanted entry once.
-func (ix *index) readMany(shelves []Shelf, wanted func(stored) bool) ([]entry, error) {
-	asked := make(map[Shelf]bool)
+func (ix *index) readMany(keys []IndexKey, wanted func(stored) bool) ([]entry, error) {
+	asked := make(map[IndexKey]bool)
 	buckets := make(map[int]bool)
-	for _, shelf := range shelves {
-		asked[shelf] = true
-		buckets[bucketOf(shelf)] = true
+	for _, key := range keys {
+		asked[key] = true
+		buckets[bucketOf(key)] = true
 	}
 	seen := make(map[string]bool)
 	return ix.entries(slices.Sorted(maps.Keys(buckets)), func(s stored) bool {
-		isNew := asked[Shelf(s.shelf)] && wanted(s) && !seen[string(s.field(idField))]
+		isNew := asked[IndexKey(s.key)] && wanted(s) && !seen[string(s.field(idField))]
 		if isNew {
 			seen[string(s.field(idField))] = true
 		}
@@ -97,7 +97,7 @@ func (ix *index) readMany(shelves []Shelf, wanted func(stored) bool) ([]entry, e
 	})
 }
 
-// scan looks at every shelf but those of files and commits.
+// scan looks at every key but those of files and commits.
 func (ix *index) scan(wanted func(stored) bool) ([]entry, error) {
 	return ix.entries(plainBuckets(), wanted)
 }

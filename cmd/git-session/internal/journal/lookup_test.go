@@ -9,14 +9,14 @@ import (
 
 	"pgregory.net/rapid"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/gitnotes/git"
 )
 
-func emptyDir(t *testing.T) *local.Dir {
+func emptyDir(t *testing.T) *store.Dir {
 	t.Helper()
-	dir, err := local.Open(new(git.Repository), t.TempDir())
+	dir, err := store.Open(new(git.Repository), t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

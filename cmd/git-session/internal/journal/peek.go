@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"hash/crc32"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 )
 
 // A Glance reads the records as the last command left them. It takes no lock and starts no git.
 type Glance struct {
-	dir   *local.Dir
+	dir   *store.Dir
 	index *index // loaded when first needed
 }
 
 // GlanceAt looks at the journal whose files are in dir.
-func GlanceAt(dir *local.Dir) *Glance { return &Glance{dir: dir} }
+func GlanceAt(dir *store.Dir) *Glance { return &Glance{dir: dir} }
 
 // Stamp changes whenever the records do.
 func (g *Glance) Stamp() string {
@@ -23,13 +23,13 @@ func (g *Glance) Stamp() string {
 	return fmt.Sprint(crc32.ChecksumIEEE(saved))
 }
 
-// Read returns the records on some shelves, each once. Of a task it leaves out the notes,
+// Read returns the records under some keys, each once. Of a task it leaves out the notes,
 // results and finished items, which no hook needs, and which may be most of it.
-func (g *Glance) Read(shelves ...Shelf) ([]*record.Record, error) {
+func (g *Glance) Read(keys ...IndexKey) ([]*record.Record, error) {
 	if g.index == nil {
 		g.index = loadIndex(g.dir)
 	}
-	entries, err := g.index.readMany(shelves, func(s stored) bool {
+	entries, err := g.index.readMany(keys, func(s stored) bool {
 		return !s.isOfTask() || !s.isAnyOf(record.KindNote, record.KindVerify, record.KindDone)
 	})
 	return recordsOf(entries), err

@@ -49,7 +49,7 @@ func TestTheIndexKeepsEveryField(t *testing.T) {
 	for field, value := range reflect.ValueOf(r).Elem().Fields() {
 		if value.Kind() == reflect.String {
 			value.SetString(field.Name)
-		} else if value.IsZero() {
+		} else if isStored := field.Tag.Get("json") != "-"; isStored && value.IsZero() {
 			t.Fatalf("this test does not set %s", field.Name)
 		}
 	}

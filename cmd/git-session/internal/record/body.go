@@ -1,6 +1,11 @@
 package record
 
-import "time"
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
 
 // Body holds what only some kinds of record have.
 type Body struct {
@@ -43,9 +48,6 @@ type File struct {
 
 // MaxFiles bounds the files that one record lists.
 const MaxFiles = 1000
-
-// Limited returns the start of a list, of at most limit entries.
-func Limited[T any](list []T, limit int) []T { return list[:min(len(list), limit)] }
 
 // Paths returns the paths of files.
 func Paths(files []File) []string {
@@ -178,9 +180,11 @@ type Pause struct {
 
 // A Handoff says how to go on. The record's Text is the summary.
 type Handoff struct {
-	Next  []string `json:"next,omitempty"`
-	Steps []string `json:"steps,omitempty"`
-	Files []string `json:"files,omitempty"` // as the user named them
+	Next []string `json:"next,omitempty"`
+	// NextItem is the key of the item or criterion that Next was drafted from, if nobody typed it.
+	NextItem string   `json:"next_item,omitempty"`
+	Steps    []string `json:"steps,omitempty"`
+	Files    []string `json:"files,omitempty"` // as the user named them
 	// Changed are the files that were in play.
 	Changed []string `json:"changed,omitempty"`
 	// Noted are the short ids of the decisions in doubt and of the work that was gone.
@@ -208,3 +212,27 @@ type End struct {
 	Worktree    string `json:"worktree"`          // an opaque id
 	Carried     string `json:"carried,omitempty"` // the commit that holds the carried work
 }
+
+func (c Cost) String() string {
+	if strings.ContainsAny(c.Unit, "$€£¥") && utf8.RuneCountInString(c.Unit) == 1 {
+		return c.Unit + c.Amount
+	}
+	return strings.TrimSpace(c.Amount + " " + c.Unit)
+}
+
+// Outcome says how the run ended.
+func (r *Result) Outcome() string {
+	switch {
+	case r.TimedOut:
+		return "timed out"
+	case r.Passed():
+		return "passed"
+	}
+	return fmt.Sprintf("failed with exit %d", r.ExitCode)
+}
+
+// ReasonCredits is the pause that is not resumed without asking, since going on costs money.
+const ReasonCredits = "credits"
+
+// IsForCredits reports whether going on needs the user's consent.
+func (p *Pause) IsForCredits() bool { return strings.EqualFold(p.Reason, ReasonCredits) }

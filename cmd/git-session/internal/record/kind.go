@@ -46,48 +46,138 @@ const (
 	KindTombstone Kind = "tombstone" // Target leaves the storage
 )
 
-// Kinds lists every kind that this version understands.
-var Kinds = []Kind{
-	KindNote, KindGoal, KindCaution, KindTried, KindRemember, KindDecide, KindAsk, KindAnswer, KindBrief,
-	KindTodo, KindDone, KindBlock, KindSkip, KindReopen, KindTake,
-	KindVerify, KindConfirm, KindOnce, KindPause, KindHandoff, KindEnd, KindRestore,
-	KindBind, KindStack, KindClose, KindResume,
-	KindCompleted, KindClaim, KindBlocker, KindNext, KindStep,
-	KindDrop, KindTombstone,
+// A trait is something that several kinds have in common.
+type trait uint
+
+const (
+	// work is progress, which a handoff should cover.
+	work trait = 1 << iota
+	// item is about the checklist item that Key names.
+	item
+	// lesson is worth knowing for whoever touches its files.
+	lesson
+	// fact says what happened, and cannot be retracted.
+	fact
+	// placed shows that the task's work is on the record's branch.
+	placed
+	// logged is no progress, and yet shows that the task was worked on.
+	logged
+	// final sums up the work so far.
+	final
+	// reply may be an onlooker's word on a task.
+	reply
+)
+
+type kindInfo struct {
+	kind   Kind
+	traits trait
+	// hasBody reports whether a record has the part of the body that it needs. It may be nil.
+	hasBody func(*Record) bool
 }
 
-// IsWork reports whether a record of this kind is progress, which a handoff
-// should cover, rather than a result or bookkeeping.
-func (k Kind) IsWork() bool {
-	switch k {
-	case KindVerify, KindConfirm, KindPause, KindHandoff, KindEnd, KindRestore, KindBind, KindStack, KindClose, KindResume, KindTake, KindTombstone:
-		return false
-	}
-	return true
+func hasKey(r *Record) bool    { return r.Key != "" }
+func hasTarget(r *Record) bool { return r.Target != "" }
+
+// kinds says all that is particular to a kind, but for its effect on the fold.
+var kinds = []kindInfo{
+	{KindNote, work, nil},
+	{KindGoal, work, nil},
+	{KindCaution, work | lesson, nil},
+	{KindTried, work | lesson, nil},
+	{KindRemember, work | lesson, nil},
+	{KindDecide, work | lesson, nil},
+	{KindAsk, work, nil},
+	{KindAnswer, work | lesson | reply, hasTarget},
+	{KindBrief, work, func(r *Record) bool { return r.Brief != nil }},
+
+	{KindTodo, work | item, hasKey},
+	{KindDone, work | item | placed, hasKey},
+	{KindBlock, work | item, hasKey},
+	{KindSkip, work | item, hasKey},
+	{KindReopen, work | item, hasKey},
+	{KindTake, item, hasKey},
+
+	{KindVerify, fact | placed | logged, func(r *Record) bool { return r.Result != nil }},
+	{KindConfirm, fact, nil},
+	{KindOnce, work | fact, func(r *Record) bool { return r.Step != nil }},
+	{KindPause, placed | logged, func(r *Record) bool { return r.Pause != nil }},
+	{KindHandoff, placed | logged | final, func(r *Record) bool { return r.Handoff != nil }},
+	{KindEnd, fact | placed | final, func(r *Record) bool { return r.End != nil }},
+	{KindRestore, 0, nil},
+
+	{KindBind, fact, nil},
+	{KindStack, placed, nil},
+	{KindClose, final, nil},
+	{KindResume, 0, nil},
+
+	{KindCompleted, work, nil},
+	{KindClaim, work, nil},
+	{KindBlocker, work, nil},
+	{KindNext, work, nil},
+	{KindStep, work, nil},
+
+	{KindDrop, work | reply, hasTarget},
+	{KindTombstone, reply, hasTarget},
 }
+
+// Kinds lists every kind that this version understands.
+var Kinds, infoOf = indexKinds()
+
+func indexKinds() (names []Kind, infos map[Kind]kindInfo) {
+	infos = make(map[Kind]kindInfo, len(kinds))
+	for _, info := range kinds {
+		names = append(names, info.kind)
+		infos[info.kind] = info
+	}
+	return names, infos
+}
+
+func (k Kind) has(t trait) bool { return infoOf[k].traits&t != 0 }
+
+// IsWork reports whether a record of this kind is progress, rather than a result or bookkeeping.
+func (k Kind) IsWork() bool { return k.has(work) }
 
 // IsItem reports whether a record of this kind is about a checklist item.
-func (k Kind) IsItem() bool {
-	return k == KindTodo || k == KindDone || k == KindBlock || k == KindSkip || k == KindReopen || k == KindTake
+func (k Kind) IsItem() bool { return k.has(item) }
+
+// IsFact reports whether a record of this kind cannot be retracted. Dropping a failure would
+// bring back an older pass.
+func (k Kind) IsFact() bool { return k.has(fact) }
+
+// PlacesTask reports whether a record of this kind shows where the task's work is.
+func (k Kind) PlacesTask() bool { return k.has(placed) }
+
+// IsLogged reports whether a record of this kind shows that the task was worked on.
+func (k Kind) IsLogged() bool { return k.has(work | logged) }
+
+// SumsUp reports whether a record of this kind covers the work before it, and may quote that.
+func (k Kind) SumsUp() bool { return k.has(final) }
+
+// IsLesson reports whether a record says something that whoever touches its files should know.
+func (r *Record) IsLesson() bool {
+	if r.Kind == KindNote {
+		return len(r.Files) > 0
+	}
+	return r.Kind.has(lesson)
 }
 
-// isComplete reports whether r has the part of the body that its kind needs.
-func (r *Record) isComplete() bool {
-	switch r.Kind {
-	case KindBrief:
-		return r.Brief != nil
-	case KindVerify:
-		return r.Result != nil
-	case KindOnce:
-		return r.Step != nil
-	case KindPause:
-		return r.Pause != nil
-	case KindHandoff:
-		return r.Handoff != nil
-	case KindEnd:
-		return r.End != nil
-	case KindAnswer, KindDrop, KindTombstone:
-		return r.Target != ""
+// IsReply reports whether a record may be an onlooker's word on a task, and not work on it.
+func (r *Record) IsReply() bool {
+	if r.Kind == KindTodo {
+		return r.Item != nil && r.Item.Feedback
 	}
-	return !r.Kind.IsItem() || r.Key != ""
+	return r.Kind.has(reply)
+}
+
+// IsReport tells a record of progress from one that merely happened.
+func (r *Record) IsReport() bool {
+	if r.Kind == KindPause {
+		return !r.Pause.Automatic && !r.Pause.ByHook
+	}
+	return r.Kind.has(work | final)
+}
+
+func (r *Record) isComplete() bool {
+	hasBody := infoOf[r.Kind].hasBody
+	return hasBody == nil || hasBody(r)
 }

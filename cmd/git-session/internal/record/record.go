@@ -40,7 +40,14 @@ type Record struct {
 	// seen is not named, so concurrent records show.
 	Supersedes []string `json:"supersedes,omitempty"`
 	Body
+
+	// Provisional marks one that is not stored and has no id. It stands for what committed text
+	// says of a handoff whose notes are missing.
+	Provisional bool `json:"-"`
 }
+
+// Handle returns what a user would type to name the record.
+func (r *Record) Handle() string { return cmp.Or(Short(r.ID), text.Shorten(r.Text, 200)) }
 
 // Compare orders records by clock, then id.
 func Compare(a, b *Record) int {
@@ -75,11 +82,6 @@ func (r *Record) Email() string {
 func (r *Record) IsBy(email string) bool {
 	_, own, _ := strings.Cut(r.Author, " <")
 	return strings.EqualFold(strings.TrimSuffix(own, ">"), email)
-}
-
-// IsReply reports whether a record may be an onlooker's word on a task, and not work on it.
-func (r *Record) IsReply() bool {
-	return r.Kind == KindAnswer || r.Kind == KindDrop || r.Kind == KindTombstone || r.Kind == KindTodo && r.Item != nil && r.Item.Feedback
 }
 
 // ShortLength is the length of an id as it is shown.

@@ -3,20 +3,12 @@ package record
 import (
 	"path"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/text"
 )
 
 // MaxNear is the most files that may be changing for a record that names none to be tied to them.
 const MaxNear = 5
-
-// IsLesson reports whether a record says something that whoever touches its files should know.
-func (r *Record) IsLesson() bool {
-	switch r.Kind {
-	case KindDecide, KindAnswer, KindTried, KindCaution, KindRemember:
-		return true
-	}
-	return r.Kind == KindNote && len(r.Files) > 0
-}
 
 // Named returns the paths that a lesson names: as its files, as its evidence or, if it has no
 // files, as words of its text that could be paths. The first release bound none.
@@ -34,7 +26,7 @@ func (r *Record) Named() []string {
 			return len(paths) > 10*maxNamed
 		})
 	}
-	return Limited(Distinct(paths), maxNamed)
+	return list.First(Distinct(paths), maxNamed)
 }
 
 // Ties returns all the paths that a lesson is tied to.

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"strings"
 
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
 )
 
 // A Log is a list of whole records.
 type Log struct {
-	Records []packet.Entry `json:"records"`
+	Records []entry.Entry `json:"records"`
 }
 
 // Text gives a heading line for each record, with its text indented below.

@@ -4,16 +4,16 @@ import (
 	"fmt"
 	"strings"
 
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
 )
 
 // Recorded is the result of a command that records.
 type Recorded struct {
-	Records []packet.Entry `json:"records"`
+	Records []entry.Entry `json:"records"`
 	// Unchanged are the records that already said what was asked for.
-	Unchanged []packet.Entry `json:"unchanged,omitempty"`
+	Unchanged []entry.Entry `json:"unchanged,omitempty"`
 	// Notices say what the user might not expect.
 	Notices []Notice `json:"notices,omitempty"`
 }
@@ -39,7 +39,7 @@ func (r *Recorded) String() string {
 	return out.String()
 }
 
-func oneLine(e packet.Entry) string {
+func oneLine(e entry.Entry) string {
 	id := e.ID
 	if record.Kind(e.Kind).IsItem() { // the item's own id is the one to type next
 		id = e.Key
@@ -51,7 +51,7 @@ func oneLine(e packet.Entry) string {
 	return e.Kind + " " + record.Short(id) + "  " + text.Shorten(text.OneLine(summary), 400) + "\n"
 }
 
-func withDetail(e packet.Entry) string {
+func withDetail(e entry.Entry) string {
 	if e.Detail == "" {
 		return e.Text
 	}

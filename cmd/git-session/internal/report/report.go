@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/text"
 )
 
@@ -64,8 +64,8 @@ func (l Line) String() string { return l.Lead() + l.Text + "\n" + l.FixLine() }
 // A Report is the result of a command that has steps. It has failed if any line
 // is a warning.
 type Report struct {
-	Lines   []Line         `json:"lines"`
-	Records []packet.Entry `json:"records"`
+	Lines   []Line        `json:"lines"`
+	Records []entry.Entry `json:"records"`
 	// Preview is a document that a dry run would have written.
 	Preview string `json:"preview,omitempty"`
 	// Error repeats the first warning.
@@ -74,7 +74,7 @@ type Report struct {
 
 // New returns a report of these lines.
 func New(lines ...Line) *Report {
-	r := &Report{Lines: []Line{}, Records: []packet.Entry{}}
+	r := &Report{Lines: []Line{}, Records: []entry.Entry{}}
 	return r.Add(lines...)
 }
 

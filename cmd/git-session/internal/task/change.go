@@ -33,24 +33,20 @@ type finding struct {
 	Place Place
 }
 
+// find has no answer where there is no code to look at.
 func (j *Judge) find(item *Item) finding {
 	switch {
 	case len(item.Done.Files) == 0:
 		return finding{Change: Unbound}
-	case j.Sight == nil:
-		return finding{Change: Same}
+	case j.Code == nil:
+		return finding{}
 	}
-	found, known := j.findings[item.Current()]
-	if !known {
-		found = j.examine(item)
-		j.findings[item.Current()] = found
-	}
-	return found
+	return j.examine(item)
 }
 
 func (j *Judge) examine(item *Item) finding {
 	done := item.Done
-	differing := record.Paths(Changed(done.Files, j.Sight))
+	differing := record.Paths(Changed(done.Files, j.Code))
 	if j.isAsIn(done) || j.wasConfirmed(done) {
 		return finding{Change: Same}
 	}
@@ -79,16 +75,16 @@ func (j *Judge) examine(item *Item) finding {
 // isAsIn reports whether the files of a done record are as it lists them.
 func (j *Judge) isAsIn(done *record.Record) bool {
 	if done.Item != nil && done.Item.Fingerprint != "" { // they were too many to list
-		return done.Item.Fingerprint == j.Sight.Fingerprint(nil, nil)
+		return done.Item.Fingerprint == j.Code.Fingerprint(nil, nil)
 	}
-	return len(Changed(done.Files, j.Sight)) == 0
+	return len(Changed(done.Files, j.Code)) == 0
 }
 
 func (j *Judge) wasConfirmed(done *record.Record) bool {
 	for _, c := range slices.Backward(j.State.confirmationsOf(done)) {
-		differs := func(path string) bool { return c.blobs[path] != j.Sight.Blob(path) }
+		differs := func(path string) bool { return c.blobs[path] != j.Code.Blob(path) }
 		if done.Item != nil && done.Item.Fingerprint != "" {
-			if c.content == j.Sight.Fingerprint(nil, nil) {
+			if c.content == j.Code.Fingerprint(nil, nil) {
 				return true
 			}
 		} else if !slices.ContainsFunc(done.Files, func(f record.File) bool { return differs(f.Path) }) && !slices.ContainsFunc(c.moved, differs) {
@@ -99,7 +95,7 @@ func (j *Judge) wasConfirmed(done *record.Record) bool {
 }
 
 // Changed returns the files whose content is no longer as recorded.
-func Changed(files []record.File, code Code) []record.File {
+func Changed(files []record.File, code Files) []record.File {
 	var changed []record.File
 	for _, f := range files {
 		if code.Blob(f.Path) != f.Blob {
@@ -124,7 +120,7 @@ func (c *change) isMissing() bool {
 	isDeleted := c.followRenames()
 	added := c.sketch.Added.List()
 	removed := c.sketch.Removed.List()
-	if len(c.moved) == 0 && len(c.sketch.Before) > 0 && len(Changed(c.sketch.Before, c.Sight)) == 0 {
+	if len(c.moved) == 0 && len(c.sketch.Before) > 0 && len(Changed(c.sketch.Before, c.Code)) == 0 {
 		// All is as before, but the lines of a file that it created may have a new home.
 		isCreated := func(f record.File) bool { return f.Blob == "" }
 		return !slices.ContainsFunc(c.sketch.Before, isCreated) || !c.findMoved(added, nil)
@@ -140,7 +136,7 @@ func (c *change) isMissing() bool {
 	if !slices.ContainsFunc(c.sketch.Before, isReadable) {
 		return false // there is no telling
 	}
-	createdStays := slices.ContainsFunc(c.sketch.Before, func(f record.File) bool { return f.Blob == "" && c.Sight.Blob(f.Path) != "" })
+	createdStays := slices.ContainsFunc(c.sketch.Before, func(f record.File) bool { return f.Blob == "" && c.Code.Blob(f.Path) != "" })
 	if 4*count(added, sets...) > len(added) {
 		return false
 	}
@@ -160,7 +156,7 @@ func (c *change) followRenames() (allDeleted bool) {
 			continue
 		}
 		existed++
-		if c.Sight.Blob(f.Path) != "" {
+		if c.Code.Blob(f.Path) != "" {
 			exist++
 		} else if fate, _ := c.fateOf(f.Path); fate.To != "" {
 			exist++
@@ -175,13 +171,13 @@ func (c *change) followRenames() (allDeleted bool) {
 
 // fateOf also knows a rename by the content alone.
 func (c *change) fateOf(path string) (Fate, bool) {
-	if c.Sight.Blob(path) != "" {
+	if c.Code.Blob(path) != "" {
 		return Fate{}, false
 	}
-	fate, known := c.past(c.done.At).fate(path, c.Sight)
+	fate, known := c.past(c.done.At).fate(path, c.Code)
 	i := slices.IndexFunc(c.done.Files, func(f record.File) bool { return f.Path == path })
 	if blob := c.done.Files[i].Blob; !known && blob != "" {
-		fate.To = c.Sight.PathOf(blob)
+		fate.To = c.Code.PathOf(blob)
 	}
 	return fate, known || fate.To != ""
 }
@@ -214,10 +210,10 @@ func (c *change) findMoved(added []uint32, sets []lineSet) bool {
 // item's, so it is enough that half are deleted or as before, if no other has changed.
 func (c *change) isMissingByBlobs() bool {
 	c.followRenames()
-	changed := Changed(c.done.Files, c.Sight)
+	changed := Changed(c.done.Files, c.Code)
 	history := c.past(c.State.Records[0].At)
 	isUndone := func(f record.File) bool {
-		now := c.Sight.Blob(f.Path)
+		now := c.Code.Blob(f.Path)
 		if now == "" {
 			fate, _ := c.fateOf(f.Path)
 			return fate.To == ""

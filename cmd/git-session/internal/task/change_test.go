@@ -10,11 +10,11 @@ import (
 	"git-session/cmd/git-session/internal/record"
 )
 
-func changeSeen(done record.Record, from Viewpoint) Change {
+func changeSeen(done record.Record, from Inputs) Change {
 	var h history
 	h.add(done)
 	s := h.fold()
-	return s.Judge(from).Item(s.Items[0]).Change
+	return NewJudge(s, from).Item(s.Items[0]).Change
 }
 
 func TestWhatBecameOfAChange(t *testing.T) {
@@ -41,8 +41,8 @@ func TestWhatBecameOfAChange(t *testing.T) {
 		{"reverted under other work", tree{"a.py": other + old}, Gone},
 		{"deleted", tree{"b.py": other}, Gone},
 	} {
-		seen := &sight{files: c.now, commits: []Commit{{Edits: after.editsTo(c.now)}}}
-		if got := changeSeen(finishing(before, after), Viewpoint{Sight: seen}); got != c.want {
+		seen := &repository{files: c.now, commits: []Commit{{Edits: after.editsTo(c.now)}}}
+		if got := changeSeen(finishing(before, after), Inputs{Code: seen}); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
@@ -60,8 +60,8 @@ func TestACreatedFileIsFollowed(t *testing.T) {
 		{"made part of another", tree{"other.py": "import index\n" + content}, Edited},
 		{"deleted", tree{"other.py": "import index\n"}, Gone},
 	} {
-		seen := &sight{files: c.now, commits: []Commit{{Edits: after.editsTo(c.now)}}}
-		if got := changeSeen(finishing(tree{}, after), Viewpoint{Sight: seen}); got != c.want {
+		seen := &repository{files: c.now, commits: []Commit{{Edits: after.editsTo(c.now)}}}
+		if got := changeSeen(finishing(tree{}, after), Inputs{Code: seen}); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
@@ -72,12 +72,12 @@ func TestUncommittedWorkIsGoneOnlyWhereItWas(t *testing.T) {
 	after := tree{"a.py": "first line\nsecond line\n"}
 	for _, c := range []struct {
 		name string
-		from Viewpoint
+		from Inputs
 		want Change
 	}{
-		{"thrown away", Viewpoint{Worktree: "here", Sight: &sight{files: before}}, Gone},
-		{"stashed", Viewpoint{Worktree: "here", Sight: &sight{files: before, stash: after}}, Absent},
-		{"in another clone", Viewpoint{Worktree: "there", Sight: &sight{files: before}}, Absent},
+		{"thrown away", Inputs{Basis: Basis{WorktreeID: "here"}, Code: &repository{files: before}}, Gone},
+		{"stashed", Inputs{Basis: Basis{WorktreeID: "here"}, Code: &repository{files: before, stash: after}}, Absent},
+		{"in another clone", Inputs{Basis: Basis{WorktreeID: "there"}, Code: &repository{files: before}}, Absent},
 	} {
 		if got := changeSeen(finishing(before, after), c.from); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
@@ -102,7 +102,7 @@ func TestOnlyARevertUndoesAChange(t *testing.T) {
 		at := random.IntN(len(old))
 		done := finishing(file(old), file(old[:at], added, old[at:]))
 		for want, now := range map[Change]tree{Edited: file(old[:at], added, old[at:], later), Gone: file(old, later)} {
-			if got := changeSeen(done, Viewpoint{Worktree: "here", Sight: &sight{files: now}}); got != want {
+			if got := changeSeen(done, Inputs{Basis: Basis{WorktreeID: "here"}, Code: &repository{files: now}}); got != want {
 				t.Fatalf("%d lines at %d of %d: got %s, want %s", len(added), at, len(old), got, want)
 			}
 		}

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"git-session/cmd/git-session/internal/fix"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,8 @@ type Commit struct {
 	Authored time.Time `json:"-"` // a rebase keeps it
 	Parents  []string  `json:"-"`
 	Edits    []Edit    `json:"-"`
+	// Generated are the files of ours that it changed, such as HANDOFF.md. They are not in Edits.
+	Generated []string `json:"-"`
 }
 
 // An Edit is what a commit did to one file. Old or New is empty where the file is absent.
@@ -51,4 +54,20 @@ type Position struct {
 	Branch string
 	// Operation is the git command that is half done, such as "rebase", or empty.
 	Operation string
+}
+
+// Continue returns the command that finishes the operation.
+func (p Position) Continue() fix.Fix {
+	if p.Operation == "bisect" {
+		return fix.Git("bisect", "reset")
+	}
+	return fix.Git(p.Operation, "--continue")
+}
+
+// WaysOut says both ways out of the operation.
+func (p Position) WaysOut() string {
+	if p.Operation == "bisect" {
+		return p.Continue().String()
+	}
+	return p.Continue().String() + ", or " + fix.Git(p.Operation, "--abort").String()
 }

@@ -32,29 +32,19 @@ func (s *State) confirmationsOf(done *record.Record) []confirmation {
 	return s.confirmations[confirmedID(done)]
 }
 
-// Confirmable returns the items to recheck that a pass speaks for: those that were not
-// checked by hand, and whose differing files it covers.
-func (j *Judge) Confirmable(covers func(path string) bool) []*Item {
-	return slices.DeleteFunc(j.Having(Edited), func(item *Item) bool {
-		found := j.Item(item)
-		return item.IsManual() || slices.ContainsFunc(slices.Concat(found.Differing, found.Moved), func(path string) bool { return !covers(path) })
-	})
-}
-
 // Confirmation returns the one record that makes these edited items done again, for as
 // long as their files stay as they are. It rewrites no sketch.
-func (j *Judge) Confirmation(items []*Item) record.Record {
+func Confirmation(items []*Standing, code Files) record.Record {
 	r := record.Record{Kind: record.KindConfirm, Text: text.Count(len(items), "item") + " rechecked"}
-	r.Content = j.Sight.Fingerprint(nil, nil)
+	r.Content = code.Fingerprint(nil, nil)
 	var paths []string
 	for _, item := range items {
-		moved := j.Item(item).Moved
-		r.Confirms = append(r.Confirms, record.Confirmed{ID: confirmedID(item.Done), Moved: moved})
-		paths = append(append(paths, record.Paths(item.Done.Files)...), moved...)
+		r.Confirms = append(r.Confirms, record.Confirmed{ID: confirmedID(item.Done), Moved: item.Moved})
+		paths = append(append(paths, record.Paths(item.Done.Files)...), item.Moved...)
 	}
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
-		r.Files = append(r.Files, record.File{Path: path, Blob: j.Sight.Blob(path)})
+		r.Files = append(r.Files, record.File{Path: path, Blob: code.Blob(path)})
 	}
 	return r
 }

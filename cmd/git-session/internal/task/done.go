@@ -1,73 +1,60 @@
 package task
 
 import (
-	"slices"
-
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
+	"slices"
 )
 
-// Obstacles are what stands between a task and the definition of done.
+// Obstacles are what stands between a task and the definition of done. The checks have their
+// own [Gate].
 type Obstacles struct {
 	// Criteria are the acceptance criteria that nobody has marked done.
-	Criteria []string
+	Criteria []*Standing
 	// Items are the others that are not settled.
-	Items     []*Item
+	Items     []*Standing
 	Questions []*Question
 	// Blockers are those that an imported file reported.
 	Blockers []*record.Record
 }
 
-// Obstacles judges the task against the code. The checks have their own [Gate].
-func (j *Judge) Obstacles() Obstacles {
-	s := j.State
-	o := Obstacles{Blockers: s.List(record.KindBlocker)}
-	unmarked := make(map[string]bool)
-	for _, criterion := range s.Brief().Acceptance {
-		key := record.ItemKey(s.Name, criterion)
-		if item := s.Item(key); item == nil || item.Recorded() != Done {
-			o.Criteria = append(o.Criteria, criterion)
-			unmarked[key] = true
-		}
+// Obstacles lists them.
+func (v *View) Obstacles() Obstacles {
+	isUnmet := func(s *Standing) bool { return s.IsCriterion && s.Recorded() != Done }
+	return Obstacles{
+		Criteria:  list.Where(v.Criteria, isUnmet),
+		Items:     list.Where(v.Items, func(s *Standing) bool { return !s.Settled && !isUnmet(s) }),
+		Questions: list.Where(v.State.Questions, (*Question).IsBlocking),
+		Blockers:  v.State.List(record.KindBlocker),
 	}
-	for _, item := range s.Items {
-		if !j.Item(item).Settled && !unmarked[item.Key] {
-			o.Items = append(o.Items, item)
-		}
-	}
-	for _, q := range s.Questions {
-		if q.IsBlocking() {
-			o.Questions = append(o.Questions, q)
-		}
-	}
-	return o
+}
+
+// HasOpenMatters reports whether, by the records alone, anything is left to do or to decide.
+func (v *View) HasOpenMatters() bool {
+	o := v.Obstacles()
+	isUnfinished := func(s *Standing) bool { return s.State != Stale }
+	return len(o.Criteria)+len(o.Questions)+len(o.Blockers) > 0 || slices.ContainsFunc(o.Items, isUnfinished)
 }
 
 // Covering returns the end or the close that speaks for a commit with this fingerprint, or nil.
 func (s *State) Covering(commit, fingerprint string) *record.Record {
 	for _, r := range slices.Backward(s.Records) {
-		isFinal := r.Kind == record.KindEnd || r == s.Closed && r.Reason == ""
-		// The first release kept only the work tree's fingerprint.
-		isSame := r.Content == fingerprint || r.Content == "" && (r.Commit == commit || r.End != nil && r.End.Fingerprint == fingerprint)
-		if isFinal && isSame {
+		isFinish := r == s.Closed && !s.IsAbandoned()
+		if r.Kind != record.KindEnd && !isFinish {
+			continue
+		}
+		if isFor(r, commit, fingerprint) {
 			return r
 		}
 	}
 	return nil
 }
 
-// FailsStrictly reports whether an item stops the gate for CI: it is open feedback, or
-// finished work that the commit lacks. A shallow clone cannot tell gone from absent.
-func (j *Judge) FailsStrictly(item *Item) bool {
-	switch standing := j.Item(item); standing.Change {
-	case Gone, Absent:
-		return !j.isHistory(item.Done)
-	default:
-		return item.Feedback && standing.State == Todo
+func isFor(r *record.Record, commit, fingerprint string) bool {
+	if r.Content != "" {
+		return r.Content == fingerprint
 	}
-}
-
-// HasOpenMatters reports whether, by the records alone, anything is left to do or to decide.
-func (j *Judge) HasOpenMatters() bool {
-	o := j.State.AsRecorded().Obstacles()
-	return len(o.Criteria)+len(o.Items)+len(o.Questions)+len(o.Blockers) > 0
+	// The first release kept only the work tree's fingerprint.
+	isSameTree := r.End != nil && r.End.Fingerprint == fingerprint
+	return isSameTree || r.Commit == commit
 }

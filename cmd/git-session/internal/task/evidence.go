@@ -16,28 +16,41 @@ type Doubt struct {
 	Now string
 }
 
-// Doubts returns the evidence of one of the task's decisions that has changed in substance.
-func (j *Judge) Doubts(d Decision) []Doubt {
-	if j.Sight == nil {
-		return nil
+func (d Doubt) String() string {
+	switch {
+	case d.Kind == record.ByVerify:
+		return "the check that it cited now fails"
+	case d.Kind == record.ByCommit:
+		return "commit " + record.Short(d.Ref) + " is in no branch"
+	case d.Now == "":
+		return "evidence is gone: " + d.Ref
 	}
-	var doubts []Doubt
-	for _, e := range d.Evidence {
-		doubt := Doubt{Evidence: e}
-		holds := true
-		switch e.Kind {
-		case record.ByVerify:
-			holds = !j.Failing
-		case record.ByCommit:
-			holds = !slices.Contains(j.Sight.InNoBranch(citedCommits(j.State.Decisions)), e.Ref)
-		case record.ByFile:
-			doubt.Now, holds = j.fileHolds(e, d.Record)
-		}
-		if !holds {
-			doubts = append(doubts, doubt)
-		}
+	return "evidence changed since: " + d.Now
+}
+
+// weigh is the one rule for evidence. The doubt is nil unless it has changed in substance, and
+// isKnown is false where there is no telling.
+func (j *Judge) weigh(e record.Evidence, decision *record.Record) (doubt *Doubt, isKnown bool) {
+	if j.Code == nil {
+		return nil, false
 	}
-	return doubts
+	var now string
+	holds := true
+	switch e.Kind {
+	case record.ByVerify:
+		holds = !j.isFailing()
+		isKnown = !holds || j.Gate.Proof == Proven
+	case record.ByCommit:
+		holds = !slices.Contains(j.Code.InNoBranch(citedCommits(j.State.Decisions)), e.Ref)
+		isKnown = true
+	case record.ByFile:
+		now, holds = j.fileHolds(e, decision)
+		isKnown = e.Blob != ""
+	}
+	if holds {
+		return nil, isKnown
+	}
+	return &Doubt{Evidence: e, Now: now}, isKnown
 }
 
 func citedCommits(decisions []Decision) (commits []string) {
@@ -55,19 +68,19 @@ func citedCommits(decisions []Decision) (commits []string) {
 // present name or in files made since. With no lines, the content has to be the same.
 func (j *Judge) fileHolds(e record.Evidence, decision *record.Record) (now string, holds bool) {
 	now = e.Ref
-	if e.Blob == "" || j.Sight.Blob(now) == e.Blob {
+	if e.Blob == "" || j.Code.Blob(now) == e.Blob {
 		return now, true
 	}
-	if j.Sight.Blob(now) == "" {
-		fate, _ := j.past(decision.At).fate(e.Ref, j.Sight)
-		now = cmp.Or(fate.To, j.Sight.PathOf(e.Blob))
+	if j.Code.Blob(now) == "" {
+		fate, _ := j.past(decision.At).fate(e.Ref, j.Code)
+		now = cmp.Or(fate.To, j.Code.PathOf(e.Blob))
 	}
 	sample := e.Sample.List()
 	if len(sample) == 0 { // the first release kept none
-		sample = Sample(j.Sight.Lines(record.File{Blob: e.Blob})).List()
+		sample = Sample(j.Code.Lines(record.File{Blob: e.Blob})).List()
 	}
 	if len(sample) == 0 {
-		return now, j.Sight.Blob(now) == e.Blob
+		return now, j.Code.Blob(now) == e.Blob
 	}
 	sets := []lineSet{j.linesNow(now)}
 	if 2*count(sample, sets...) < len(sample) {
@@ -78,12 +91,13 @@ func (j *Judge) fileHolds(e record.Evidence, decision *record.Record) (now strin
 	return now, 2*count(sample, sets...) >= len(sample)
 }
 
-// Fates returns what became of the paths that a record is bound to, or that one of its
+// fates returns what became of the paths that a record is bound to, or that one of its
 // texts names, as far as they were renamed or deleted.
-func (j *Judge) Fates(r *record.Record, words string, exists func(path string) bool) (fates []Fate) {
-	if j.Sight == nil {
+func (j *Judge) fates(r *record.Record, words string) (fates []Fate) {
+	if j.Code == nil {
 		return nil
 	}
+	exists := func(path string) bool { return j.Code.Blob(path) != "" || j.Reader.Exists(path) }
 	seen := make(map[string]bool)
 	add := func(fate Fate, known bool) bool {
 		if known && !seen[fate.Path] {
@@ -93,8 +107,8 @@ func (j *Judge) Fates(r *record.Record, words string, exists func(path string) b
 		return known
 	}
 	for _, f := range r.Files {
-		if !exists(f.Path) && !add(j.past(r.At).fate(f.Path, j.Sight)) {
-			add(j.past(r.At).folderFate(f.Path, j.Sight))
+		if !exists(f.Path) && !add(j.past(r.At).fate(f.Path, j.Code)) {
+			add(j.past(r.At).folderFate(f.Path, j.Code))
 		}
 	}
 	// An imported record, or one of the first release, is bound to nothing.
@@ -103,14 +117,7 @@ func (j *Judge) Fates(r *record.Record, words string, exists func(path string) b
 			return true
 		}
 		history := j.past(time.Time{})
-		return len(history.editsAfter(path, r)) > 0 && add(history.fate(path, j.Sight))
+		return len(history.editsAfter(path, r)) > 0 && add(history.fate(path, j.Code))
 	})
 	return fates
-}
-
-// SampleStands reports whether half of some evidence's lines are in a file's content.
-func SampleStands(sample record.Hashes, content []byte) bool {
-	lines := make(lineSet)
-	lines.add(LinesOf(content).Hashes)
-	return 2*count(sample.List(), lines) >= len(sample.List())
 }

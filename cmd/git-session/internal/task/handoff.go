@@ -17,6 +17,10 @@ func (s *State) applyHandoff(r *record.Record) {
 			s.latestNext = r
 		}
 	case record.KindHandoff:
+		if r.Provisional {
+			s.report(r)
+			return
+		}
 		s.supersede(&s.Handoffs, r)
 		s.End = nil
 		s.Pause = nil
@@ -66,7 +70,7 @@ func (s *State) EndOfSession(session, commit string) (end *record.Record) {
 
 // ResumeSteps returns the steps that someone wrote down for resuming.
 func (s *State) ResumeSteps() []Line {
-	steps := s.Handoffs.lines(func(h *record.Handoff) []string { return h.Steps })
+	steps := s.standingHandoffs().lines(func(h *record.Handoff) []string { return h.Steps })
 	for _, r := range s.List(record.KindStep) {
 		steps = append(steps, Line{r, r.Text})
 	}
@@ -88,9 +92,13 @@ func (s *State) HandoffCommit() string { return cmp.Or(s.End, s.Handoffs.Latest(
 
 // StandingEnd returns the latest end if the code is as it left it, since only then do
 // the choices made in it still hold. Otherwise it returns nil.
-func (s *State) StandingEnd(code Code, head string, hasWork bool) *record.Record {
+func (s *State) StandingEnd(code Files, head string, hasWork bool) *record.Record {
 	end := s.End
-	if end != nil && (end.End.Fingerprint == code.Fingerprint(nil, nil) || end.Commit == head && !hasWork) {
+	if end == nil {
+		return nil
+	}
+	isAtItsCommit := end.Commit == head && !hasWork
+	if isAtItsCommit || end.End.Fingerprint == code.Fingerprint(nil, nil) {
 		return end
 	}
 	return nil
@@ -102,4 +110,27 @@ func (s *State) IsEarlier(r *record.Record) bool { return r.Clock < s.handoffClo
 // WasNoted reports whether the latest handoff was made knowing that a record no longer holds.
 func (s *State) WasNoted(r *record.Record) bool {
 	return slices.ContainsFunc(s.Handoffs, func(h *record.Record) bool { return slices.Contains(h.Handoff.Noted, record.Short(r.ID)) })
+}
+
+// report puts a handoff that the notes lack in the place of theirs. It names the Next that it replaces.
+func (s *State) report(r *record.Record) {
+	s.Reported = r
+	if s.latestNext != nil && slices.Contains(r.Supersedes, s.latestNext.ID) {
+		s.latestNext = nil
+	}
+}
+
+func (s *State) standingHandoffs() Register {
+	if s.Reported != nil {
+		return Register{s.Reported}
+	}
+	return s.Handoffs
+}
+
+// Summary returns that of the latest handoff, if there is one.
+func (s *State) Summary() string {
+	if latest := s.standingHandoffs().Latest(); latest != nil {
+		return latest.Text
+	}
+	return ""
 }

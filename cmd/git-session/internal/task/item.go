@@ -105,3 +105,16 @@ func (i *Item) Recorded() ItemState {
 	}
 	return Todo
 }
+
+// TakenBy returns the item that a reader took last and still has, or nil.
+func (s *State) TakenBy(reader Reader) (taken *Item) {
+	for _, item := range s.Items {
+		if !reader.Holds(item.Taken) {
+			continue
+		}
+		if taken == nil || item.Taken.Clock > taken.Taken.Clock {
+			taken = item
+		}
+	}
+	return taken
+}

@@ -70,7 +70,7 @@ type Fate struct {
 
 // fate follows a file through renames. It is not known if the history shows no removal,
 // as for a file of another branch.
-func (p *past) fate(path string, code Code) (fate Fate, known bool) {
+func (p *past) fate(path string, code Files) (fate Fate, known bool) {
 	fate = Fate{Path: path, To: path}
 	for newerThan := len(p.commits); fate.To != "" && code.Blob(fate.To) == ""; {
 		edits := p.byPath[fate.To]
@@ -85,7 +85,7 @@ func (p *past) fate(path string, code Code) (fate Fate, known bool) {
 }
 
 // folderFate is fate for a folder. It has moved if its files have, under the same names.
-func (p *past) folderFate(folder string, code Code) (Fate, bool) {
+func (p *past) folderFate(folder string, code Files) (Fate, bool) {
 	for _, c := range p.commits {
 		for _, edit := range c.Edits {
 			if name, inside := strings.CutPrefix(edit.Path, folder+"/"); inside && edit.New == "" {
@@ -98,4 +98,11 @@ func (p *past) folderFate(folder string, code Code) (Fate, bool) {
 		}
 	}
 	return Fate{}, false
+}
+
+func (f Fate) String() string {
+	if f.To == "" {
+		return f.Path + " was deleted"
+	}
+	return f.Path + " was renamed to " + f.To
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
 )
@@ -49,7 +50,7 @@ func resolve[T any](wanted string, candidates []candidate[T], noun, listing stri
 
 func ambiguous[T any](wanted, noun string, found []candidate[T]) error {
 	var choices []string
-	for _, c := range record.Limited(found, 6) {
+	for _, c := range list.First(found, 6) {
 		choices = append(choices, fmt.Sprintf("%s (%s)", record.Short(c.ids[0]), text.Shorten(text.OneLine(c.text), 50)))
 	}
 	return fault.Usage("ambiguous", "%q matches %s", text.Shorten(wanted, 80), text.Count(len(found), noun)).Hint("use %s", strings.Join(choices, " or "))

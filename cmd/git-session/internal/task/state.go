@@ -1,9 +1,10 @@
-// Package task folds a task's records into its state, and has a [Judge] hold that
-// against the code. It is pure: the same set of records gives the same state, in
+// Package task folds a task's records into its state, and evaluates that against
+// the code to give the one [View] that every screen reads. It is pure: the same set of records gives the same state, in
 // whatever order they arrived and whatever became of their commits.
 package task
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,7 +37,10 @@ type State struct {
 	Carried, Kept []*record.Record
 	// SinceHandoff is the work that no handoff covers.
 	SinceHandoff []*record.Record
+	// Reported is a provisional handoff, which is later than all of Handoffs. It may be nil.
+	Reported *record.Record
 
+	stored *State
 	briefs Register
 	// latestNext is the pause or the note that has set Next since the last handoff.
 	latestNext  *record.Record
@@ -115,8 +119,27 @@ func (s *State) Add(r *record.Record) {
 	s.apply(r)
 }
 
+// With returns a new state that has provisional records after the stored ones.
+func (s *State) With(provisional []record.Record) *State {
+	if len(provisional) == 0 {
+		return s
+	}
+	fuller := Fold(s.Name, slices.Clone(s.Records))
+	fuller.stored = s
+	for _, r := range provisional {
+		r.Provisional = true
+		r.Task = s.Name
+		r.Clock = record.MaxClock
+		fuller.Add(&r)
+	}
+	return fuller
+}
+
+// Stored returns the state without its provisional records.
+func (s *State) Stored() *State { return cmp.Or(s.stored, s) }
+
 func (s *State) apply(r *record.Record) {
-	if r.Kind.IsWork() && !r.IsConfirmation() {
+	if r.Kind.IsWork() && !r.IsConfirmation() && !r.Provisional {
 		s.SinceHandoff = append(s.SinceHandoff, r)
 		s.Pause = nil
 	}

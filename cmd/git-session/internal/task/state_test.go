@@ -80,13 +80,13 @@ func TestConcurrentHandoffsBothShow(t *testing.T) {
 	h.add(handoff("first"))
 	h.add(handoff("mine"), "1")
 	h.add(handoff("yours"), "1")
-	if next := h.fold().AsRecorded().RecordedNext(); len(next) != 2 || next[0].Text != "yours" || next[1].Text != "mine" {
+	if next := h.fold().SaidNext(); len(next) != 2 || next[0].Text != "yours" || next[1].Text != "mine" {
 		t.Errorf("Next = %v", next)
 	}
 	h.add(handoff("ours"), "2", "3")
 	redacted := slices.Delete(slices.Clone(h), 1, 3)
 	for _, records := range []history{h, redacted} {
-		if next := records.fold().AsRecorded().RecordedNext(); len(next) != 1 || next[0].Text != "ours" {
+		if next := records.fold().SaidNext(); len(next) != 1 || next[0].Text != "ours" {
 			t.Errorf("Next = %v", next)
 		}
 	}
@@ -98,7 +98,7 @@ func TestItemStates(t *testing.T) {
 	expect := func(content string, want ItemState) {
 		t.Helper()
 		s := h.fold()
-		got := s.Judge(Viewpoint{Sight: &sight{files: tree{"f": content}}}).Item(s.Items[0]).State
+		got := NewJudge(s, Inputs{Code: &repository{files: tree{"f": content}}}).Item(s.Items[0]).State
 		if len(s.Items) != 1 || got != want {
 			t.Errorf("after %d records: %d items, the first %s, want %s", len(h), len(s.Items), got, want)
 		}
@@ -150,35 +150,4 @@ func TestTheFoldIgnoresArrivalOrder(t *testing.T) {
 			t.Fatalf("states differ:\n%+v\n%+v", shuffled, oneByOne)
 		}
 	})
-}
-
-func TestNext(t *testing.T) {
-	item := func(kind record.Kind) record.Record {
-		return record.Record{Kind: kind, Key: record.ItemKey("t", "one"), Text: "one"}
-	}
-	pause := record.Record{Kind: record.KindPause, Body: record.Body{Pause: &record.Pause{Next: "two"}}}
-	for _, c := range []struct {
-		name    string
-		records []record.Record
-		want    []string
-	}{
-		{"a handoff's", []record.Record{handoff("one")}, []string{"one"}},
-		{"a later pause's", []record.Record{handoff("one"), pause}, []string{"two"}},
-		{"a later handoff's", []record.Record{pause, handoff("one")}, []string{"one"}},
-		{"done since", []record.Record{handoff("one"), item(record.KindDone)}, nil},
-		{"skipped since", []record.Record{handoff("one"), item(record.KindSkip)}, nil},
-		{"closed", []record.Record{handoff("one"), {Kind: record.KindClose}}, nil},
-	} {
-		var h history
-		for _, r := range c.records {
-			h.add(r)
-		}
-		var got []string
-		for _, line := range h.fold().AsRecorded().RecordedNext() {
-			got = append(got, line.Text)
-		}
-		if !slices.Equal(got, c.want) {
-			t.Errorf("%s: got %q", c.name, got)
-		}
-	}
 }

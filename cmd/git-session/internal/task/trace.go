@@ -3,6 +3,7 @@ package task
 import (
 	"slices"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 )
 
@@ -13,8 +14,13 @@ func (c *change) trace() (Change, *Commit, Place) {
 	if cause, held := c.lossInHistory(files); held {
 		return Gone, cause, Place{}
 	}
-	for _, place := range c.Sight.Places(c.done.Branch) {
-		if c.isAt(place, files) {
+	worktree := Place{Kind: InWorktree}
+	if c.sketch != nil && !c.wasMadeHere() {
+		worktree.Name = c.Code.PathOfWorktree(c.sketch.Worktree)
+	}
+	for _, place := range c.Code.Places(c.done.Branch) {
+		isAnothersCopy := place.Kind == InSnapshot && worktree.Name != ""
+		if !isAnothersCopy && c.isAt(place, files) {
 			return Absent, nil, place
 		}
 	}
@@ -23,21 +29,31 @@ func (c *change) trace() (Change, *Commit, Place) {
 			return Absent, nil, Place{Kind: Carried, Name: end.End.Machine}
 		}
 	}
-	if c.sketch != nil && c.sketch.Worktree == c.Worktree || c.sketch == nil && c.Sight.WroteHere(c.done) {
+	if worktree.Name != "" {
+		return Absent, nil, worktree
+	}
+	if c.wasMadeHere() {
 		return Gone, nil, Place{}
 	}
 	return Absent, nil, Place{}
 }
 
+func (c *change) wasMadeHere() bool {
+	if c.sketch == nil {
+		return c.Code.WroteHere(c.done)
+	}
+	return c.sketch.Worktree == c.Basis.WorktreeID
+}
+
 // tellingFiles returns the files that the change altered and that differ now, as it left them.
 func (c *change) tellingFiles() []record.File {
 	const enough = 2 * maxSampled
-	files := Changed(c.done.Files, c.Sight)
+	files := Changed(c.done.Files, c.Code)
 	if c.sketch != nil && len(c.sketch.Before) > 0 {
 		altered := record.Paths(c.sketch.Before)
 		files = slices.DeleteFunc(files, func(f record.File) bool { return !slices.Contains(altered, f.Path) })
 	}
-	return record.Limited(files, enough)
+	return list.First(files, enough)
 }
 
 // weight says how much of the change a version of a file shows: its added lines, less its
@@ -87,13 +103,13 @@ func (c *change) lossInHistory(files []record.File) (cause *Commit, held bool) {
 func (c *change) isAt(place Place, files []record.File) bool {
 	more := 0
 	for _, f := range files {
-		there := c.Sight.BlobAt(place, f.Path)
+		there := c.Code.BlobAt(place, f.Path)
 		if there == f.Blob && (there != "" || len(files) == 1) {
 			return true
 		}
 		// A file that is not there lacks the removed lines too, which shows nothing.
 		if there != "" || f.Blob == "" {
-			more += c.weight(there) - c.weight(c.Sight.Blob(f.Path))
+			more += c.weight(there) - c.weight(c.Code.Blob(f.Path))
 		}
 	}
 	return c.isMost(more)

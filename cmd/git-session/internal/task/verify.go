@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/text"
 )
 
 // A CheckState is what a check says of some content.
@@ -78,6 +79,19 @@ type Verdict struct {
 	Flaky      bool           // it has both passed and failed on this code
 	// Failures counts the latest runs that failed in a row on one item.
 	Failures int
+	// Since says what has happened since a stale run, if that is known.
+	Since string
+}
+
+// WhyStale says why a stale verdict's run no longer counts.
+func (v Verdict) WhyStale() string {
+	switch result := v.Run.Result; {
+	case len(result.Disturbed) > 0:
+		return text.List(result.Disturbed) + " changed while it ran"
+	case !v.SameCommand(result):
+		return "the command has changed since"
+	}
+	return cmp.Or(v.Since, "the code has changed since")
 }
 
 // Verdicts is the state of every check.
@@ -87,7 +101,7 @@ type Verdicts []Verdict
 // check is configured, the recorded commands stand. Otherwise one that is only
 // another clone's shows while its result is current, and decides nothing. So does
 // an ad hoc one that is not the latest.
-func (s *State) Verify(configured []Check, code Code) Verdicts {
+func (s *State) Verify(configured []Check, code Files) Verdicts {
 	var verdicts Verdicts
 	outputs := s.Outputs()
 	for _, check := range configured {
@@ -124,7 +138,7 @@ func (s *State) RecordedChecks() []Check {
 	return checks
 }
 
-func (s *State) judge(check Check, code Code, outputs []record.File) Verdict {
+func (s *State) judge(check Check, code Files, outputs []record.File) Verdict {
 	series := s.seriesOf(check)
 	if series == nil {
 		return Verdict{Check: check, State: None}

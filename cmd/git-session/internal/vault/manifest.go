@@ -8,7 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/gitnotes/git"
 )
 
@@ -60,7 +61,9 @@ type Manifest struct {
 	Why   Why       `json:"why"`
 	// Owner is a digest of the task's name.
 	Owner string `json:"owner"`
-	Head  string `json:"head,omitempty"`
+	// Worktree is the id of the one that it was taken in. Older releases leave it out.
+	Worktree string `json:"worktree,omitempty"`
+	Head     string `json:"head,omitempty"`
 	// Carry is the commit that holds it on the remote, if any.
 	Carry string `json:"carry,omitempty"`
 	// Settled says that it was restored or its work committed. It is then restored only by its id.
@@ -103,7 +106,7 @@ func (m *Manifest) Check() error {
 		return v == Version{} || git.IsObjectID(v.ID) && slices.Contains([]string{Regular, Executable, Link}, v.Mode)
 	}
 	for _, e := range m.Entries {
-		if !local.IsWorkTreePath(e.Path) || path.Clean(e.Path) != e.Path || !isSound(e.Base) || !isSound(e.Staged) || !isSound(e.Working) {
+		if !store.IsWorkTreePath(e.Path) || path.Clean(e.Path) != e.Path || !isSound(e.Base) || !isSound(e.Staged) || !isSound(e.Working) {
 			return fmt.Errorf("the snapshot's entry for %q is not a file in the work tree", e.Path)
 		}
 	}
@@ -130,3 +133,6 @@ func (e *Entry) UnmarshalJSON(data []byte) (err error) {
 	e.Path, err = strconv.Unquote(`"` + e.Path + `"`)
 	return err
 }
+
+// Owner names a task in its snapshots.
+func Owner(taskName string) string { return record.Digest(taskName)[:8] }

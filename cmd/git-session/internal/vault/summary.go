@@ -1,57 +1,55 @@
 package vault
 
 import (
-	"time"
+	"strconv"
 
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 )
 
-// summaryFile is a cache, which spares a reader the manifests that it does not want.
-const summaryFile = "vault/summaries.json"
+// summaryCache spares a reader the manifests that it does not want. Its input is the time of their
+// folder, which also tells of changes by an older release.
+var summaryCache = store.Cache[[]Summary]{Name: "snapshots", Version: 1}
 
 // A Summary is enough to choose a snapshot by.
 type Summary struct {
-	ID    string `json:"id"`
-	Owner string `json:"owner"`
-	Why   Why    `json:"why"`
-}
-
-type summaries struct {
-	// Modified is the time of the manifests' folder. It tells of changes by an older release.
-	Modified time.Time `json:"modified"`
-	List     []Summary `json:"list"`
+	ID       string `json:"id"`
+	Owner    string `json:"owner"`
+	Worktree string `json:"worktree"`
+	Why      Why    `json:"why"`
 }
 
 // Summaries returns the snapshots that may hold work which someone is looking for, the newest
-// first: each task's latest save points, and all the other kinds. It needs no lock.
+// first: each task's latest save points in each worktree, and all the other kinds. It needs no lock.
 func (v *Vault) Summaries() []Summary {
 	const savePointsPerTask = 5
 	folder, err := v.dir.Stat(manifestDir)
 	if err != nil {
 		return nil
 	}
-	if cached, _ := local.Load[summaries](v.dir, summaryFile); cached.Modified.Equal(folder.ModTime()) {
-		return cached.List
+	modified := strconv.FormatInt(folder.ModTime().UnixNano(), 10)
+	list, found := summaryCache.Get(v.dir, modified)
+	if found && !v.changed {
+		return list
 	}
-	fresh := summaries{Modified: folder.ModTime()}
+	list = nil
 	savePoints := make(map[string]int)
 	all, _ := v.List() // doctor reports one that cannot be read
 	for _, m := range all {
 		if m.Why == Saved {
-			savePoints[m.Owner]++
+			savePoints[m.Owner+m.Worktree]++
 		}
-		if m.Why != Saved || savePoints[m.Owner] <= savePointsPerTask {
-			fresh.List = append(fresh.List, Summary{m.ID, m.Owner, m.Why})
+		if m.Why != Saved || savePoints[m.Owner+m.Worktree] <= savePointsPerTask {
+			list = append(list, Summary{m.ID, m.Owner, m.Worktree, m.Why})
 		}
 	}
-	_ = local.Save(v.dir, summaryFile, fresh) // only a cache
-	return fresh.List
+	summaryCache.Put(v.dir, modified, list)
+	return list
 }
 
-// Latest returns an owner's newest snapshot, or nil.
-func (v *Vault) Latest(owner string) *Manifest {
+// Latest returns an owner's newest snapshot that is not of one of the other worktrees, or nil.
+func (v *Vault) Latest(owner string, isOthers func(worktree string) bool) *Manifest {
 	for _, s := range v.Summaries() {
-		if s.Owner == owner {
+		if s.Owner == owner && !isOthers(s.Worktree) {
 			m, _ := v.Load(s.ID) // doctor reports one that cannot be read
 			return m
 		}

@@ -3,7 +3,6 @@
 package vault
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha1"
@@ -15,13 +14,13 @@ import (
 	"slices"
 	"strings"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 )
 
 const (
-	manifestDir = "vault/manifests"
-	contentDir  = "vault/contents"
+	manifestDir = store.Vault + "/manifests"
+	contentDir  = store.Vault + "/contents"
 
 	// Beyond either limit, the oldest save points go.
 	maxSavePoints = 200
@@ -30,7 +29,7 @@ const (
 
 // A Vault is the snapshots of one clone. Whoever changes it holds its lock.
 type Vault struct {
-	dir     *local.Dir
+	dir     *store.Dir
 	newHash func() hash.Hash
 
 	// manifests are those that have been read, by id.
@@ -38,10 +37,12 @@ type Vault struct {
 	// intact are the contents that were verified or written, and unflushed the latter.
 	intact    map[string]bool
 	unflushed []string
+	// changed says that this process has stored or dropped a manifest.
+	changed bool
 }
 
 // Open returns the vault in the folder that a clone's worktrees share.
-func Open(dir *local.Dir, objectFormat string) *Vault {
+func Open(dir *store.Dir, objectFormat string) *Vault {
 	v := &Vault{dir: dir, newHash: sha1.New, manifests: make(map[string]*Manifest), intact: make(map[string]bool)}
 	if objectFormat == "sha256" {
 		v.newHash = sha256.New
@@ -53,7 +54,7 @@ func Open(dir *local.Dir, objectFormat string) *Vault {
 func (v *Vault) Lock(ctx context.Context) (unlock func(), err error) {
 	clear(v.manifests)
 	clear(v.intact)
-	return v.dir.Lock(ctx, "vault/lock")
+	return v.dir.Lock(ctx, store.Vault+"/lock")
 }
 
 func manifestFile(id string) string { return manifestDir + "/" + id + ".json" }
@@ -115,12 +116,14 @@ func (v *Vault) Update(m *Manifest) error {
 		return err
 	}
 	v.manifests[m.ID] = m
-	return cmp.Or(v.dir.Remove(summaryFile), v.dir.WriteDurably(manifestFile(m.ID), data))
+	v.changed = true
+	return v.dir.WriteDurably(manifestFile(m.ID), data)
 }
 
 // Drop removes a snapshot. Its contents go at the next Prune.
 func (v *Vault) Drop(m *Manifest) error {
-	return cmp.Or(v.dir.Remove(summaryFile), v.dir.Remove(manifestFile(m.ID)))
+	v.changed = true
+	return v.dir.Remove(manifestFile(m.ID))
 }
 
 // Prune drops the save points that are over the limits, and the contents that nothing needs.

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/gitnotes/git"
 )
 
 func TestPruneTakesOnlyTheOldestSavePoints(t *testing.T) {
-	dir, err := local.Open(new(git.Repository), t.TempDir())
+	dir, err := store.Open(new(git.Repository), t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

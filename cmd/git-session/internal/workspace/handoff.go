@@ -1,17 +1,16 @@
 package workspace
 
 import (
-	"context"
 	"path/filepath"
 	"strings"
 
 	"git-session/cmd/git-session/internal/handoff"
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 )
 
 // A HandoffPlace is where a handoff file is kept.
 type HandoffPlace struct {
-	Dir  *local.Dir
+	Dir  *store.Dir
 	Path string
 	// Name is the path as the user is told it.
 	Name string
@@ -19,8 +18,8 @@ type HandoffPlace struct {
 
 // HandoffPlaces returns the usual place of a task's handoff file, and the one under the git
 // directory.
-func HandoffPlaces(ctx context.Context, w *Workspace, taskName string) (inTree, aside HandoffPlace) {
-	file := w.Settings(ctx).HandoffPath(taskName)
+func HandoffPlaces(w *Workspace, taskName string) (inTree, aside HandoffPlace) {
+	file := w.Settings().HandoffPath(taskName)
 	inTree = HandoffPlace{Dir: w.Files, Path: file, Name: file}
 	aside = HandoffPlace{Dir: w.WorktreeDir, Path: "handoff/" + file}
 	aside.Name = strings.TrimPrefix(filepath.ToSlash(aside.Dir.Path(aside.Path)), filepath.ToSlash(w.Repo.WorkTree)+"/")
@@ -28,9 +27,9 @@ func HandoffPlaces(ctx context.Context, w *Workspace, taskName string) (inTree, 
 }
 
 // FindHandoff returns the place where a task's handoff file was last written.
-func FindHandoff(ctx context.Context, w *Workspace, taskName string) HandoffPlace {
-	inTree, aside := HandoffPlaces(ctx, w, taskName)
-	if w.Settings(ctx).IsQuiet() && aside.Dir.Exists(aside.Path) {
+func FindHandoff(w *Workspace, taskName string) HandoffPlace {
+	inTree, aside := HandoffPlaces(w, taskName)
+	if w.Policy().IsQuiet() && aside.Dir.Exists(aside.Path) {
 		return aside
 	}
 	return inTree
@@ -43,6 +42,6 @@ func (p HandoffPlace) Read() handoff.Document {
 }
 
 // ReadHandoffFile reads the file that [FindHandoff] finds.
-func (w *Workspace) ReadHandoffFile(ctx context.Context, taskName string) handoff.Document {
-	return FindHandoff(ctx, w, taskName).Read()
+func (w *Workspace) ReadHandoffFile(taskName string) handoff.Document {
+	return FindHandoff(w, taskName).Read()
 }

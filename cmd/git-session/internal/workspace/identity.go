@@ -7,13 +7,13 @@ import (
 	"strings"
 	"time"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/gitnotes"
 )
 
-const identityFile = "identity.json"
+const lastIdentity store.State[Identity] = "identity.json"
 
 // An Identity is who is acting.
 type Identity struct {
@@ -43,7 +43,7 @@ func (w *Workspace) Identity() Identity {
 		Email: cmp.Or(os.Getenv("GIT_AUTHOR_EMAIL"), settings.Get("author.email"), settings.Get("user.email"), os.Getenv("EMAIL")),
 	}
 	if !who.isWhole() {
-		seen, _ := local.Load[Identity](w.CloneDir, identityFile)
+		seen := lastIdentity.Get(w.CloneDir)
 		who.Name = cmp.Or(who.Name, seen.Name, os.Getenv("USER"), os.Getenv("USERNAME"), "unknown")
 		who.Email = cmp.Or(who.Email, seen.Email)
 		who.IsBorrowed = true
@@ -54,9 +54,9 @@ func (w *Workspace) Identity() Identity {
 
 // RememberIdentity keeps git's identity for the commands that will not see it.
 func (w *Workspace) RememberIdentity() {
-	seen, _ := local.Load[Identity](w.CloneDir, identityFile)
+	seen := lastIdentity.Get(w.CloneDir)
 	if who := w.Identity(); !who.IsBorrowed && who != seen {
-		_ = local.Save(w.CloneDir, identityFile, who) // only a fallback
+		_ = lastIdentity.Set(w.CloneDir, who) // only a fallback
 	}
 }
 
@@ -76,9 +76,8 @@ func (i Identity) signature(when time.Time) gitnotes.Signature {
 // WorktreeID tells worktrees apart. It is random, since a new clone may take an old one's
 // path. A worktree that the first release has used keeps the id that it had then.
 func (w *Workspace) WorktreeID() string {
-	const file = "worktree-id"
 	if w.worktreeID == "" {
-		saved, _ := w.WorktreeDir.Read(file)
+		saved, _ := w.WorktreeDir.Read(store.WorktreeID)
 		w.worktreeID = string(saved)
 	}
 	if w.worktreeID == "" {
@@ -86,7 +85,7 @@ func (w *Workspace) WorktreeID() string {
 		if w.WorktreeDir.Exists(sessionFile) {
 			w.worktreeID = record.Digest(w.Env.Machine, w.Repo.GitDir)[:12]
 		}
-		_ = w.WorktreeDir.Write(file, []byte(w.worktreeID)) // where that fails, so does every record
+		_ = w.WorktreeDir.Write(store.WorktreeID, []byte(w.worktreeID)) // where that fails, so does every record
 	}
 	return w.worktreeID
 }

@@ -24,6 +24,8 @@ type naming struct {
 	renamedFrom string
 	// follows is the branch's earlier task, if that has given way and no record says so yet.
 	follows string
+	// isAfterClose says that it gave way only because it is closed, on the default branch.
+	isAfterClose bool
 }
 
 // A namer works out the current task.
@@ -81,13 +83,13 @@ func (n namer) find(ctx context.Context) (naming, error) {
 	if name, err := w.TaskOfBranch(ctx, branch); err != nil {
 		return naming{}, err
 	} else if name != "" {
-		return n.unlessReused(ctx, name)
+		return n.unlessOver(ctx, name)
 	}
 	if named, err := n.underEarlierName(ctx); named.task != "" || err != nil {
 		return named, err
 	}
 	// A clone with no notes has no bindings either.
-	if name := w.TaskInHandoffFile(ctx, branch); name != "" {
+	if name := w.TaskInHandoffFile(branch); name != "" {
 		if recorded, err := w.Journal.Has(ctx, journal.Task(name)); !recorded || err != nil {
 			return naming{task: name}, err
 		}
@@ -95,11 +97,25 @@ func (n namer) find(ctx context.Context) (naming, error) {
 	return naming{task: branch}, nil
 }
 
-func (n namer) unlessReused(ctx context.Context, name string) (naming, error) {
-	if isReused, err := IsNameReused(ctx, n.w, name); !isReused || err != nil {
+// unlessOver names the task that a branch is bound to, unless that has given way.
+func (n namer) unlessOver(ctx context.Context, name string) (naming, error) {
+	isReused, err := IsNameReused(ctx, n.w, name)
+	if err != nil {
+		return naming{}, err
+	}
+	if isReused {
+		return n.giveWay(ctx, name)
+	}
+	if hasLeft, err := n.hasLeftDefaultBranch(ctx, name); !hasLeft || err != nil {
 		return naming{task: name}, err
 	}
-	return n.giveWay(ctx, name)
+	named := naming{task: n.w.Position.Branch, follows: name}
+	isClosed, err := n.isClosed(ctx, named.task)
+	if isClosed && err == nil {
+		named, err = n.giveWay(ctx, name)
+	}
+	named.isAfterClose = true
+	return named, err
 }
 
 // ofDetachedHead returns the worktree's last task. A fresh checkout has none: there the commit
@@ -137,7 +153,7 @@ func (n namer) isMergedHere(ctx context.Context, name string, branches map[strin
 	base, _, baseErr := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
 	state, err := w.StateOf(ctx, name)
 	home := state.HomeBranch()
-	if block := w.ReadHandoffFile(ctx, name).Block; home == "" && block != nil && block.Task == name {
+	if block := w.ReadHandoffFile(name).Block; home == "" && block != nil && block.Task == name {
 		home = block.Branch
 	}
 	if err := cmp.Or(baseErr, err); err != nil || home == "" || home == base {
@@ -159,7 +175,7 @@ func TaskOfCommit(ctx context.Context, w *Workspace) (string, error) {
 			return name, nil
 		}
 	}
-	return w.TaskInHandoffFile(ctx, ""), nil
+	return w.TaskInHandoffFile(""), nil
 }
 
 func (n namer) underEarlierName(ctx context.Context) (naming, error) {
@@ -185,8 +201,8 @@ func (w *Workspace) TaskOfBranch(ctx context.Context, branch string) (string, er
 
 // TaskInHandoffFile returns the task of the handoff file, if it was written on
 // this branch or no branch is given.
-func (w *Workspace) TaskInHandoffFile(ctx context.Context, branch string) string {
-	block := w.ReadHandoffFile(ctx, branch).Block
+func (w *Workspace) TaskInHandoffFile(branch string) string {
+	block := w.ReadHandoffFile(branch).Block
 	if block == nil || branch != "" && block.Branch != branch {
 		return ""
 	}

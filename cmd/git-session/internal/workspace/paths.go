@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 )
 
 // Paths converts between paths as the user types them, from their own directory, and
@@ -16,7 +16,7 @@ import (
 type Paths struct {
 	top, prefix string
 	// folding is the work tree, if its file system takes a name in any case.
-	folding *local.Dir
+	folding *store.Dir
 }
 
 // FromTop returns a typed path as a record holds it. The top itself is ".".
@@ -30,7 +30,7 @@ func (p Paths) FromTop(typed string) (string, error) {
 		relative, _ = filepath.Rel(p.top, typed)
 		relative = filepath.ToSlash(relative)
 	}
-	if relative != "." && !local.IsWorkTreePath(relative) {
+	if relative != "." && !store.IsWorkTreePath(relative) {
 		return "", fault.Usage("bad-path", "%s is not in the work tree", typed).Hint("name a file under %s", p.top)
 	}
 	return p.asSpelled(relative), nil

@@ -11,7 +11,7 @@ import (
 // and in no other.
 func (w *Workspace) GuardPrivacy(ctx context.Context) error {
 	remotes := w.Remotes()
-	isNeeded := remotes.IsPrivate && remotes.Notes == ""
+	isNeeded := w.Policy().IsPrivate() && remotes.Notes == ""
 	if isNeeded == slices.Contains(w.Repo.Settings.All(config.RemoteKey), config.NoRemote) {
 		return nil
 	}

@@ -3,25 +3,20 @@ package workspace
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/journal"
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
 )
 
-// reusesFile keeps, for each branch, the making that was last judged and whether it was a
-// reuse. Every command asks, and the answer takes several processes.
-const reusesFile = "branch-reuses.json"
-
-type reuse struct {
-	Making   string `json:"making"`
-	IsReused bool   `json:"reused"`
-}
+// reuseCache keeps the answer for the branch that was last asked about. Every command asks, and
+// the answer takes several processes.
+var reuseCache = store.Cache[bool]{Name: "branch-reuse", Version: 1}
 
 // giveWay returns the naming for new work on a branch whose earlier task is over.
 func (n namer) giveWay(ctx context.Context, earlier string) (naming, error) {
@@ -47,27 +42,26 @@ func (n namer) giveWay(ctx context.Context, earlier string) (naming, error) {
 // of its name was merged or closed. It goes by the reflog.
 func IsNameReused(ctx context.Context, w *Workspace, name string) (bool, error) {
 	branch := w.Position.Branch
-	made := w.History().Making(ctx, branch)
+	made := w.History().BranchCreation(ctx, branch)
 	if made.Commit == "" {
 		return false, nil
 	}
 	binds, err := w.Journal.Read(ctx, journal.Branch(branch))
-	making := fmt.Sprint(made.Commit, made.At.Unix(), name, len(binds))
-	known, _ := local.Load[map[string]reuse](w.CloneDir, reusesFile)
-	if known[branch].Making == making || err != nil {
-		return known[branch].IsReused, err
+	if err != nil {
+		return false, err
+	}
+	inputs := fmt.Sprintln(branch, made.Commit, made.At.Unix(), name, len(binds))
+	if isReused, found := reuseCache.Get(w.WorktreeDir, inputs); found {
+		return isReused, nil
 	}
 	isReused, err := namer{w}.wasOverAt(ctx, name, made)
 	if err == nil {
-		latest := map[string]reuse{branch: {making, isReused}}
-		delete(known, branch)
-		maps.Copy(latest, known)
-		_ = local.Save(w.CloneDir, reusesFile, latest) // only a cache
+		reuseCache.Put(w.WorktreeDir, inputs, isReused)
 	}
 	return isReused, err
 }
 
-func (n namer) wasOverAt(ctx context.Context, name string, made history.Making) (bool, error) {
+func (n namer) wasOverAt(ctx context.Context, name string, made history.BranchCreation) (bool, error) {
 	const recentVisits = 3
 	branch := n.w.Position.Branch
 	state, err := n.w.StateOf(ctx, name)
@@ -91,10 +85,10 @@ func (n namer) wasOverAt(ctx context.Context, name string, made history.Making) 
 	}
 	recorded := state.On(branch)
 	tips := []string{recorded.LastCommit}
-	for _, left := range record.Limited(n.w.History().Departures(ctx)[branch], recentVisits) {
+	for _, left := range list.First(n.w.History().Checkouts(ctx)[branch], recentVisits) {
 		tips = append(tips, left.Tip)
 	}
-	merges, err := n.w.History().MergedInto(ctx, made.Commit, tips, generated(ctx, n.w, name))
+	merges, err := n.w.History().MergedInto(ctx, made.Commit, tips)
 	return slices.ContainsFunc(tips, func(tip string) bool {
 		wasFastForwarded := recorded.Made != "" && tip == recorded.LastCommit && tip != first.Commit
 		return merges[tip].Commit != "" && (!merges[tip].IsOnLine || wasFastForwarded)
@@ -114,4 +108,32 @@ func (w *Workspace) LeaveClosedTask(ctx context.Context) error {
 	named, err := namer{w}.giveWay(ctx, state.Name)
 	w.named = &named
 	return err
+}
+
+// hasLeftDefaultBranch reports whether the reader is on the default branch, and the task is a closed
+// one that was only bound to it.
+func (n namer) hasLeftDefaultBranch(ctx context.Context, name string) (bool, error) {
+	branch := n.w.Position.Branch
+	if name == branch {
+		return false, nil
+	}
+	if base, _, err := n.w.Tree.DefaultBranch(ctx, n.w.Remotes().Fetch); base != branch || err != nil {
+		return false, err
+	}
+	return n.isClosed(ctx, name)
+}
+
+func (n namer) isClosed(ctx context.Context, name string) (bool, error) {
+	records, err := n.w.Journal.ReadSome(ctx, journal.Task(name), func(kind record.Kind, _ string) bool {
+		return kind == record.KindClose || kind == record.KindResume || kind == record.KindDrop
+	})
+	return task.Fold(name, records).Closed != nil, err
+}
+
+// StayOnClosedTask keeps the task that was closed on the default branch as the current one, for a
+// command that only winds it up.
+func (w *Workspace) StayOnClosedTask(ctx context.Context) {
+	if _, err := w.Task(ctx); err == nil && w.named.isAfterClose { // a failure comes again where it matters
+		*w.named = naming{task: w.named.follows}
+	}
 }

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
 )
 
@@ -58,17 +58,17 @@ func (s Session) OpenID(now time.Time) string {
 func (s Session) IsIdle(now time.Time) bool { return now.Sub(s.Active) >= task.MaxIdle }
 
 // SessionIn returns a conversation's latest session, or else the worktree's. It may be over.
-func SessionIn(dir *local.Dir, conversation string) (Session, error) {
+func SessionIn(dir *store.Dir, conversation string) (Session, error) {
 	if conversation != "" {
-		if own, _ := local.Load[Session](dir, ConversationFile(conversation, sessionFile)); own.ID != "" {
+		if own, _ := store.ReadJSON[Session](dir, ConversationFile(conversation, sessionFile)); own.ID != "" {
 			return own, nil
 		}
 	}
-	return local.Load[Session](dir, sessionFile)
+	return store.ReadJSON[Session](dir, sessionFile)
 }
 
 // ForgetSession makes a conversation's commands follow the worktree's session from now on.
-func ForgetSession(dir *local.Dir, conversation string) error {
+func ForgetSession(dir *store.Dir, conversation string) error {
 	return dir.Remove(ConversationFile(conversation, sessionFile))
 }
 
@@ -93,9 +93,9 @@ func (w *Workspace) SaveSession(s Session) {
 	if saved == s {
 		return
 	}
-	_ = local.Save(w.WorktreeDir, sessionFile, s)
+	_ = store.WriteJSON(w.WorktreeDir, sessionFile, s)
 	if s.Conversation != "" {
-		_ = local.Save(w.WorktreeDir, ConversationFile(s.Conversation, sessionFile), s)
+		_ = store.WriteJSON(w.WorktreeDir, ConversationFile(s.Conversation, sessionFile), s)
 	}
 }
 

@@ -79,20 +79,20 @@ func (w *Workspace) FindRecord(ctx context.Context, wanted string) (found *recor
 }
 
 // Checks returns the checks that a task has to pass.
-func (w *Workspace) Checks(ctx context.Context, state *task.State) []task.Check {
-	return state.Checks(w.Settings(ctx).Checks)
+func (w *Workspace) Checks(state *task.State) []task.Check {
+	return state.Checks(w.Settings().Checks)
 }
 
 // Current is the current task and the work tree, for a use case of several steps.
 type Current struct {
 	State  *task.State
-	Code   *worktree.Scan
+	Code   *worktree.WorkTree
 	Checks []task.Check
 }
 
 // Current folds the task while git looks at the work tree.
 func (w *Workspace) Current(ctx context.Context) (*Current, error) {
-	w.BeginSurvey(ctx)
+	w.StartStatus(ctx)
 	state, err := w.State(ctx)
 	if err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func (w *Workspace) Current(ctx context.Context) (*Current, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Current{State: state, Code: code, Checks: w.Checks(ctx, state)}, nil
+	return &Current{State: state, Code: code, Checks: w.Checks(state)}, nil
 }
 
 // Verdicts judges each check on the work tree.

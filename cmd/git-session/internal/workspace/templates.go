@@ -4,10 +4,10 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/journal"
-	"git-session/cmd/git-session/internal/local"
-	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/templates"
 )
@@ -20,14 +20,14 @@ func overridePath(name string) string { return overrideDir + "/" + name + ".tmpl
 // Templates renders each template: the repository's own if it is approved and works,
 // else the built-in one.
 type Templates struct {
-	files *local.Dir
+	files *store.Dir
 	trust config.Trust
 	warn  func(message string)
 	// overrides holds nil for a name that is known to have none in use.
 	overrides map[string]*templates.Template
 }
 
-func newTemplates(files *local.Dir, trust config.Trust, warn func(string)) *Templates {
+func newTemplates(files *store.Dir, trust config.Trust, warn func(string)) *Templates {
 	return &Templates{files: files, trust: trust, warn: warn, overrides: make(map[string]*templates.Template)}
 }
 
@@ -102,7 +102,7 @@ func (t *Templates) Note(r *record.Record) string {
 	if r.Kind == journal.Damaged || r.Kind == journal.Newer {
 		return ""
 	}
-	out, err := t.Render("note", packet.Whole(r, r.At))
+	out, err := t.Render("note", entry.Whole(r, r.At))
 	if err != nil {
 		t.warn(err.Error())
 	}

@@ -13,10 +13,10 @@ import (
 
 // PendingApprovals lists these checks, the services and the template overrides, as
 // far as they are not approved.
-func (w *Workspace) PendingApprovals(ctx context.Context, checks []task.Check) []config.Approval {
+func (w *Workspace) PendingApprovals(checks []task.Check) []config.Approval {
 	return w.Trust.Pending(slices.Concat(
 		config.ApprovalsForChecks(checks),
-		config.ApprovalsForServices(w.Settings(ctx).Services),
+		config.ApprovalsForServices(w.Settings().Services),
 		w.Templates.approvals()))
 }
 

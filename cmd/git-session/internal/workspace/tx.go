@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/journal"
-	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/task"
@@ -22,7 +22,7 @@ type Tx struct {
 	// State is the task being written to, with what the transaction has added.
 	State *task.State
 	// Code is the work tree, for the requests that ask for it.
-	Code    *worktree.Scan
+	Code    *worktree.WorkTree
 	Session Session
 	// Batch is the digest of the batch that is being recorded, if any.
 	Batch string
@@ -30,7 +30,7 @@ type Tx struct {
 
 	stamp  stamp
 	queue  *journal.Tx
-	read   func(journal.Shelf) ([]*record.Record, error)
+	read   func(journal.IndexKey) ([]*record.Record, error)
 	states map[string]*task.State
 	// lessons is the memory of all tasks, once it has been asked for.
 	lessons   *task.State
@@ -128,8 +128,8 @@ func isForMemory(r *record.Record) bool {
 func (tx *Tx) Result() *report.Recorded {
 	now := tx.stamp.now()
 	return &report.Recorded{
-		Records:   packet.WholeEntries(tx.Added, now),
-		Unchanged: packet.WholeEntries(tx.unchanged, now),
+		Records:   entry.WholeList(tx.Added, now),
+		Unchanged: entry.WholeList(tx.unchanged, now),
 		Notices:   tx.notices,
 	}
 }

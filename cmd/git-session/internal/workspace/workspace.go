@@ -12,14 +12,15 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/journal"
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/secret"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/vault"
@@ -73,19 +74,20 @@ type Workspace struct {
 
 	// Files is the work tree. CloneDir and WorktreeDir hold our own files, for the
 	// whole clone and for this worktree.
-	Files, CloneDir, WorktreeDir *local.Dir
+	Files, CloneDir, WorktreeDir *store.Dir
 
 	Trust     config.Trust
 	Templates *Templates
 
 	// These are worked out when first needed.
-	settings   *config.Config
+	settings   func() *config.Config
+	hasBlock   map[string]bool // by path
 	worktreeID string
 	named      *naming
 	author     *Identity
 	scanner    *secret.Scanner
-	sight      *worktree.Sight
-	survey     *worktree.Survey
+	history    *worktree.History
+	status     *worktree.StatusRun
 }
 
 // Open finds the repository around env.Dir.
@@ -106,13 +108,13 @@ func Open(ctx context.Context, env Env) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{Env: env, Repo: repo, Paths: Paths{top: repo.WorkTree, prefix: repo.Prefix}}
-	if w.CloneDir, err = local.Open(repo, repo.CommonDir); err != nil {
+	if w.CloneDir, err = store.Open(repo, repo.CommonDir); err != nil {
 		return nil, err
 	}
-	if w.WorktreeDir, err = local.Open(repo, repo.GitDir); err != nil {
+	if w.WorktreeDir, err = store.Open(repo, repo.GitDir); err != nil {
 		return nil, errors.Join(err, w.CloneDir.Close())
 	}
-	if w.Files, err = local.OpenWorkTree(repo); err != nil {
+	if w.Files, err = store.OpenWorkTree(repo); err != nil {
 		return nil, errors.Join(err, w.CloneDir.Close(), w.WorktreeDir.Close())
 	}
 	if foldsCase, _ := git.ParseBool(repo.Settings.Get("core.ignorecase")); foldsCase {
@@ -120,9 +122,11 @@ func Open(ctx context.Context, env Env) (*Workspace, error) {
 	}
 	// How the user's own command reads paths, as under Magit, has no bearing on ours.
 	repo.Env = append(repo.Env, "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
-	w.Tree = worktree.New(repo, w.WorktreeDir, vault.Open(w.CloneDir, repo.ObjectFormat))
+	w.Tree = worktree.New(repo, w.WorktreeDir, vault.Open(w.CloneDir, repo.ObjectFormat), w)
+	w.hasBlock = make(map[string]bool)
+	w.loadSettings(ctx)
 	if status != nil {
-		w.survey = w.Tree.Survey(ctx, status)
+		w.status = w.Tree.StatusRun(ctx, status)
 	}
 	w.Trust = config.NewTrust(w.CloneDir)
 	w.Templates = newTemplates(w.Files, w.Trust, env.Warn)
@@ -166,8 +170,8 @@ func explainOpen(err error) error {
 
 // Close releases the workspace's files and processes.
 func (w *Workspace) Close() {
-	if w.survey != nil {
-		w.survey.Wait() // leave no git behind
+	if w.status != nil {
+		w.status.Wait() // leave no git behind
 	}
 	w.History().Close()
 	// Everything was written before now, so nothing is lost if one of these fails.
@@ -175,16 +179,18 @@ func (w *Workspace) Close() {
 }
 
 // Settings returns the settings that are in force.
-func (w *Workspace) Settings(ctx context.Context) *config.Config {
-	if w.settings == nil {
-		w.settings = config.Load(ctx, w.Repo, w.Files)
-	}
-	return w.settings
+func (w *Workspace) Settings() *config.Config { return w.settings() }
+
+// Policy says what may be committed and pushed.
+func (w *Workspace) Policy() config.Policy { return w.settings().Policy }
+
+func (w *Workspace) loadSettings(ctx context.Context) {
+	w.settings = sync.OnceValue(func() *config.Config { return config.Load(ctx, w.Repo, w.Files) })
 }
 
 // ReloadSettings reads git's config again, after it has changed.
 func (w *Workspace) ReloadSettings(ctx context.Context) (err error) {
-	w.settings = nil
+	w.loadSettings(ctx)
 	w.Repo.Settings, err = w.Repo.Config(ctx)
 	return err
 }
@@ -199,7 +205,7 @@ func (w *Workspace) Remotes() config.Remotes {
 
 // Reposition reads HEAD again, after it may have moved.
 func (w *Workspace) Reposition(ctx context.Context) (err error) {
-	w.sight = nil
+	w.history = nil
 	w.Tree.ForgetPlaces()
 	w.Position, err = w.Tree.Position(ctx)
 	return err

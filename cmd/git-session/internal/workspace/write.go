@@ -10,9 +10,9 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/journal"
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
 )
 
@@ -70,7 +70,7 @@ func (w *Workspace) WriteSeeing(ctx context.Context, needs Filter, compose func(
 	if err != nil {
 		return nil, ExplainWrite(err)
 	}
-	if slices.ContainsFunc(tx.Added, isReport) || len(tx.unchanged) > 0 {
+	if slices.ContainsFunc(tx.Added, (*record.Record).IsReport) || len(tx.unchanged) > 0 {
 		markReported(w.WorktreeDir, tx.Session.ID)
 	}
 	if !w.Env.IsHook && len(tx.Added) > 0 {
@@ -90,7 +90,7 @@ func (w *Workspace) begin(ctx context.Context, queue *journal.Tx, name string, n
 	tx := &Tx{
 		stamp:  stamp{author: w.Identity().String(), agent: w.Env.Agent, position: w.Position, now: w.Env.Now},
 		queue:  queue,
-		read:   func(shelf journal.Shelf) ([]*record.Record, error) { return w.Journal.Read(ctx, shelf) },
+		read:   func(key journal.IndexKey) ([]*record.Record, error) { return w.Journal.Read(ctx, key) },
 		states: make(map[string]*task.State),
 	}
 	if needs != nil {
@@ -126,19 +126,8 @@ func (n namer) bindAsFound(tx *Tx) error {
 	return err
 }
 
-// isReport tells a record of progress from one that merely happened.
-func isReport(r *record.Record) bool {
-	switch r.Kind {
-	case record.KindHandoff, record.KindEnd, record.KindClose:
-		return true
-	case record.KindPause:
-		return !r.Pause.Automatic && !r.Pause.ByHook
-	}
-	return r.Kind.IsWork()
-}
-
 // markReported may fail: without the file, a hook reminds once too often.
-func markReported(dir *local.Dir, session string) {
+func markReported(dir *store.Dir, session string) {
 	if marker, err := dir.Create(ReportedFile, os.O_WRONLY); err == nil {
 		_, _ = marker.WriteString(session + "\n")
 		_ = marker.Close()
@@ -150,7 +139,7 @@ func ExplainWrite(err error) error {
 	switch _, explained := errors.AsType[*fault.Error](err); {
 	case explained:
 		return err
-	case local.IsReadOnly(err):
+	case store.IsReadOnly(err):
 		return fault.Environment("read-only", "nothing was recorded, since the git directory is read-only: %w", err).
 			Hint("in an agent's sandbox, use the tools of the MCP server (git session mcp), which runs outside it; elsewhere, mend the permissions")
 	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EFBIG) || errors.Is(err, syscall.EDQUOT):

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"git-session/cmd/git-session/internal/store"
 )
 
 // A Branch is where a branch of one name is, here and on a remote.
@@ -66,4 +68,35 @@ func (t *Tree) OtherWorktrees(ctx context.Context) (paths []string, err error) {
 		}
 	}
 	return paths, err
+}
+
+// PathOfWorktree returns where another worktree is, by our id for it. It is empty for this
+// one, and for one that has been removed. It starts no git.
+func (t *Tree) PathOfWorktree(id string) string {
+	if t.otherPaths == nil {
+		t.otherPaths = make(map[string]string)
+		for gitDir := range store.GitDirs(t.repo) {
+			if saved, err := os.ReadFile(store.PathIn(gitDir, store.WorktreeID)); err == nil && gitDir != t.repo.GitDir {
+				t.otherPaths[string(saved)] = workTreeOf(gitDir)
+			}
+		}
+	}
+	return t.otherPaths[id]
+}
+
+// IsOtherWorktree reports whether an id is that of another worktree, which is still there.
+func (t *Tree) IsOtherWorktree(id string) bool { return t.PathOfWorktree(id) != "" }
+
+func workTreeOf(gitDir string) string {
+	dotGit := gitDir
+	if link, err := os.ReadFile(filepath.Join(gitDir, "gitdir")); err == nil {
+		dotGit = filepath.FromSlash(strings.TrimSpace(string(link)))
+	}
+	if !filepath.IsAbs(dotGit) {
+		dotGit = filepath.Join(gitDir, dotGit)
+	}
+	if _, err := os.Lstat(dotGit); err != nil {
+		return ""
+	}
+	return filepath.Dir(dotGit)
 }

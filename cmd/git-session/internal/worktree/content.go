@@ -26,9 +26,9 @@ type file struct{ path, mode, blob string }
 
 func byPath(f file, path string) int { return strings.Compare(f.path, path) }
 
-// Content is a set of files by their blob ids. Ids, unlike raw bytes, stay the
+// Files is a set of files by their blob ids. Ids, unlike raw bytes, stay the
 // same across commits, clones and line-end conversion.
-type Content struct {
+type Files struct {
 	files       []file // ordered by path
 	isGenerated func(path string) bool
 	whole       string // the fingerprint of everything, once asked for
@@ -37,7 +37,7 @@ type Content struct {
 }
 
 // Blob returns the id of a file's content, or "" if there is no such file.
-func (c *Content) Blob(path string) string {
+func (c *Files) Blob(path string) string {
 	if i, ok := slices.BinarySearchFunc(c.files, path, byPath); ok {
 		return c.files[i].blob
 	}
@@ -45,7 +45,7 @@ func (c *Content) Blob(path string) string {
 }
 
 // Under returns the file with this path, or all the files in this directory.
-func (c *Content) Under(path string) []record.File {
+func (c *Files) Under(path string) []record.File {
 	if blob := c.Blob(path); blob != "" {
 		return []record.File{{Path: path, Blob: blob}}
 	}
@@ -65,7 +65,7 @@ func (c *Content) Under(path string) []record.File {
 
 // Fingerprint hashes the path, mode and blob id of the files that match paths,
 // less those that we generate and those in without.
-func (c *Content) Fingerprint(paths []string, without []record.File) string {
+func (c *Files) Fingerprint(paths []string, without []record.File) string {
 	if len(paths)+len(without) > 0 {
 		return c.fingerprint(c.Scope(paths), without)
 	}
@@ -75,7 +75,7 @@ func (c *Content) Fingerprint(paths []string, without []record.File) string {
 	return c.whole
 }
 
-func (c *Content) fingerprint(inScope func(path string) bool, without []record.File) string {
+func (c *Files) fingerprint(inScope func(path string) bool, without []record.File) string {
 	left := make(map[record.File]bool, len(without))
 	for _, f := range without {
 		left[f] = true
@@ -98,7 +98,7 @@ func (c *Content) fingerprint(inScope func(path string) bool, without []record.F
 
 // Diff returns the files that differ in next, with their blob ids there. It
 // leaves out those that we generate.
-func (c *Content) Diff(next *Content) []record.File {
+func (c *Files) Diff(next *Files) []record.File {
 	var changed []record.File
 	for old, now := c.files, next.files; len(old)+len(now) > 0; {
 		switch {
@@ -120,7 +120,7 @@ func (c *Content) Diff(next *Content) []record.File {
 }
 
 // with returns the content with some files replaced. One with no blob is removed.
-func (c *Content) with(replacements []file) *Content {
+func (c *Files) with(replacements []file) *Files {
 	slices.SortFunc(replacements, func(a, b file) int { return byPath(a, b.path) })
 	rest := c.files
 	files := make([]file, 0, len(c.files)+len(replacements))
@@ -135,12 +135,12 @@ func (c *Content) with(replacements []file) *Content {
 			files = append(files, f)
 		}
 	}
-	return &Content{files: append(files, rest...), isGenerated: c.isGenerated}
+	return &Files{files: append(files, rest...), isGenerated: c.isGenerated}
 }
 
 // CommitContent returns the files of a commit. One that this clone lacks has none.
-func (t *Tree) CommitContent(ctx context.Context, commit string, isGenerated func(string) bool) (*Content, error) {
-	content := &Content{isGenerated: isGenerated}
+func (t *Tree) CommitContent(ctx context.Context, commit string) (*Files, error) {
+	content := &Files{isGenerated: t.generated.IsGenerated}
 	if !git.IsObjectID(commit) {
 		return content, nil
 	}
@@ -166,7 +166,7 @@ func parseFiles(listing string, blobField int) (files []file) {
 }
 
 // PathOf returns the only file that has this content, or "".
-func (c *Content) PathOf(blob string) (path string) {
+func (c *Files) PathOf(blob string) (path string) {
 	for _, f := range c.files {
 		if f.blob == blob {
 			if path != "" {
@@ -178,8 +178,8 @@ func (c *Content) PathOf(blob string) (path string) {
 	return path
 }
 
-// Files returns paths with the blob ids that they have now.
-func (c *Content) Files(paths []string) []record.File {
+// WithBlobs returns paths with the blob ids that they have now.
+func (c *Files) WithBlobs(paths []string) []record.File {
 	files := make([]record.File, len(paths))
 	for i, path := range paths {
 		files[i] = record.File{Path: path, Blob: c.Blob(path)}
@@ -188,8 +188,8 @@ func (c *Content) Files(paths []string) []record.File {
 }
 
 // IsSparse reports whether some of the files are not checked out.
-func (c *Content) IsSparse() bool { return len(c.notCheckedOut) > 0 }
+func (c *Files) IsSparse() bool { return len(c.notCheckedOut) > 0 }
 
 // AsCommitted returns what a commit of everything would hold: the files outside a sparse
 // checkout too.
-func (c *Content) AsCommitted() *Content { return &Content{files: c.files, isGenerated: c.isGenerated} }
+func (c *Files) AsCommitted() *Files { return &Files{files: c.files, isGenerated: c.isGenerated} }

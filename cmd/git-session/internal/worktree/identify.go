@@ -10,18 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 )
 
-const hashCacheFile = "hashes.json"
-
-// A hashCache spares reading a changed file again while its stat data stays the
-// same, as the index does for unchanged ones.
-type hashCache struct {
-	// Rules covers what else decides a blob id: line-end settings and attributes.
-	Rules string                `json:"rules"`
-	Files map[string]cachedHash `json:"files"`
-}
+// hashCache spares reading a changed file again while its stat data stays the same, as the
+// index does for unchanged ones. It is by path.
+var hashCache = store.Cache[map[string]cachedHash]{Name: "hashes", Version: 1}
 
 type cachedHash struct {
 	Stamp string `json:"stamp"`
@@ -33,8 +27,9 @@ type cachedHash struct {
 // empty for a file that is absent.
 func (t *Tree) identify(ctx context.Context, suspects []suspect) ([]file, error) {
 	started := time.Now()
-	old := t.loadHashCache()
-	fresh := hashCache{Rules: t.hashRules(), Files: make(map[string]cachedHash)}
+	rules := t.hashRules()
+	old, _ := hashCache.Get(t.dir, rules)
+	fresh := make(map[string]cachedHash)
 	var known, unknown []file
 	stamps := make(map[string]string)
 	for _, s := range suspects {
@@ -56,9 +51,9 @@ func (t *Tree) identify(ctx context.Context, suspects []suspect) ([]file, error)
 			known = append(known, file{s.path, modeNested, id})
 		default:
 			stamp := stampOf(info) + s.mode + s.blob
-			if cached := old.Files[s.path]; cached.Stamp == stamp && old.Rules == fresh.Rules {
+			if cached := old[s.path]; cached.Stamp == stamp {
 				known = append(known, file{s.path, cached.Mode, cached.Blob})
-				fresh.Files[s.path] = cached
+				fresh[s.path] = cached
 			} else if !t.isReadable(s.path, info) {
 				known = append(known, file{s.path, "unreadable", stamp})
 			} else if unknown = append(unknown, s.file); hasSettled(info, started) {
@@ -72,11 +67,11 @@ func (t *Tree) identify(ctx context.Context, suspects []suspect) ([]file, error)
 	hashed, err := t.hash(ctx, unknown)
 	for _, f := range hashed {
 		if stamp, ok := stamps[f.path]; ok {
-			fresh.Files[f.path] = cachedHash{stamp, f.mode, f.blob}
+			fresh[f.path] = cachedHash{stamp, f.mode, f.blob}
 		}
 	}
-	if err == nil && t.dir != nil {
-		_ = local.Save(t.dir, hashCacheFile, fresh) // only a cache
+	if err == nil {
+		hashCache.Put(t.dir, rules, fresh)
 	}
 	return append(known, hashed...), err
 }
@@ -92,14 +87,7 @@ func (t *Tree) notCheckedOut(hidden []suspect) map[string]bool {
 	return absent
 }
 
-func (t *Tree) loadHashCache() hashCache {
-	if t.dir == nil {
-		return hashCache{}
-	}
-	cache, _ := local.Load[hashCache](t.dir, hashCacheFile)
-	return cache
-}
-
+// hashRules covers what else decides a blob id: line-end settings and attributes.
 func (t *Tree) hashRules() string {
 	var rules strings.Builder
 	for _, key := range []string{"core.autocrlf", "core.eol", "core.filemode", "core.symlinks"} {
@@ -169,7 +157,7 @@ func (t *Tree) hash(ctx context.Context, files []file) ([]file, error) {
 	}
 	index, err := listThroughGit(ctx, scratch.command)
 	listed := index.files
-	hashed := &Content{files: index.files}
+	hashed := &Files{files: index.files}
 	for _, f := range files {
 		if hashed.Blob(f.path) == "" { // it vanished meanwhile
 			listed = append(listed, file{path: f.path})

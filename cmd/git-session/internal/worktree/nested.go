@@ -21,7 +21,7 @@ func (t *Tree) submoduleID(ctx context.Context, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	scan, err := New(repo, nil, nil).Scan(ctx, func(string) bool { return false })
+	scan, err := New(repo, nil, nil, nothingGenerated{}).Scan(ctx)
 	if err != nil || len(scan.Changes) == 0 && len(scan.Dirty()) == 0 {
 		return head, err
 	}
@@ -63,3 +63,9 @@ func (t *Tree) isLinkedWorktree(path string) bool {
 	ours, ourErr := os.Stat(filepath.Join(t.repo.CommonDir, "worktrees"))
 	return theirErr == nil && ourErr == nil && os.SameFile(theirs, ours)
 }
+
+// nothingGenerated is for another repository, all of whose files count.
+type nothingGenerated struct{}
+
+func (nothingGenerated) IsGenerated(string) bool { return false }
+func (nothingGenerated) GeneratedNames() string  { return "" }

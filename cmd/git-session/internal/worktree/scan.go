@@ -16,8 +16,8 @@ import (
 	"git-session/gitnotes/git"
 )
 
-// A Survey is git's view of the work tree, which may still be on its way. No file has been read for it.
-type Survey struct {
+// A StatusRun is git's view of the work tree, which may still be on its way. No file has been read for it.
+type StatusRun struct {
 	tree   *Tree
 	status PendingStatus
 	index  func() (listing, error)
@@ -40,15 +40,15 @@ func BeginStatus(ctx context.Context, runner git.Runner) PendingStatus {
 	return pending
 }
 
-// Survey reads the index while git status runs.
-func (t *Tree) Survey(ctx context.Context, status PendingStatus) *Survey {
+// StatusRun reads the index while git status runs.
+func (t *Tree) StatusRun(ctx context.Context, status PendingStatus) *StatusRun {
 	index := sync.OnceValues(func() (listing, error) { return listIndex(ctx, t.repo) })
 	go index() //nolint:errcheck // whoever waits gets the same result
-	return &Survey{tree: t, status: status, index: index}
+	return &StatusRun{tree: t, status: status, index: index}
 }
 
 // Wait returns once the survey has no process left.
-func (s *Survey) Wait() {
+func (s *StatusRun) Wait() {
 	_, _ = s.status()
 	_, _ = s.index()
 }
@@ -63,10 +63,10 @@ func (t *Tree) isPlaceholder(file string) bool {
 	return err == nil && (info.Mode()&fs.ModeCharDevice != 0 || info.Mode().IsRegular() && info.Size() == 0 && info.Mode()&0o222 == 0)
 }
 
-// A Scan is the work tree at one moment: tracked files, and untracked ones that
+// A WorkTree is the work tree at one moment: tracked files, and untracked ones that
 // are not ignored.
-type Scan struct {
-	*Content
+type WorkTree struct {
+	*Files
 	Status
 	// Work is Changes less the files that we generate.
 	Work []Change
@@ -76,17 +76,17 @@ type Scan struct {
 
 // Unread returns a scan for a caller that compares no content. Changed files
 // have no valid blob ids in it.
-func (s *Survey) Unread(isGenerated func(path string) bool) (*Scan, error) {
+func (s *StatusRun) Unread() (*WorkTree, error) {
 	index, err := s.index()
-	return s.scanOf(&Content{files: index.files, isGenerated: isGenerated}, err)
+	return s.scanOf(&Files{files: index.files, isGenerated: s.tree.generated.IsGenerated}, err)
 }
 
-func (s *Survey) scanOf(content *Content, indexErr error) (*Scan, error) {
+func (s *StatusRun) scanOf(content *Files, indexErr error) (*WorkTree, error) {
 	status, err := s.status()
 	status.Changes = slices.DeleteFunc(status.Changes, func(c Change) bool {
 		return c.Untracked && (c.Nested && s.tree.isLinkedWorktree(c.Path) || s.tree.isPlaceholder(c.Path))
 	})
-	scan := &Scan{Content: content, Status: status, headBlobs: make(map[string]string)}
+	scan := &WorkTree{Files: content, Status: status, headBlobs: make(map[string]string)}
 	for _, change := range status.Changes {
 		if !content.isGenerated(change.Path) {
 			scan.Work = append(scan.Work, change)
@@ -98,9 +98,9 @@ func (s *Survey) scanOf(content *Content, indexErr error) (*Scan, error) {
 
 // Read completes the survey with the blob ids of the files that differ from the
 // index.
-func (s *Survey) Read(ctx context.Context, isGenerated func(path string) bool) (*Scan, error) {
+func (s *StatusRun) Read(ctx context.Context) (*WorkTree, error) {
 	index, err := s.index()
-	staged := &Content{files: index.files, isGenerated: isGenerated}
+	staged := &Files{files: index.files, isGenerated: s.tree.generated.IsGenerated}
 	staged.Fingerprint(nil, nil) // there is time while git status runs, and in a clean work tree it is the answer
 	scan, err := s.scanOf(staged, err)
 	if err != nil {
@@ -118,7 +118,7 @@ func (s *Survey) Read(ctx context.Context, isGenerated func(path string) bool) (
 	}
 	for _, hidden := range index.hidden {
 		suspects = append(suspects, hidden)
-		if _, listed := scan.headBlobs[hidden.path]; !listed && !isGenerated(hidden.path) {
+		if _, listed := scan.headBlobs[hidden.path]; !listed && !staged.isGenerated(hidden.path) {
 			scan.headBlobs[hidden.path] = hidden.blob
 		}
 	}
@@ -126,18 +126,18 @@ func (s *Survey) Read(ctx context.Context, isGenerated func(path string) bool) (
 		return scan, nil
 	}
 	current, err := s.tree.identify(ctx, suspects)
-	scan.Content = scan.with(current)
+	scan.Files = scan.with(current)
 	scan.notCheckedOut = s.tree.notCheckedOut(index.hidden)
 	return scan, err
 }
 
 // Scan surveys the work tree and reads what has changed.
-func (t *Tree) Scan(ctx context.Context, isGenerated func(path string) bool) (*Scan, error) {
-	return t.Survey(ctx, BeginStatus(ctx, t.repo.Runner)).Read(ctx, isGenerated)
+func (t *Tree) Scan(ctx context.Context) (*WorkTree, error) {
+	return t.StatusRun(ctx, BeginStatus(ctx, t.repo.Runner)).Read(ctx)
 }
 
 // Dirty returns the files that differ from HEAD, ordered by path.
-func (s *Scan) Dirty() []record.File {
+func (s *WorkTree) Dirty() []record.File {
 	var dirty []record.File
 	for path, headBlob := range s.headBlobs {
 		if blob := s.Blob(path); blob != headBlob {
@@ -149,7 +149,7 @@ func (s *Scan) Dirty() []record.File {
 }
 
 // WorkWithout returns Work less the untracked files that are still as checks made them.
-func (s *Scan) WorkWithout(outputs []record.File) []Change {
+func (s *WorkTree) WorkWithout(outputs []record.File) []Change {
 	isOutput := make(map[record.File]bool, len(outputs))
 	for _, f := range outputs {
 		isOutput[f] = true
@@ -161,7 +161,7 @@ func (s *Scan) WorkWithout(outputs []record.File) []Change {
 
 // HasTrackedLike returns a test for the files that look like their tracked neighbours: in
 // the same folder, and with the same ending.
-func (s *Scan) HasTrackedLike() (matches func(file string) bool) {
+func (s *WorkTree) HasTrackedLike() (matches func(file string) bool) {
 	kindOf := func(file string) string { return path.Dir(file) + "/*" + path.Ext(file) }
 	isUntracked := s.Untracked()
 	kinds := make(map[string]bool)
@@ -174,7 +174,7 @@ func (s *Scan) HasTrackedLike() (matches func(file string) bool) {
 }
 
 // Untracked returns a test for the files that are not in the index.
-func (s *Scan) Untracked() (contains func(path string) bool) {
+func (s *WorkTree) Untracked() (contains func(path string) bool) {
 	untracked := make(map[string]bool)
 	for _, change := range s.Changes {
 		untracked[change.Path] = change.Untracked
@@ -185,7 +185,7 @@ func (s *Scan) Untracked() (contains func(path string) bool) {
 // EditsSince returns the files whose content is not what it was at an earlier moment,
 // ordered by path. That moment is given by the files that were dirty then, and by the
 // changes from its commit to HEAD, with their old blob ids.
-func (s *Scan) EditsSince(dirtyThen, committedSince []record.File) []task.Edit {
+func (s *WorkTree) EditsSince(dirtyThen, committedSince []record.File) []task.Edit {
 	then := maps.Clone(s.headBlobs)
 	for _, f := range slices.Concat(committedSince, dirtyThen) {
 		then[f.Path] = f.Blob
@@ -200,7 +200,7 @@ func (s *Scan) EditsSince(dirtyThen, committedSince []record.File) []task.Edit {
 }
 
 // IsDirty reports whether a file differs from HEAD.
-func (s *Scan) IsDirty(path string) bool {
+func (s *WorkTree) IsDirty(path string) bool {
 	headBlob, listed := s.headBlobs[path]
 	return listed && headBlob != s.Blob(path)
 }

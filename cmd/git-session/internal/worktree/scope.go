@@ -13,7 +13,7 @@ import (
 // Scope returns a test for the files that a check with these paths depends on.
 // Paths that match nothing, perhaps by a typo, would keep a result true for
 // ever, so they count as everything.
-func (c *Content) Scope(paths []string) (contains func(path string) bool) {
+func (c *Files) Scope(paths []string) (contains func(path string) bool) {
 	var include, exclude []string
 	for _, value := range paths {
 		// A value may be one path with spaces in it, or several.
@@ -53,7 +53,7 @@ func matchesAny(patterns []string, file string) bool {
 func patternsIn(value string) []string { return strings.Fields(strings.ReplaceAll(value, ", ", " ")) }
 
 // Covers returns a test for the files that any of the checks has seen.
-func (c *Content) Covers(checks task.Verdicts) (covers func(path string) bool) {
+func (c *Files) Covers(checks task.Verdicts) (covers func(path string) bool) {
 	var scopes []func(string) bool
 	for _, check := range checks {
 		scopes = append(scopes, c.Scope(check.Paths))
@@ -64,7 +64,7 @@ func (c *Content) Covers(checks task.Verdicts) (covers func(path string) bool) {
 }
 
 // Unmatched returns the entries of a check's paths that match no file, as by a typo.
-func (c *Content) Unmatched(paths []string) (unmatched []string) {
+func (c *Files) Unmatched(paths []string) (unmatched []string) {
 	matches := func(pattern string) bool {
 		return slices.ContainsFunc(c.files, func(f file) bool { return matchesAny([]string{path.Clean(pattern)}, f.path) })
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/history"
-	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/gitnotes/git"
 )
@@ -17,20 +17,19 @@ import (
 // Tips sees the code of many commits with a fixed number of processes. Branches share most of
 // their folders, so each is read once.
 type Tips struct {
-	tree        *Tree
-	commits     []string
-	isGenerated func(path string) bool
-	folders     map[string][]file // by path and tree id
-	graph       *history.Graph    // read when first needed
+	tree    *Tree
+	commits []string
+	folders map[string][]file // by path and tree id
+	graph   *history.Graph    // read when first needed
 }
 
 // Tips returns the reader for these commits.
-func (t *Tree) Tips(commits []string, isGenerated func(string) bool) *Tips {
-	return &Tips{tree: t, commits: commits, isGenerated: isGenerated, folders: make(map[string][]file)}
+func (t *Tree) Tips(commits []string) *Tips {
+	return &Tips{tree: t, commits: commits, folders: make(map[string][]file)}
 }
 
-// Sight returns nil for a commit that this clone lacks.
-func (t *Tips) Sight(ctx context.Context, commit string) (*Sight, error) {
+// History returns nil for a commit that this clone lacks.
+func (t *Tips) History(ctx context.Context, commit string) (*History, error) {
 	if !git.IsObjectID(commit) {
 		return nil, nil
 	}
@@ -38,12 +37,12 @@ func (t *Tips) Sight(ctx context.Context, commit string) (*Sight, error) {
 	if err != nil {
 		return nil, history.UnlessUnknown(err)
 	}
-	s := t.tree.SightOfCommit(ctx, &Content{files: files, isGenerated: t.isGenerated}, commit)
+	s := t.tree.HistoryOfCommit(ctx, &Files{files: files, isGenerated: t.tree.generated.IsGenerated}, commit)
 	s.log = func(limit int) (commits []task.Commit, err error) {
 		if t.graph == nil {
 			t.graph, err = t.tree.History.GraphWithRenames(ctx, t.commits, history.MaxReach+10*len(t.commits))
 		}
-		return record.Limited(t.graph.From(commit, nil), limit), err
+		return list.First(t.graph.From(commit, nil), limit), err
 	}
 	return s, nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/task"
 )
 
@@ -14,7 +14,7 @@ func (t *Tree) AddedTodos(ctx context.Context, work []Change) (todos []task.Code
 	const maxFiles = 100
 	var now []task.CodeTodo
 	old := make(map[string]bool)
-	for _, change := range record.Limited(work, maxFiles) {
+	for _, change := range list.First(work, maxFiles) {
 		content, _ := t.ReadText(change.Path)
 		found := task.TodosIn(change.Path, content)
 		now = append(now, found...)

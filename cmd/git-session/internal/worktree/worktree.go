@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/history"
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/vault"
 	"git-session/gitnotes/git"
@@ -21,18 +21,20 @@ import (
 type Tree struct {
 	repo *git.Repository
 	// dir holds this worktree's caches.
-	dir *local.Dir
+	dir *store.Dir
 	// Vault holds the clone's snapshots.
 	Vault *vault.Vault
 	// History answers questions about its commits. Close it when done.
 	History *history.Reader
 
-	places []task.Place // as findPlaces found them
+	generated  history.Generated
+	otherPaths map[string]string // by id, once asked for
+	places     []task.Place      // as findPlaces found them
 }
 
 // New returns the work tree of repo, which keeps its own files in dir.
-func New(repo *git.Repository, dir *local.Dir, snapshots *vault.Vault) *Tree {
-	return &Tree{repo: repo, dir: dir, Vault: snapshots, History: history.NewReader(repo, dir)}
+func New(repo *git.Repository, dir *store.Dir, snapshots *vault.Vault, generated history.Generated) *Tree {
+	return &Tree{repo: repo, dir: dir, Vault: snapshots, generated: generated, History: history.NewReader(repo, dir, generated)}
 }
 
 func (t *Tree) path(file string) string {

@@ -15,10 +15,11 @@ import (
 
 	"git-session/cmd/git-session/internal/agent"
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/load"
+	"git-session/cmd/git-session/internal/remote"
+	"git-session/cmd/git-session/internal/render/screen"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/schema"
-	"git-session/cmd/git-session/internal/step/facts"
-	"git-session/cmd/git-session/internal/step/screen"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -141,10 +142,10 @@ func (s *server) readPacket(ctx context.Context, request *mcp.ReadResourceReques
 		return nil, err
 	}
 	defer opened.Close()
-	p, err := facts.Packet(ctx, opened)
+	situation, _, err := load.Situation(ctx, opened, remote.Fetched{})
 	if err != nil {
 		return nil, err
 	}
-	shown, err := screen.Text(ctx, opened, p, screen.Shape{})
+	shown, _, err := screen.Text(ctx, opened, situation, screen.Shape{})
 	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: packetURI, MIMEType: "text/plain", Text: shown}}}, err
 }

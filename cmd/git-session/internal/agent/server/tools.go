@@ -11,9 +11,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/render/screen"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/schema"
-	"git-session/cmd/git-session/internal/step/screen"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/usecase/finish"
 	"git-session/cmd/git-session/internal/usecase/ops"
@@ -86,8 +86,9 @@ func resumeTask(ctx context.Context, w *workspace.Workspace, arguments resumeArg
 	if err != nil {
 		return reply{}, err
 	}
-	started.Packet.HideUserOnlyHints()
-	shown, err := screen.Text(ctx, w, started.Packet, arguments.Shape)
+	arguments.ForAgent = true
+	arguments.Verified = arguments.Verify
+	shown, _, err := screen.Text(ctx, w, started.Situation, arguments.Shape)
 	return reply{text: shown}, err
 }
 

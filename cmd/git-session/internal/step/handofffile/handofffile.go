@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/handoff"
-	"git-session/cmd/git-session/internal/local"
-	"git-session/cmd/git-session/internal/packet"
-	"git-session/cmd/git-session/internal/step/facts"
+	"git-session/cmd/git-session/internal/load"
+	"git-session/cmd/git-session/internal/render/packet"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -28,21 +28,10 @@ const LastBlockFile = "last-handoff.md"
 // Packet returns the data for the documents of the latest handoff. It does not depend on
 // the time, so a second end renders the same text. Verify, if not empty, replaces what the
 // handoff says of its commit.
-func Packet(ctx context.Context, w *workspace.Workspace, judge *task.Judge, verify string) (*packet.Packet, error) {
-	f := facts.Base(w, judge)
-	f.Verdicts = judge.State.Verify(w.Checks(ctx, judge.State), judge.Sight)
-	p, err := facts.Build(f)
+func Packet(view *task.View, verify string) *packet.Packet {
+	p := packet.OfTask(view)
 	p.Handoff.Verify = cmp.Or(verify, p.Handoff.Verify)
-	return p, err
-}
-
-// Block is Packet and Render in one.
-func Block(ctx context.Context, w *workspace.Workspace, judge *task.Judge, verify string) (*handoff.Block, error) {
-	p, err := Packet(ctx, w, judge, verify)
-	if err != nil {
-		return nil, err
-	}
-	return Render(w, p, judge.State)
+	return p
 }
 
 // Render returns the block for a packet of the state.
@@ -75,7 +64,7 @@ func Render(w *workspace.Workspace, p *packet.Packet, state *task.State) (*hando
 }
 
 // Read reads a file that we are about to rewrite. A missing one is empty.
-func Read(dir *local.Dir, path string) (string, error) {
+func Read(dir *store.Dir, path string) (string, error) {
 	if err := dir.CheckWritable(path); err != nil {
 		return "", err
 	}
@@ -110,10 +99,10 @@ func Write(ctx context.Context, w *workspace.Workspace, block *handoff.Block) er
 		return err
 	}
 	doc := handoff.Parse(content)
-	if err := KeepEdits(ctx, w, w.Settings(ctx).HandoffPath(block.Task), doc.Block); err != nil {
+	if err := KeepEdits(ctx, w, w.Settings().HandoffPath(block.Task), doc.Block); err != nil {
 		return err
 	}
-	if err := prepare(ctx, w, block.Task, place); err != nil {
+	if err := prepare(w, block.Task, place); err != nil {
 		return err
 	}
 	switch updated := doc.With(block); {
@@ -131,7 +120,7 @@ func Write(ctx context.Context, w *workspace.Workspace, block *handoff.Block) er
 
 // IsCommitted reports whether end commits the handoff file.
 func IsCommitted(ctx context.Context, w *workspace.Workspace, path string) (bool, error) {
-	if !w.Settings(ctx).CommitHandoff {
+	if !w.Policy().CommitHandoff {
 		return false, nil
 	}
 	ignored, err := w.Tree.IsIgnored(ctx, path)
@@ -140,21 +129,24 @@ func IsCommitted(ctx context.Context, w *workspace.Workspace, path string) (bool
 
 // Regenerate brings a handoff file that is not committed up to date, since nothing
 // else carries it to this clone.
-func Regenerate(ctx context.Context, w *workspace.Workspace, judge *task.Judge, code *worktree.Scan) error {
-	state := judge.State
+func Regenerate(ctx context.Context, w *workspace.Workspace, state *task.State, code *worktree.WorkTree) error {
 	latest := state.Handoffs.Latest()
-	path := w.Settings(ctx).HandoffPath(state.Name)
+	path := w.Settings().HandoffPath(state.Name)
 	isTracked := code.Blob(path) != "" && !code.Untracked()(path)
-	if latest == nil || state.End == nil || state.Closed != nil || isTracked && !w.Settings(ctx).IsQuiet() {
+	if latest == nil || state.End == nil || state.Closed != nil || isTracked && !w.Policy().IsQuiet() {
 		return nil
 	}
-	if block := w.ReadHandoffFile(ctx, state.Name).Block; block != nil && strings.HasPrefix(latest.ID, block.ID) {
+	if block := w.ReadHandoffFile(state.Name).Block; block != nil && strings.HasPrefix(latest.ID, block.ID) {
 		return nil
 	}
 	if committed, err := IsCommitted(ctx, w, path); committed || err != nil {
 		return err
 	}
-	block, err := Block(ctx, w, judge, "")
+	view, err := load.Here(ctx, w, state, code)
+	if err != nil {
+		return err
+	}
+	block, err := Render(w, Packet(view, ""), state)
 	if err != nil {
 		return err
 	}

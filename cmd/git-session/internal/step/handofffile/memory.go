@@ -5,11 +5,12 @@ import (
 	"context"
 	"slices"
 
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/handoff"
 	"git-session/cmd/git-session/internal/journal"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/step/facts"
+	"git-session/cmd/git-session/internal/render/packet"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -17,7 +18,7 @@ import (
 // WriteMemory brings the index of lessons in session.memoryFile up to date, and reports
 // whether that changed the file. What was typed in its block is moved out.
 func WriteMemory(ctx context.Context, w *workspace.Workspace, state *task.State) (changed bool, err error) {
-	path := w.Settings(ctx).MemoryFile
+	path := w.Settings().MemoryFile
 	if mayWrite, err := MayWrite(ctx, w, path); !mayWrite || err != nil {
 		return false, err
 	}
@@ -28,8 +29,12 @@ func WriteMemory(ctx context.Context, w *workspace.Workspace, state *task.State)
 	if err := cmp.Or(readErr, err); err != nil || len(lessons) == 0 && !file.HasIndex() {
 		return false, err
 	}
-	index, indexErr := renderIndex(w, state, lessons)
-	typed, err := typedInIndex(w, state, file, records)
+	view, err := load.Here(ctx, w, state, nil)
+	if err != nil {
+		return false, err
+	}
+	index, indexErr := renderIndex(w, view, lessons)
+	typed, err := typedInIndex(w, view, file, records)
 	updated := file.With(index, typed)
 	isSame := handoff.Words(updated) == handoff.Words(content) // a formatter's work stays
 	if err := cmp.Or(indexErr, err); isSame || err != nil {
@@ -41,27 +46,27 @@ func WriteMemory(ctx context.Context, w *workspace.Workspace, state *task.State)
 	return true, rewrite(ctx, w, path, content, updated)
 }
 
-func renderIndex(w *workspace.Workspace, state *task.State, lessons []*record.Record) (string, error) {
-	f := facts.Base(w, state.AsRecorded())
-	f.Memory = lessons
-	return w.Templates.Render("memory-index", packet.Build(f))
+func renderIndex(w *workspace.Workspace, view *task.View, lessons []*record.Record) (string, error) {
+	p := packet.OfTask(view)
+	p.Memory = entry.List(lessons, view.Now)
+	return w.Templates.Render("memory-index", p)
 }
 
 // typedInIndex returns the lines that no lesson accounts for, not even a dropped one.
-func typedInIndex(w *workspace.Workspace, state *task.State, file handoff.MemoryFile, records []*record.Record) (string, error) {
+func typedInIndex(w *workspace.Workspace, view *task.View, file handoff.MemoryFile, records []*record.Record) (string, error) {
 	if !file.IsEdited() {
 		return "", nil
 	}
 	ever := slices.DeleteFunc(slices.Clone(records), func(r *record.Record) bool { return r.Kind != record.KindRemember })
-	full, fullErr := renderIndex(w, state, ever)
-	empty, err := renderIndex(w, state, nil)
+	full, fullErr := renderIndex(w, view, ever)
+	empty, err := renderIndex(w, view, nil)
 	return file.Typed(full, empty), cmp.Or(fullErr, err)
 }
 
 // IsOnlyMemory reports whether a file is session.memoryFile, and differs from HEAD only in what
 // we wrote.
 func IsOnlyMemory(ctx context.Context, w *workspace.Workspace, path string) (bool, error) {
-	if path != w.Settings(ctx).MemoryFile {
+	if path != w.Settings().MemoryFile {
 		return false, nil
 	}
 	content, readErr := Read(w.Files, path)

@@ -11,8 +11,8 @@ import (
 // Place returns where a task's handoff is to be written. With a quiet footprint, a file that
 // is the project's or the user's is left alone, and ours goes under the git directory.
 func Place(ctx context.Context, w *workspace.Workspace, taskName string) (workspace.HandoffPlace, error) {
-	inTree, aside := workspace.HandoffPlaces(ctx, w, taskName)
-	if !w.Settings(ctx).IsQuiet() {
+	inTree, aside := workspace.HandoffPlaces(w, taskName)
+	if !w.Policy().IsQuiet() {
 		return inTree, nil
 	}
 	canExclude, err := w.Tree.CanExclude(ctx, inTree.Path)
@@ -30,12 +30,12 @@ func isExcluded(w *workspace.Workspace, place workspace.HandoffPlace) bool {
 
 // prepare has info/exclude follow the settings, and removes a handoff that was set aside
 // and would hide the new one.
-func prepare(ctx context.Context, w *workspace.Workspace, taskName string, place workspace.HandoffPlace) error {
-	_, aside := workspace.HandoffPlaces(ctx, w, taskName)
+func prepare(w *workspace.Workspace, taskName string, place workspace.HandoffPlace) error {
+	_, aside := workspace.HandoffPlaces(w, taskName)
 	switch {
 	case place == aside:
 		return nil
-	case w.Settings(ctx).IsQuiet():
+	case w.Policy().IsQuiet():
 		return cmp.Or(gitinfo.ExcludedHandoffs(w.Repo).Add(gitinfo.Pattern(place.Path)), aside.Dir.Remove(aside.Path))
 	}
 	return cmp.Or(gitinfo.ExcludedHandoffs(w.Repo).Set(), aside.Dir.Remove(aside.Path))
@@ -44,7 +44,7 @@ func prepare(ctx context.Context, w *workspace.Workspace, taskName string, place
 // MayWrite reports whether the history or the memory file may be written. A quiet footprint
 // allows only one that git ignores.
 func MayWrite(ctx context.Context, w *workspace.Workspace, path string) (bool, error) {
-	if path == "" || !w.Settings(ctx).IsQuiet() {
+	if path == "" || !w.Policy().IsQuiet() {
 		return path != "", nil
 	}
 	return w.Tree.IsIgnored(ctx, path)
@@ -52,8 +52,8 @@ func MayWrite(ctx context.Context, w *workspace.Workspace, path string) (bool, e
 
 // Clear takes out of a task's handoff file a block that git has never been shown.
 func Clear(ctx context.Context, w *workspace.Workspace, taskName string) error {
-	inTree, aside := workspace.HandoffPlaces(ctx, w, taskName)
-	place := workspace.FindHandoff(ctx, w, taskName)
+	inTree, aside := workspace.HandoffPlaces(w, taskName)
+	place := workspace.FindHandoff(w, taskName)
 	doc := place.Read()
 	canExclude, err := w.Tree.CanExclude(ctx, inTree.Path)
 	if doc.Block == nil || place != aside && (!canExclude || !isExcluded(w, place)) || err != nil {

@@ -14,7 +14,7 @@ import (
 )
 
 // keepBlobs copies blobs from the repository, where gc may remove them.
-func (k *Keeper) keepBlobs(ctx context.Context, ids []string) error {
+func (k *Store) keepBlobs(ctx context.Context, ids []string) error {
 	lacking := slices.DeleteFunc(slices.Clone(ids), k.vault.Has)
 	return k.w.Tree.ReadBlobs(ctx, lacking, func(_ string, content io.Reader) error {
 		_, err := k.vault.PutFrom(content)
@@ -23,7 +23,7 @@ func (k *Keeper) keepBlobs(ctx context.Context, ids []string) error {
 }
 
 // giveToGit writes those of the contents that the vault holds into the repository.
-func (k *Keeper) giveToGit(ctx context.Context, ids ...string) error {
+func (k *Store) giveToGit(ctx context.Context, ids ...string) error {
 	var files strings.Builder
 	for _, id := range ids {
 		if id != "" && k.vault.Has(id) {
@@ -46,7 +46,7 @@ type checkout struct {
 type checkouts map[string]checkout
 
 // checkOut keeps blobs of the repository as this clone would write them to their paths.
-func (k *Keeper) checkOut(ctx context.Context, files []placement) (checkouts, error) {
+func (k *Store) checkOut(ctx context.Context, files []placement) (checkouts, error) {
 	var plain []worktree.IndexEntry
 	var links []string
 	for _, f := range files {
@@ -74,7 +74,7 @@ func (k *Keeper) checkOut(ctx context.Context, files []placement) (checkouts, er
 	return done, nil
 }
 
-func (k *Keeper) checkOutTogether(ctx context.Context, entries []worktree.IndexEntry, done checkouts) error {
+func (k *Store) checkOutTogether(ctx context.Context, entries []worktree.IndexEntry, done checkouts) error {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -94,7 +94,7 @@ func (k *Keeper) checkOutTogether(ctx context.Context, entries []worktree.IndexE
 	})
 }
 
-func (k *Keeper) checkOutAlone(ctx context.Context, f placement) (v vault.Version, err error) {
+func (k *Store) checkOutAlone(ctx context.Context, f placement) (v vault.Version, err error) {
 	if f.Mode == vault.Link {
 		return f.Version, k.keepBlobs(ctx, []string{f.ID})
 	}

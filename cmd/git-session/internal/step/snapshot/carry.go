@@ -10,7 +10,7 @@ import (
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/vault"
 	"git-session/cmd/git-session/internal/workspace"
@@ -19,7 +19,7 @@ import (
 
 // Carry pushes a snapshot that was just taken in a form that suits any clone, and returns the
 // commit that holds it.
-func (k *Keeper) Carry(ctx context.Context, to journal.Remote, saved *vault.Manifest) (commit string, err error) {
+func (k *Store) Carry(ctx context.Context, to journal.Remote, saved *vault.Manifest) (commit string, err error) {
 	m := &vault.Manifest{At: saved.At, Why: vault.Carried, Owner: saved.Owner, Head: saved.Head, Entries: slices.Clone(saved.Entries)}
 	if err := k.clean(ctx, m); err != nil {
 		return "", err
@@ -40,7 +40,7 @@ func (k *Keeper) Carry(ctx context.Context, to journal.Remote, saved *vault.Mani
 }
 
 // clean replaces the bytes on disk with what git would store.
-func (k *Keeper) clean(ctx context.Context, m *vault.Manifest) error {
+func (k *Store) clean(ctx context.Context, m *vault.Manifest) error {
 	verbatim, err := k.verbatim(ctx, m.Paths())
 	if err != nil {
 		return err
@@ -67,7 +67,7 @@ func (k *Keeper) clean(ctx context.Context, m *vault.Manifest) error {
 // verbatim returns the files that travel as they are on disk: those of Git LFS, whose pointer
 // alone is of no use, and those in another encoding, whose attribute may itself be
 // uncommitted. Every other filter runs, since it may be there to keep a secret.
-func (k *Keeper) verbatim(ctx context.Context, paths []string) (map[string]bool, error) {
+func (k *Store) verbatim(ctx context.Context, paths []string) (map[string]bool, error) {
 	out, err := k.w.Repo.Command("check-attr", "-z", "--stdin", "filter", "working-tree-encoding").
 		WithStdin(strings.NewReader(strings.Join(paths, "\x00") + "\x00")).Text(ctx)
 	const unset = "unspecified"
@@ -80,14 +80,14 @@ func (k *Keeper) verbatim(ctx context.Context, paths []string) (map[string]bool,
 }
 
 // Fetch returns the snapshot that an end carried, and keeps a copy of it.
-func (k *Keeper) Fetch(ctx context.Context, end *record.Record) (*vault.Manifest, error) {
+func (k *Store) Fetch(ctx context.Context, end *record.Record) (*vault.Manifest, error) {
 	commit := end.End.Carried
 	for _, m := range k.List() {
 		if m.Carry == commit && k.vault.HasAll(m.Contents()) {
 			return m, nil
 		}
 	}
-	var parcel journal.Parcel
+	var parcel journal.CarriedSnapshot
 	var err error = fault.Usage("no-remote", "this clone has no remote to fetch the carried work from").Hint("git remote add origin URL")
 	for _, name := range k.w.Remotes().NotesSources(k.w.Repo.Settings) {
 		parcel, err = k.w.Journal.Carried(ctx, remote.ForFetch(k.w, name), commit)
@@ -107,7 +107,7 @@ func (k *Keeper) Fetch(ctx context.Context, end *record.Record) (*vault.Manifest
 	m := &vault.Manifest{
 		At:      end.At,
 		Why:     vault.Carried,
-		Owner:   Owner(end.Task),
+		Owner:   vault.Owner(end.Task),
 		Head:    sent.Head,
 		Carry:   commit,
 		Settled: true,
@@ -127,10 +127,10 @@ func (k *Keeper) Fetch(ctx context.Context, end *record.Record) (*vault.Manifest
 	return m, k.vault.Add(m)
 }
 
-// Served returns the ends whose carried work can leave the remote, having kept a copy of
+// ObsoleteCarries returns the ends whose carried work can leave the remote, having kept a copy of
 // each. Moot says that this worktree's own no longer matter, as when it carries again.
 // Committed is nil unless the work tree is as HEAD has it.
-func (k *Keeper) Served(ctx context.Context, state *task.State, committed task.Code, moot bool) (served []*record.Record) {
+func (k *Store) ObsoleteCarries(ctx context.Context, state *task.State, committed task.Files, moot bool) (served []*record.Record) {
 	for _, end := range state.Carried {
 		isHeld := state.HoldsCarried(end, k.w.WorktreeID())
 		isInHead := committed != nil && len(end.Dirty) < record.MaxFiles && len(task.Changed(end.Dirty, committed)) == 0

@@ -12,7 +12,7 @@ import (
 )
 
 // blocker returns the nearest to the top of a path's folders that is there and is no folder.
-func (k *Keeper) blocker(file string) string {
+func (k *Store) blocker(file string) string {
 	for i, c := range file {
 		if c != '/' {
 			continue
@@ -26,7 +26,7 @@ func (k *Keeper) blocker(file string) string {
 
 // onDisk identifies a file, and keeps its bytes if asked to. Known is its mode where the
 // file system has none.
-func (k *Keeper) onDisk(file, known string, keep bool) (v vault.Version, err error) {
+func (k *Store) onDisk(file, known string, keep bool) (v vault.Version, err error) {
 	if k.blocker(file) != "" {
 		return v, nil
 	}
@@ -71,7 +71,7 @@ func (k *Keeper) onDisk(file, known string, keep bool) (v vault.Version, err err
 }
 
 // modeOf returns the mode that git would give a regular file.
-func (k *Keeper) modeOf(info fs.FileInfo, known string) string {
+func (k *Store) modeOf(info fs.FileInfo, known string) string {
 	switch {
 	case known == vault.Link && !k.hasLinks:
 		return vault.Link
@@ -85,7 +85,7 @@ func (k *Keeper) modeOf(info fs.FileInfo, known string) string {
 
 // misspelled returns those of the paths that differ from another only in case, and that no
 // file is spelled like. Where case is folded, they would reach the other's file.
-func (k *Keeper) misspelled(paths []string) map[string]bool {
+func (k *Store) misspelled(paths []string) map[string]bool {
 	twins := make(map[string]int)
 	for _, file := range paths {
 		twins[strings.ToLower(file)]++

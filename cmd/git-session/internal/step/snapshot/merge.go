@@ -41,7 +41,7 @@ func (r *restoring) wanted(ctx context.Context, e vault.Entry) (merged, error) {
 	return r.mergeLines(ctx, ours.Version, base.Version, saved.Version)
 }
 
-func (k *Keeper) mergeLines(ctx context.Context, ours, base, saved vault.Version) (result merged, err error) {
+func (k *Store) mergeLines(ctx context.Context, ours, base, saved vault.Version) (result merged, err error) {
 	if !base.Exists() {
 		if base.ID, err = k.vault.PutFrom(strings.NewReader("")); err != nil {
 			return result, err

@@ -17,7 +17,7 @@ const patchDir = "snapshots"
 
 // AdoptPatches moves the first release's snapshots into the vault. One whose base this
 // clone no longer has stays where it is.
-func (k *Keeper) AdoptPatches(ctx context.Context) {
+func (k *Store) AdoptPatches(ctx context.Context) {
 	for _, name := range k.w.WorktreeDir.List(patchDir) {
 		if err := k.adopt(ctx, name); err != nil {
 			k.w.Env.Warn(fmt.Sprintf("%s is left for git apply: %v", k.w.WorktreeDir.Path(patchDir+"/"+name), err))
@@ -25,7 +25,7 @@ func (k *Keeper) AdoptPatches(ctx context.Context) {
 	}
 }
 
-func (k *Keeper) adopt(ctx context.Context, name string) error {
+func (k *Store) adopt(ctx context.Context, name string) error {
 	base, isPatch := strings.CutSuffix(name, ".patch")
 	parts := strings.SplitN(base, "-", 4)
 	if !isPatch || len(parts) < 4 {

@@ -28,13 +28,13 @@ type Restored struct {
 
 // Restore brings a snapshot's work into the work tree and the index, and changes nothing
 // if that would overwrite other work. Whether it is here is decided by ids and modes.
-func (k *Keeper) Restore(ctx context.Context, m *vault.Manifest) (Restored, error) {
+func (k *Store) Restore(ctx context.Context, m *vault.Manifest) (Restored, error) {
 	code, scanErr := k.w.ScanUnread(ctx)
 	inHead, err := k.w.Tree.Versions(ctx, k.w.Position.Head)
 	if err := cmp.Or(m.Check(), scanErr, err); err != nil {
 		return Restored{}, err
 	}
-	r := &restoring{Keeper: k, manifest: m, inHead: inHead, changes: make(map[string]worktree.Change), misspelled: k.misspelled(m.Paths())}
+	r := &restoring{Store: k, manifest: m, inHead: inHead, changes: make(map[string]worktree.Change), misspelled: k.misspelled(m.Paths())}
 	for _, change := range code.Changes {
 		r.changes[change.Path] = change
 	}
@@ -70,7 +70,7 @@ func (r *Restored) skip(skipped []Skipped) {
 }
 
 type restoring struct {
-	*Keeper
+	*Store
 	manifest   *vault.Manifest
 	inHead     map[string]vault.Version
 	changes    map[string]worktree.Change

@@ -59,7 +59,7 @@ func Review(ctx context.Context, w *workspace.Workspace, work []worktree.Change,
 }
 
 // reviewCarry checks the very bytes that a carry is to push.
-func (k *Keeper) reviewCarry(ctx context.Context, m *vault.Manifest) error {
+func (k *Store) reviewCarry(ctx context.Context, m *vault.Manifest) error {
 	for _, e := range m.Entries {
 		for _, id := range e.Contents() {
 			var content bytes.Buffer

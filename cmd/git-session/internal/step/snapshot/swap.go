@@ -34,7 +34,7 @@ type swap struct {
 // carryOut does all that is slow or needs room before it changes any file. What remains is
 // not interrupted, and a swap that is killed there can be repeated. A file that cannot be
 // written is skipped, and keeps its entry in the index.
-func (k *Keeper) carryOut(ctx context.Context, s swap) ([]Skipped, error) {
+func (k *Store) carryOut(ctx context.Context, s swap) ([]Skipped, error) {
 	if s.size() == 0 {
 		return nil, nil
 	}
@@ -84,7 +84,7 @@ func (k *Keeper) carryOut(ctx context.Context, s swap) ([]Skipped, error) {
 
 // obstacleTo returns a file that stays, and is where a folder has to be or inside a folder
 // that has to go.
-func (k *Keeper) obstacleTo(files []placement) string {
+func (k *Store) obstacleTo(files []placement) string {
 	leaving := make(map[string]bool)
 	for _, f := range files {
 		leaving[f.path] = !f.Exists()
@@ -102,7 +102,7 @@ func (k *Keeper) obstacleTo(files []placement) string {
 }
 
 // obstacleIn returns a file that is inside a folder and is not leaving, or "".
-func (k *Keeper) obstacleIn(folder string, leaving map[string]bool) (obstacle string) {
+func (k *Store) obstacleIn(folder string, leaving map[string]bool) (obstacle string) {
 	if info, err := k.disk.Lstat(folder); err != nil || !info.IsDir() {
 		return ""
 	}
@@ -119,7 +119,7 @@ func (k *Keeper) obstacleIn(folder string, leaving map[string]bool) (obstacle st
 }
 
 // write prepares a file. One that replaces a private file is private too.
-func (k *Keeper) write(name string, f placement) error {
+func (k *Store) write(name string, f placement) error {
 	permissions := fs.FileMode(0o666)
 	switch {
 	case !f.Exists():
@@ -144,7 +144,7 @@ func (k *Keeper) write(name string, f placement) error {
 }
 
 // remove also removes the folders that it leaves empty, as git does.
-func (k *Keeper) remove(file string) error {
+func (k *Store) remove(file string) error {
 	if err := k.disk.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -154,7 +154,7 @@ func (k *Keeper) remove(file string) error {
 	return nil
 }
 
-func (k *Keeper) moveIn(prepared, file string) error {
+func (k *Store) moveIn(prepared, file string) error {
 	if blocker := k.blocker(file); blocker != "" { // a link that the same snapshot has just made
 		return fmt.Errorf("%s is no folder", blocker)
 	}

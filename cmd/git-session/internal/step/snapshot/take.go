@@ -16,12 +16,12 @@ import (
 const MaxFile = 32 << 20
 
 // Take makes a save point, or finds the same one. It is nil if it would hold nothing.
-func (k *Keeper) Take(ctx context.Context, taskName string, work []worktree.Change) (*vault.Manifest, []Skipped, error) {
+func (k *Store) Take(ctx context.Context, taskName string, work []worktree.Change) (*vault.Manifest, []Skipped, error) {
 	m, skipped, err := k.read(ctx, taskName, vault.Saved, work)
 	if err != nil || len(m.Entries) == 0 {
 		return nil, skipped, err
 	}
-	last := k.vault.Latest(m.Owner)
+	last := k.vault.Latest(m.Owner, k.w.Tree.IsOtherWorktree)
 	if last != nil && last.Why == vault.Saved && !last.Settled && slices.Equal(last.Entries, m.Entries) {
 		m.ID = last.ID
 	}
@@ -29,8 +29,8 @@ func (k *Keeper) Take(ctx context.Context, taskName string, work []worktree.Chan
 }
 
 // read puts the contents of some changes in the vault, and returns their manifest.
-func (k *Keeper) read(ctx context.Context, taskName string, why vault.Why, work []worktree.Change) (m *vault.Manifest, skipped []Skipped, err error) {
-	m = &vault.Manifest{At: k.w.Env.Now(), Why: why, Owner: Owner(taskName), Head: k.w.Position.Head}
+func (k *Store) read(ctx context.Context, taskName string, why vault.Why, work []worktree.Change) (m *vault.Manifest, skipped []Skipped, err error) {
+	m = &vault.Manifest{At: k.w.Env.Now(), Why: why, Owner: vault.Owner(taskName), Worktree: k.w.WorktreeID(), Head: k.w.Position.Head}
 	misspelled := k.misspelled(worktree.Paths(work))
 	for _, change := range work {
 		e := vault.Entry{Path: change.Path, Base: change.Head, Staged: change.Index, IntentToAdd: change.IntentToAdd}
@@ -51,7 +51,7 @@ func (k *Keeper) read(ctx context.Context, taskName string, why vault.Why, work 
 }
 
 // admit says why a snapshot cannot hold a change. A discard holds a file of any size.
-func (k *Keeper) admit(change worktree.Change, why vault.Why) error {
+func (k *Store) admit(change worktree.Change, why vault.Why) error {
 	if change.Nested {
 		return errors.New("a repository of its own")
 	}
@@ -63,7 +63,7 @@ func (k *Keeper) admit(change worktree.Change, why vault.Why) error {
 
 // Discard saves changes, and then undoes those that it has saved. The manifest is nil if that is
 // none. After an interruption, the rest goes under the snapshot that has it all.
-func (k *Keeper) Discard(ctx context.Context, taskName string, work []worktree.Change) (*vault.Manifest, []Skipped, error) {
+func (k *Store) Discard(ctx context.Context, taskName string, work []worktree.Change) (*vault.Manifest, []Skipped, error) {
 	m, skipped, err := k.read(ctx, taskName, vault.Discarded, work)
 	if err != nil || len(m.Entries) == 0 {
 		return nil, skipped, err
@@ -77,7 +77,7 @@ func (k *Keeper) Discard(ctx context.Context, taskName string, work []worktree.C
 			others = append(others, e)
 		}
 	}
-	if last := k.vault.Latest(m.Owner); last != nil && continues(m, last) {
+	if last := k.vault.Latest(m.Owner, k.w.Tree.IsOtherWorktree); last != nil && continues(m, last) {
 		m = last
 	}
 	if err := k.vault.Add(m); err != nil {
@@ -110,7 +110,7 @@ func continues(rest, earlier *vault.Manifest) bool {
 	})
 }
 
-func (k *Keeper) undo(ctx context.Context, entries []vault.Entry) (skipped []Skipped, err error) {
+func (k *Store) undo(ctx context.Context, entries []vault.Entry) (skipped []Skipped, err error) {
 	var bases []placement
 	for _, e := range entries {
 		bases = append(bases, placement{e.Path, e.Base})

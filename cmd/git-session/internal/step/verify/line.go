@@ -4,8 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"git-session/cmd/git-session/internal/packet"
-	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
@@ -16,7 +15,7 @@ import (
 const step = "verify"
 
 // Line is a check's line in verify, end and check.
-func Line(ctx context.Context, w *workspace.Workspace, v task.Verdict, code *worktree.Scan) (report.Line, error) {
+func Line(ctx context.Context, w *workspace.Workspace, v task.Verdict, code *worktree.WorkTree) (report.Line, error) {
 	name := step
 	if v.Name != name && v.Name != task.AdHoc {
 		name += " " + v.Name
@@ -27,16 +26,16 @@ func Line(ctx context.Context, w *workspace.Workspace, v task.Verdict, code *wor
 	case task.None:
 		line = report.Warn(step, "%s has not run (%s)", name, command).Hint("git session verify")
 	case task.Outdated:
-		changed, err := ChangedSince(ctx, w, v, code)
-		if err != nil {
+		var err error
+		if v.Since, err = load.SinceRun(ctx, w, v, code); err != nil {
 			return line, err
 		}
-		line = report.Warn(step, "%s is stale: %s (%s)", name, packet.WhyStale(v, changed), command).Hint("git session verify")
+		line = report.Warn(step, "%s is stale: %s (%s)", name, v.WhyStale(), command).Hint("git session verify")
 		if len(v.Run.Result.Disturbed) > 0 {
 			line.Fix += "; if the check itself writes there, have git ignore it"
 		}
 	default:
-		line = report.OK(step, "%s %s (%s, %s)", name, packet.Outcome(v.Run.Result), command, duration(v.Run.Result))
+		line = report.OK(step, "%s %s (%s, %s)", name, v.Run.Result.Outcome(), command, duration(v.Run.Result))
 		if v.State == task.Fail {
 			line.Status = report.StatusWarn
 			line.Fix = "fix it, then git session verify"
@@ -82,15 +81,4 @@ func ClosingLines(ctx context.Context, w *workspace.Workspace, c *workspace.Curr
 		}
 	}
 	return lines, nil
-}
-
-// ChangedSince returns the files in an outdated check's scope that have changed.
-func ChangedSince(ctx context.Context, w *workspace.Workspace, v task.Verdict, code *worktree.Scan) ([]string, error) {
-	edits, _, err := w.EditsSince(ctx, code, v.Run.Commit, v.Run.Dirty)
-	inScope := code.Scope(v.Paths)
-	return slices.DeleteFunc(task.Commit{Edits: edits}.Files(), func(path string) bool {
-		blob := code.Blob(path)
-		isOutput := slices.ContainsFunc(v.Run.Result.Outputs, func(f record.File) bool { return f.Path == path && (f.Blob == blob || blob == "") })
-		return !inScope(path) || isOutput
-	}), err
 }

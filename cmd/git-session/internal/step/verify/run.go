@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/runner"
@@ -33,11 +34,11 @@ func runOne(ctx context.Context, w *workspace.Workspace, c *workspace.Current, c
 	if err := w.Reposition(ctx); err != nil { // someone may have committed meanwhile
 		return nil, err
 	}
-	judge, err := w.Judge(ctx, c.State, c.Code)
+	view, err := load.Here(ctx, w, c.State, c.Code)
 	if err != nil {
 		return nil, err
 	}
-	if item := judge.IfFailing(!result.Passed()).FirstOpen(); item != nil {
+	if item := view.InHand(!result.Passed()); item != nil {
 		result.Item = item.Key
 	}
 	return w.Update(ctx, c, func(tx *workspace.Tx) error {
@@ -46,8 +47,8 @@ func runOne(ctx context.Context, w *workspace.Workspace, c *workspace.Current, c
 			Key:        check.Name,
 			Commit:     commit,
 			Supersedes: tx.State.LatestResults(check).IDs(),
-			Text:       fmt.Sprintf("%s: %s in %s", text.Shorten(result.Command, 200), packet.Outcome(result), duration(result)),
-			Body:       record.Body{Result: result, Dirty: record.Limited(before.Dirty(), record.MaxFiles)},
+			Text:       fmt.Sprintf("%s: %s in %s", text.Shorten(result.Command, 200), result.Outcome(), duration(result)),
+			Body:       record.Body{Result: result, Dirty: list.First(before.Dirty(), record.MaxFiles)},
 		})
 	})
 }

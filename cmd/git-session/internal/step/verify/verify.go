@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
@@ -61,7 +63,7 @@ func Run(ctx context.Context, w *workspace.Workspace, c *workspace.Current, chec
 	for _, warning := range PipeWarnings(w, due) {
 		w.Env.Warn(warning.Text)
 	}
-	for _, warning := range PathWarnings(ctx, w, c.Code.Content) {
+	for _, warning := range load.PathProblems(w, c.Code.Files) {
 		w.Env.Warn(warning.Text)
 	}
 	return result, confirm(ctx, w, c, result)
@@ -69,18 +71,14 @@ func Run(ctx context.Context, w *workspace.Workspace, c *workspace.Current, chec
 
 // confirm writes one record for all the edited items that a pass speaks for.
 func confirm(ctx context.Context, w *workspace.Workspace, c *workspace.Current, result *report.Report) error {
-	gate := c.Verdicts().Gate()
-	if gate.Proof != task.Proven {
-		return nil
-	}
-	judge, err := w.Judge(ctx, c.State, c.Code)
-	if err != nil {
+	view, err := load.Here(ctx, w, c.State, c.Code)
+	if err != nil || view.Gate.Proof != task.Proven {
 		return err
 	}
-	items := judge.Confirmable(c.Code.Covers(gate.Deciding))
-	if len(items) == 0 || judge.Err() != nil {
-		return judge.Err()
+	items := list.Where(view.Items, func(s *task.Standing) bool { return s.PassConfirms })
+	if len(items) == 0 {
+		return nil
 	}
 	result.Add(report.OK("items", "%s rechecked", text.Count(len(items), "finished item")))
-	return result.Include(w.Update(ctx, c, func(tx *workspace.Tx) error { return tx.Add(judge.Confirmation(items)) }))
+	return result.Include(w.Update(ctx, c, func(tx *workspace.Tx) error { return tx.Add(task.Confirmation(items, c.Code)) }))
 }

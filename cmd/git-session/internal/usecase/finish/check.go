@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/handofffile"
-	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/step/verify"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
@@ -28,7 +28,7 @@ type CheckRequest struct {
 // Check returns the closing lines of end as they stand now. It uses no network,
 // runs no check and records nothing.
 func Check(ctx context.Context, w *workspace.Workspace, request CheckRequest) (*report.Report, error) {
-	if err := w.Settings(ctx).Err(); err != nil {
+	if err := w.Settings().Err(); err != nil {
 		return nil, err
 	}
 	if w.Position.Branch == "" && w.Env.Task == "" && w.LoadSession().Task == "" { // CI also checks a task that has been merged
@@ -38,6 +38,7 @@ func Check(ctx context.Context, w *workspace.Workspace, request CheckRequest) (*
 		}
 		w.ForgetTask()
 	}
+	w.StayOnClosedTask(ctx)
 	if request.Strict {
 		return checkStrictly(ctx, w)
 	}
@@ -57,7 +58,7 @@ func Check(ctx context.Context, w *workspace.Workspace, request CheckRequest) (*
 	if end := standingEnd(w, c); end != nil {
 		limits.NoPush = end.End.NoPush
 		limits.Unverified = limits.Unverified || end.End.Unverified != ""
-		content, err := w.Tree.CommitContent(ctx, w.Position.Head, w.Generated(ctx))
+		content, err := w.Tree.CommitContent(ctx, w.Position.Head)
 		if err != nil {
 			return nil, err
 		}
@@ -78,27 +79,26 @@ func closingLines(ctx context.Context, w *workspace.Workspace, c *workspace.Curr
 	if end != nil {
 		unverified = end.End.Unverified
 	}
-	if c.State.AsRecorded().Status() == task.StatusAbandoned {
+	if c.State.IsAbandoned() {
 		unverified = "the task is abandoned"
 	}
 	lines, verifyErr := verify.ClosingLines(ctx, w, c, unverified, saved...)
-	missing, missingErr := verify.MissingWork(ctx, w, c)
-	judge, err := w.Judge(ctx, c.State, c.Code)
-	if err := cmp.Or(verifyErr, missingErr, err); err != nil {
+	view, err := load.Here(ctx, w, c.State, c.Code)
+	if err := cmp.Or(verifyErr, err); err != nil {
 		return nil, err
 	}
-	handoff, err := handoffLine(ctx, w, judge, end)
-	lines = append(append(lines, missing...), workLogLine(c.State), handoff)
+	handoff, err := handoffLine(ctx, w, view, end)
+	lines = slices.Concat(lines, verify.MissingWork(view), []report.Line{workLogLine(c.State), handoff})
 	if op := w.Position.Operation; op != "" {
-		return append(lines, report.Warn("in-progress", "a %s is in progress", op).Hint(packet.FinishOperation(op))), err
+		return append(lines, report.Warn("in-progress", "a %s is in progress", op).Hint(w.Position.WaysOut())), err
 	}
-	return append(lines, commitLines(ctx, w, c, end)...), err
+	return append(lines, commitLines(w, c, end)...), err
 }
 
 func workLogLine(state *task.State) report.Line {
 	count := 0
 	for _, r := range state.Records {
-		if r.Kind.IsWork() || r.Kind == record.KindVerify || r.Kind == record.KindHandoff || r.Kind == record.KindPause {
+		if r.Kind.IsLogged() {
 			count++
 		}
 	}
@@ -108,14 +108,14 @@ func workLogLine(state *task.State) report.Line {
 	return report.OK("log", "work log: %s", text.Count(count, "record"))
 }
 
-func handoffLine(ctx context.Context, w *workspace.Workspace, judge *task.Judge, end *record.Record) (report.Line, error) {
+func handoffLine(ctx context.Context, w *workspace.Workspace, view *task.View, end *record.Record) (report.Line, error) {
 	const (
 		step     = "handoff"
 		nextHint = `git session end --next "what to do first"`
 	)
-	state := judge.State
+	state := view.State
 	latest := state.Handoffs.Latest()
-	place := workspace.FindHandoff(ctx, w, state.Name)
+	place := workspace.FindHandoff(w, state.Name)
 	path := place.Name
 	block := place.Read().Block
 	switch {
@@ -129,9 +129,9 @@ func handoffLine(ctx context.Context, w *workspace.Workspace, judge *task.Judge,
 		return report.Warn(step, "the handoff is older than %s", text.Count(len(state.SinceHandoff), "record")).Hint(endHint), nil
 	case end == nil && state.End.Commit != w.Position.Head:
 		return report.Warn(step, "the code has changed since the handoff").Hint(endHint), nil
-	case judge.Next() == "":
+	case view.NextText() == "":
 		return report.Warn(step, "%s written, Next: missing", path).Hint(nextHint), nil
-	case text.Loose(judge.Next()) == text.Loose(latest.Text):
+	case text.Loose(view.NextText()) == text.Loose(latest.Text):
 		return report.Warn(step, "%s written, but Next: only repeats the summary", path).Hint(nextHint), nil
 	case block != nil && strings.HasPrefix(latest.ID, block.ID):
 		return report.OK(step, "%s written, Next: present", path), nil
@@ -142,12 +142,12 @@ func handoffLine(ctx context.Context, w *workspace.Workspace, judge *task.Judge,
 	return report.Warn(step, "%s does not hold the latest handoff", path).Hint("git session end"), nil
 }
 
-func commitLines(ctx context.Context, w *workspace.Workspace, c *workspace.Current, end *record.Record) []report.Line {
+func commitLines(w *workspace.Workspace, c *workspace.Current, end *record.Record) []report.Line {
 	const step = "commit"
-	settings := w.Settings(ctx)
+	settings := w.Settings()
 	work := worktree.Paths(c.Work())
 	isUnfinished := c.State.End == nil && len(c.State.Handoffs) > 0
-	if path := settings.HandoffPath(c.State.Name); len(work) == 0 && settings.CommitHandoff && isUnfinished && slices.Contains(worktree.Paths(c.Code.Changes), path) {
+	if path := settings.HandoffPath(c.State.Name); len(work) == 0 && settings.Policy.CommitHandoff && isUnfinished && slices.Contains(worktree.Paths(c.Code.Changes), path) {
 		work = []string{path}
 	}
 	var lines []report.Line
@@ -160,7 +160,7 @@ func commitLines(ctx context.Context, w *workspace.Workspace, c *workspace.Curre
 	count := text.Count(len(work), "file")
 	switch {
 	case len(work) == 0:
-	case settings.IsJujutsu && (!isKept || end.End.Carried == ""):
+	case settings.Policy.IsJujutsu && (!isKept || end.End.Carried == ""):
 		lines = append(lines, report.Skip(step, "%s left in the working change, since Jujutsu makes the commits here", count))
 	case isKept && end.End.Carried != "":
 		lines = append(lines, report.Skip(step, "%s left uncommitted, and carried for git session start --restore", count))

@@ -6,15 +6,16 @@ import (
 	"fmt"
 	"slices"
 
+	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/render/packet"
 	"git-session/cmd/git-session/internal/report"
-	"git-session/cmd/git-session/internal/step/overview"
 	"git-session/cmd/git-session/internal/step/snapshot"
-	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
 )
@@ -28,9 +29,10 @@ type CloseRequest struct {
 
 // Close closes the task if it meets the definition of done, and else lists what is missing.
 func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*report.Report, error) {
-	if err := cmp.Or(w.Accept(&request), w.Settings(ctx).Err()); err != nil {
+	if err := cmp.Or(w.Accept(&request), w.Settings().Err()); err != nil {
 		return nil, err
 	}
+	w.StayOnClosedTask(ctx)
 	c, err := w.Current(ctx)
 	if err != nil {
 		return nil, err
@@ -38,7 +40,7 @@ func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*
 	if len(c.State.Records) == 0 {
 		return nil, fault.Usage(fault.NotFound, "nothing is recorded for %s", c.State.Name).Hint("git session tasks")
 	}
-	homes, err := overview.Homes(ctx, w, []*task.State{c.State})
+	homes, err := branches.Homes(ctx, w, []*task.State{c.State})
 	if err != nil {
 		return nil, err
 	}
@@ -46,28 +48,33 @@ func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*
 	if request.Merged && home.MergedAs+request.At == "" {
 		return nil, fault.Refused("not-merged", "%s is not known to be merged", c.State.Name).Hint("git pull, or name the commit with --at COMMIT")
 	}
-	commit, judge, err := judgeForClosing(ctx, w, c, cmp.Or(request.At, home.MergedAs))
+	commit, view, err := judgeForClosing(ctx, w, c, cmp.Or(request.At, home.MergedAs))
 	if err != nil {
 		return nil, err
 	}
 	result := report.New()
 	if c.State.Closed == nil && request.Abandon == "" {
-		obstacles := obstacleLines(judge, c.State.Verify(c.Checks, judge.Sight).Gate())
-		if request.Merged || request.At == "" && home.Life == task.Merged {
-			obstacles = leftOpenLines(judge, obstacles, request.Merged)
+		obstacles := obstacleLines(view)
+		wasFoundMerged := request.At == "" && home.State == task.Merged
+		if request.Merged || wasFoundMerged {
+			obstacles = leftOpenLines(view, obstacles, request.Merged)
 		}
 		result.Add(obstacles...)
 	}
-	if result.Error != nil || judge.Err() != nil {
-		return result, judge.Err()
+	if result.Error != nil {
+		return result, nil
 	}
-	if closing, isNew := closingRecord(judge, string(request.Abandon), commit); isNew {
+	if closing, isNew := closingRecord(view, string(request.Abandon), commit); isNew {
 		if err := result.Include(w.Update(ctx, c, func(tx *workspace.Tx) error { return tx.Add(closing) })); err != nil {
 			return nil, err
 		}
 	}
 	trail.Cover(ctx, w)
-	result.Add(report.OK("close", "%s is closed: %s", c.State.Name, c.State.AsRecorded().Status()))
+	outcome := task.PhaseDone
+	if c.State.IsAbandoned() {
+		outcome = task.PhaseAbandoned
+	}
+	result.Add(report.OK("close", "%s is closed: %s", c.State.Name, outcome))
 	head := w.Position.Head
 	tidied, err := tidy(ctx, w, c, home, commit)
 	if err != nil {
@@ -99,10 +106,10 @@ func publishCommand(w *workspace.Workspace, state *task.State, isMerged, hasComm
 }
 
 // judgeForClosing judges by the commit that --at names, or else by the work tree.
-func judgeForClosing(ctx context.Context, w *workspace.Workspace, c *workspace.Current, at string) (commit string, judge *task.Judge, err error) {
+func judgeForClosing(ctx context.Context, w *workspace.Workspace, c *workspace.Current, at string) (commit string, view *task.View, err error) {
 	if at == "" {
-		judge, err = w.Judge(ctx, c.State, c.Code)
-		return "", judge, err
+		view, err = load.Here(ctx, w, c.State, c.Code)
+		return "", view, err
 	}
 	if commit, err = w.Repo.Resolve(ctx, at+"^{commit}"); err != nil {
 		return "", nil, err
@@ -110,41 +117,43 @@ func judgeForClosing(ctx context.Context, w *workspace.Workspace, c *workspace.C
 	if commit == "" {
 		return "", nil, fault.Usage(fault.NotFound, "%q names no commit", at).Hint("git log --oneline")
 	}
-	judge, err = w.JudgeAt(ctx, c.State, commit, c.State.HomeBranch())
-	return commit, judge, err
+	view, err = load.At(ctx, w, c.State, commit, c.State.HomeBranch())
+	return commit, view, err
 }
 
 // closingRecord is not new if the task is closed in the same way already.
-func closingRecord(judge *task.Judge, reason, commit string) (closing record.Record, isNew bool) {
-	closed := judge.State.Closed
+func closingRecord(view *task.View, reason, commit string) (closing record.Record, isNew bool) {
+	closed := view.State.Closed
 	if closed != nil {
 		reason = cmp.Or(reason, closed.Reason)
 	}
 	closing = record.Record{
 		Kind:   record.KindClose,
 		Commit: commit,
-		Text:   packet.Digest(judge, reason != ""),
+		Text:   packet.Digest(view, reason != ""),
 		Body:   record.Body{Reason: reason},
 	}
-	closing.Content = judge.Sight.Fingerprint(nil, judge.State.Outputs())
-	return closing, closed == nil || commit != "" && closed.Commit != commit || closed.Reason != reason
+	closing.Content = view.Code.Fingerprint(nil, view.State.Outputs())
+	if closed == nil || closed.Reason != reason {
+		return closing, true
+	}
+	return closing, commit != "" && closed.Commit != commit
 }
 
-func obstacleLines(judge *task.Judge, gate task.Gate) []report.Line {
+func obstacleLines(view *task.View) []report.Line {
 	var lines []report.Line
-	obstacles := judge.Obstacles()
+	obstacles := view.Obstacles()
 	for _, criterion := range obstacles.Criteria {
-		lines = append(lines, report.Warn("acceptance", "criterion not marked done: %s", criterion).
-			Hint("git session done "+record.Short(record.ItemKey(judge.State.Name, criterion))))
+		lines = append(lines, report.Warn("acceptance", "criterion not marked done: %s", criterion.Text()).Hint("git session done "+record.Short(criterion.Key)))
 	}
 	for _, item := range obstacles.Items {
-		lines = append(lines, itemLine(item, judge.Item(item)))
+		lines = append(lines, itemLine(item))
 	}
 	for _, blocker := range obstacles.Blockers {
 		lines = append(lines, report.Warn("blockers", "blocker: %s", blocker.Text).Hint("once it is out of the way: git session drop "+record.Short(blocker.ID)))
 	}
 	lines = append(lines, questionLines(obstacles.Questions)...)
-	switch {
+	switch gate := view.Gate; {
 	case gate.Suffices():
 	case len(gate.Deciding) == 0:
 		lines = append(lines, report.Warn("verify", "no check has passed, and none is configured").Hint("git session verify -- COMMAND"))
@@ -154,15 +163,15 @@ func obstacleLines(judge *task.Judge, gate task.Gate) []report.Line {
 	return lines
 }
 
-func itemLine(item *task.Item, standing task.Standing) report.Line {
+func itemLine(item *task.Standing) report.Line {
 	hint := fmt.Sprintf("git session done %s, or git session skip %[1]s WHY", record.Short(item.Key))
 	switch {
-	case standing.Change == task.Edited && !item.IsManual():
+	case item.Change == task.Edited && !item.IsManual():
 		hint = "git session verify, or git session done " + record.Short(item.Key)
-	case standing.Change == task.Absent:
+	case item.Change == task.Absent:
 		hint = "bring its change here; git session status says how"
 	}
-	return report.Warn("items", "item is %s: %s", packet.Describe(standing), item.First.Text).Hint(hint)
+	return report.Warn("items", "item is %s: %s", item.Describe(), item.Text()).Hint(hint)
 }
 
 func questionLines(blocking []*task.Question) (lines []report.Line) {
@@ -174,7 +183,7 @@ func questionLines(blocking []*task.Question) (lines []report.Line) {
 
 // tidy leaves the branch ready to be merged, or says why it is not. Merge is the commit that
 // it was merged as, if it has been.
-func tidy(ctx context.Context, w *workspace.Workspace, c *workspace.Current, home task.Home, merge string) (lines []report.Line, err error) {
+func tidy(ctx context.Context, w *workspace.Workspace, c *workspace.Current, home task.BranchInfo, merge string) (lines []report.Line, err error) {
 	if merge != "" {
 		lines, err = tidyAfterMerge(ctx, w, c.State, home, merge)
 		return slices.Insert(lines, 0, report.OK("digest", "its digest is on %s", record.Short(merge))), err
@@ -192,12 +201,12 @@ func releaseCarried(ctx context.Context, w *workspace.Workspace, state *task.Sta
 	if len(state.Carried) == 0 {
 		return nil
 	}
-	keeper, err := snapshot.Open(ctx, w)
+	snapshots, err := snapshot.Open(ctx, w)
 	if err != nil {
 		return err
 	}
-	defer keeper.Close()
-	for _, end := range keeper.Served(ctx, state, nil, true) {
+	defer snapshots.Close()
+	for _, end := range snapshots.ObsoleteCarries(ctx, state, nil, true) {
 		err = cmp.Or(err, snapshot.Release(ctx, w, end))
 	}
 	return err

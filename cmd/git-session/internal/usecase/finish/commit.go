@@ -9,7 +9,8 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/handoff"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/load"
+	"git-session/cmd/git-session/internal/render/packet"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/handofffile"
 	"git-session/cmd/git-session/internal/task"
@@ -31,7 +32,7 @@ type verification struct {
 	qualifier string
 }
 
-func judgeCommit(w *workspace.Workspace, c *workspace.Current, content *worktree.Content, request EndRequest) verification {
+func judgeCommit(w *workspace.Workspace, c *workspace.Current, content *worktree.Files, request EndRequest) verification {
 	gate := maskedGate(w, c.State.Verify(c.Checks, content))
 	return verification{
 		isOpen:      gate.IsOpen(),
@@ -67,12 +68,12 @@ func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
 	if err != nil || len(work)+len(generated) == 0 {
 		return true, err
 	}
-	message, messageErr := e.message(ctx, p, work)
+	message, messageErr := e.message(p, work)
 	instead, isNeeded, err := e.withoutKeptText(ctx, generated)
 	if err := cmp.Or(messageErr, err); err != nil || !isNeeded {
 		return err == nil, err
 	}
-	if e.w.Settings(ctx).Trailers {
+	if e.w.Policy().Trailers {
 		message = e.trailers(p).AppendTo(message)
 	}
 	before := e.w.Position.Head
@@ -102,7 +103,7 @@ func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
 // withoutKeptText returns the handoff file with HEAD's text around the new block, if the
 // user is keeping edits to that text. No commit is needed if that is all that differs.
 func (e *ending) withoutKeptText(ctx context.Context, generated []worktree.Change) (instead *worktree.Text, isNeeded bool, err error) {
-	path := e.w.Settings(ctx).HandoffPath(e.current.State.Name)
+	path := e.w.Settings().HandoffPath(e.current.State.Name)
 	if fate := cmp.Or(e.plan.fate, e.request.fate()); fate != kept && fate != carried || !slices.Contains(worktree.Paths(generated), path) {
 		return nil, true, nil
 	}
@@ -120,14 +121,11 @@ func (e *ending) withoutKeptText(ctx context.Context, generated []worktree.Chang
 // writeGenerated writes the handoff file and the history, and returns those that
 // are to be committed.
 func (e *ending) writeGenerated(ctx context.Context) (*packet.Packet, []worktree.Change, error) {
-	judge, err := e.w.Judge(ctx, e.current.State, e.current.Code)
+	view, err := load.Here(ctx, e.w, e.current.State, e.current.Code)
 	if err != nil {
 		return nil, nil, err
 	}
-	p, err := handofffile.Packet(ctx, e.w, judge, e.verified.text)
-	if err != nil {
-		return nil, nil, err
-	}
+	p := handofffile.Packet(view, e.verified.text)
 	if e.isFuller, err = needsFullerBlock(ctx, e.w, e.plan.push()); err != nil {
 		return nil, nil, err
 	}
@@ -139,7 +137,7 @@ func (e *ending) writeGenerated(ctx context.Context) (*packet.Packet, []worktree
 		return nil, nil, fault.Environment("handoff-file", "cannot write the handoff: %w", err).
 			Hint("mend that, or choose another file: git config session.handoffFile PATH")
 	}
-	changes, err := e.w.Tree.Differing(ctx, e.w.Position.Head, append(paths, e.memoryToCommit(ctx)...))
+	changes, err := e.w.Tree.Differing(ctx, e.w.Position.Head, append(paths, e.memoryToCommit()...))
 	return p, changes, err
 }
 
@@ -148,7 +146,7 @@ func writeDocuments(ctx context.Context, w *workspace.Workspace, p *packet.Packe
 	if err != nil {
 		return nil, err
 	}
-	path := w.Settings(ctx).HandoffPath(state.Name)
+	path := w.Settings().HandoffPath(state.Name)
 	if err := handofffile.Write(ctx, w, block); err != nil {
 		return nil, err
 	}
@@ -156,7 +154,7 @@ func writeDocuments(ctx context.Context, w *workspace.Workspace, p *packet.Packe
 	if isCommitted {
 		toCommit = append(toCommit, path)
 	}
-	history := w.Settings(ctx).HistoryFile
+	history := w.Settings().HistoryFile
 	mayWrite, historyErr := handofffile.MayWrite(ctx, w, history)
 	if err := cmp.Or(err, historyErr); !mayWrite || err != nil {
 		return toCommit, err
@@ -171,11 +169,11 @@ func writeDocuments(ctx context.Context, w *workspace.Workspace, p *packet.Packe
 	return toCommit, err
 }
 
-func (e *ending) message(ctx context.Context, p *packet.Packet, work []worktree.Change) (string, error) {
+func (e *ending) message(p *packet.Packet, work []worktree.Change) (string, error) {
 	switch {
 	case e.request.CommitMessage != "":
 		return string(e.request.CommitMessage), nil
-	case e.w.Settings(ctx).IsPrivate:
+	case e.w.Policy().IsPrivate():
 		return privateMessage(e.request, work), nil
 	}
 	p.Handoff.Subject, p.Handoff.Body = handoff.SplitMessage(p.Progress.Summary)
@@ -213,7 +211,7 @@ func (e *ending) correctCommit(ctx context.Context) error {
 	if err := e.w.Reposition(ctx); err != nil {
 		return err
 	}
-	content, err := e.w.Tree.CommitContent(ctx, e.w.Position.Head, e.w.Generated(ctx))
+	content, err := e.w.Tree.CommitContent(ctx, e.w.Position.Head)
 	if err != nil {
 		return err
 	}
@@ -235,7 +233,7 @@ func (e *ending) correctCommit(ctx context.Context) error {
 	if err := cmp.Or(messageErr, err); err != nil {
 		return err
 	}
-	if e.w.Settings(ctx).Trailers {
+	if e.w.Policy().Trailers {
 		message = e.trailers(p).Replace(message)
 	} else if len(generated) == 0 {
 		return nil

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/worktree"
@@ -35,7 +36,8 @@ func (d drafter) hasNewWork() bool {
 func (d drafter) continued() *record.Record {
 	latest := d.state.Handoffs.Latest()
 	isUnfinished := latest != nil && d.state.End == nil && d.isLocal(latest)
-	if isUnfinished || !d.hasNewWork() && d.state.StandingEnd(d.current.Code, d.target.Head, len(d.work) > 0) != nil {
+	stands := !d.hasNewWork() && d.state.StandingEnd(d.current.Code, d.target.Head, len(d.work) > 0) != nil
+	if isUnfinished || stands {
 		return latest
 	}
 	return nil
@@ -48,8 +50,8 @@ func (d drafter) draft(request EndRequest) (handoff record.Record, isNew bool) {
 		Next:    request.Next.Strings(),
 		Steps:   request.Step.Strings(),
 		Files:   request.File.Strings(),
-		Changed: packet.ChangedFiles(worktree.Paths(d.work), d.commits, nil),
-		Noted:   d.judge.Noted(),
+		Changed: review.ChangedFiles(worktree.Paths(d.work), d.commits),
+		Noted:   d.view.Noted(),
 	}
 	handoff = record.Record{Kind: record.KindHandoff, Text: string(request.Summary), Body: record.Body{Handoff: detail}}
 	previous := d.continued()
@@ -63,17 +65,20 @@ func (d drafter) draft(request EndRequest) (handoff record.Record, isNew bool) {
 		d.repeatWords(&handoff)
 	}
 	handoff.Text = cmp.Or(handoff.Text, d.summary(detail.Changed))
-	detail.Next = orElse(detail.Next, d.next())
+	if len(detail.Next) == 0 {
+		detail.Next, detail.NextItem = d.next()
+	}
 	if latest := d.state.Handoffs.Latest(); latest != nil {
 		detail.Changed = orElse(detail.Changed, latest.Handoff.Changed)
 	}
-	detail.Changed = record.Limited(detail.Changed, maxChanged)
+	detail.Changed = list.First(detail.Changed, maxChanged)
 	return handoff, previous == nil || !saysTheSame(&handoff, previous) || d.hasNewWork() || len(d.state.Handoffs) > 1
 }
 
 func saysTheSame(a, b *record.Record) bool {
 	return a.Text == b.Text &&
 		slices.Equal(a.Handoff.Next, b.Handoff.Next) &&
+		a.Handoff.NextItem == b.Handoff.NextItem &&
 		slices.Equal(a.Handoff.Steps, b.Handoff.Steps) &&
 		slices.Equal(a.Handoff.Files, b.Handoff.Files) &&
 		slices.Equal(a.Handoff.Noted, b.Handoff.Noted)
@@ -89,13 +94,18 @@ func (d drafter) keepDirections(detail *record.Handoff, previous *record.Record)
 		}
 	}
 	var standing []string
-	for _, line := range d.judge.RecordedNext() {
+	for _, line := range d.view.Said {
 		if line.Record.Handoff == nil && line.Record.Source == nil { // said since
 			next = []string{line.Text}
 		}
 		standing = append(standing, line.Text)
 	}
-	detail.Next = orElse(detail.Next, slices.DeleteFunc(slices.Clone(next), func(action string) bool { return !slices.Contains(standing, action) }))
+	if len(detail.Next) == 0 {
+		detail.Next = list.Where(next, func(action string) bool { return slices.Contains(standing, action) })
+		if slices.Equal(detail.Next, previous.Handoff.Next) {
+			detail.NextItem = previous.Handoff.NextItem
+		}
+	}
 	detail.Steps = orElse(detail.Steps, previous.Handoff.Steps)
 	detail.Files = orElse(detail.Files, previous.Handoff.Files)
 }
@@ -120,7 +130,8 @@ func (d drafter) repeatWords(handoff *record.Record) {
 		return c.At.After(previous.At) && !strings.Contains(previous.Text, c.Subject)
 	})
 	ownEdit := slices.ContainsFunc(d.work, func(c worktree.Change) bool { return !slices.Contains(previous.Handoff.Changed, c.Path) })
-	if !ownCommit && !ownEdit || d.target.Operation != "" {
+	hasOwnWork := ownCommit || ownEdit
+	if !hasOwnWork || d.target.Operation != "" {
 		keepSummary(handoff, previous)
 	}
 }
@@ -153,8 +164,9 @@ func (d drafter) progress() string {
 }
 
 func (d drafter) isStillDone(r *record.Record) bool {
-	standing := d.judge.Item(d.state.Item(r.Key))
-	return !r.IsRecheck() && (standing.State == task.Done || standing.Change == task.Edited)
+	item := d.view.Item(r.Key)
+	stands := item.State == task.Done || item.Change == task.Edited
+	return stands && !r.IsRecheck()
 }
 
 func inOneLine(summary string) string { return text.Shorten(text.OneLine(summary), 400) }
@@ -168,8 +180,8 @@ func (d drafter) summary(changed []string) string {
 		return inOneLine(d.committedWork())
 	case len(changed) > 0:
 		return inOneLine("Work on " + text.List(changed))
-	case d.copied(record.KindNote) != nil:
-		return d.copied(record.KindNote)[0]
+	case d.view.State.Reported != nil && d.view.State.Summary() != "":
+		return d.view.State.Summary()
 	case slices.Contains(d.state.SinceHandoff, goal):
 		return inOneLine("Work on: " + goal.Text)
 	}
@@ -180,7 +192,7 @@ func (d drafter) summary(changed []string) string {
 func (d drafter) committedWork() string {
 	const shown = 4
 	var subjects []string
-	for _, c := range slices.Backward(record.Limited(d.commits, shown)) {
+	for _, c := range slices.Backward(list.First(d.commits, shown)) {
 		subjects = append(subjects, c.Subject)
 	}
 	summary := strings.Join(subjects, "; ")
@@ -190,32 +202,19 @@ func (d drafter) committedWork() string {
 	return summary
 }
 
-// copied returns the texts of one kind that are being taken from a handoff's block.
-func (d drafter) copied(kind record.Kind) (texts []string) {
-	for _, r := range d.edits {
-		if r.Kind == kind && r.Source.Handoff != "" {
-			texts = append(texts, r.Text)
-		}
-	}
-	return texts
-}
-
 // next does not repeat the previous handoff's Next, which new work may have done. It does
-// not depend on how the checks turn out.
-func (d drafter) next() []string {
-	for _, next := range d.judge.RecordedNext() {
-		if next.Record.Kind != record.KindHandoff {
-			return []string{next.Text}
+// not depend on how the checks turn out. Item is the key of the one that it was drafted from.
+func (d drafter) next() (next []string, item string) {
+	for _, said := range d.view.Said {
+		if said.Record.Kind != record.KindHandoff || said.Record.Provisional {
+			return []string{said.Text}, ""
 		}
 	}
-	if reported := d.copied(record.KindNext); reported != nil {
-		return reported
-	}
-	if first := d.judge.FirstWork(); first != "" {
-		return []string{first}
+	if first := d.view.FirstWork(); first != nil {
+		return []string{first.Text()}, first.Key
 	}
 	if len(d.todos) > 0 {
-		return []string{fmt.Sprintf("%s (%s:%d)", d.todos[0].Text, d.todos[0].Path, d.todos[0].Line)}
+		return []string{fmt.Sprintf("%s (%s:%d)", d.todos[0].Text, d.todos[0].Path, d.todos[0].Line)}, ""
 	}
-	return nil
+	return nil, ""
 }

@@ -2,13 +2,14 @@ package finish
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -22,7 +23,7 @@ func editDraft(ctx context.Context, w *workspace.Workspace, handoff *record.Reco
 		form += nextLabel + " " + text.OneLine(next) + "\n"
 	}
 	form += "\n# Say where the work stands, and after \"Next:\" what to do first.\n# Lines that begin with # are left out. An empty summary stops here.\n"
-	if previous := state.AsRecorded().RecordedNext(); len(previous) > 0 && len(handoff.Handoff.Next) == 0 {
+	if previous := state.SaidNext(); len(previous) > 0 && len(handoff.Handoff.Next) == 0 {
 		form += "# The previous Next was: " + text.OneLine(previous[0].Text) + "\n"
 	}
 	edited, err := w.Edit(ctx, workspace.HandoffForm, form+offerLastMessage(ctx, w, state))
@@ -30,7 +31,11 @@ func editDraft(ctx context.Context, w *workspace.Workspace, handoff *record.Reco
 		return err
 	}
 	_ = w.WorktreeDir.Remove(workspace.HandoffForm) // it may quote the trail, and has served
+	drafted := handoff.Handoff.Next
 	handoff.Text, handoff.Handoff.Next = readForm(edited)
+	if !slices.Equal(drafted, handoff.Handoff.Next) {
+		handoff.Handoff.NextItem = ""
+	}
 	if handoff.Text == "" {
 		return fault.Refused("aborted", "the summary is empty, so nothing was recorded").Hint(endHint)
 	}

@@ -10,13 +10,12 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/report"
-	"git-session/cmd/git-session/internal/step/remote"
-	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/step/verify"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -59,7 +58,7 @@ func (r EndRequest) fate() fate {
 // End records the handoff, verifies, writes the handoff file, commits and pushes.
 // Its report is the closing check.
 func End(ctx context.Context, w *workspace.Workspace, request EndRequest) (*report.Report, error) {
-	w.BeginSurvey(ctx)
+	w.StartStatus(ctx)
 	if err := request.check(); err != nil {
 		return nil, err
 	}
@@ -69,14 +68,14 @@ func End(ctx context.Context, w *workspace.Workspace, request EndRequest) (*repo
 	if request.Yes {
 		w.Env.Terminal = nil
 	}
+	if request.Summary == "" && len(request.Next) == 0 {
+		w.StayOnClosedTask(ctx)
+	}
 	s, err := assess(ctx, w)
 	if err != nil {
 		return nil, err
 	}
 	p := makePlan(s, request)
-	if err := s.judge.Err(); err != nil {
-		return nil, err
-	}
 	if request.DryRun {
 		return preview(ctx, w, s.current, p, request)
 	}
@@ -153,10 +152,10 @@ func (e *ending) recordHandoff(ctx context.Context) error {
 func (e *ending) handOff(ctx context.Context) error {
 	if op := e.plan.interrupted; op != "" {
 		e.report.Add(report.Warn("in-progress", "a %s is in progress, so only the summary and Next were saved", op).
-			Hint(packet.FinishOperation(op) + "; then " + e.again()))
+			Hint(e.w.Position.WaysOut() + "; then " + e.again()))
 		return nil
 	}
-	if err := e.w.Settings(ctx).Err(); err != nil {
+	if err := e.w.Settings().Err(); err != nil {
 		return err
 	}
 	if err := e.chooseFate(ctx); err != nil {
@@ -170,7 +169,7 @@ func (e *ending) handOff(ctx context.Context) error {
 	e.plan.target.Position = e.w.Position
 	e.plan.limits.Unverified = e.plan.limits.Unverified || !e.verified.isOpen
 	question := e.plan.push().Question(e.w)
-	if block := e.w.ReadHandoffFile(ctx, e.current.State.Name).Block; block != nil {
+	if block := e.w.ReadHandoffFile(e.current.State.Name).Block; block != nil {
 		question = "\n" + block.Body + "\n\n" + question
 	}
 	if err := e.confirmPush(ctx, question); err != nil {
@@ -260,7 +259,7 @@ func (e *ending) confirmPush(ctx context.Context, question string) error {
 	return err
 }
 
-// publish pushes, and adds the closing check. Served are the carried snapshots that
+// publish pushes, and adds the closing check. ObsoleteCarries are the carried snapshots that
 // can go once the rest has arrived.
 func (e *ending) publish(ctx context.Context, problems []report.Line, served []string) error {
 	pushed, complete := remote.Send(ctx, e.w, e.plan.push(), e.again())

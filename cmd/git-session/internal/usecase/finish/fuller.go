@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/handofffile"
-	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -18,7 +18,7 @@ func (e *ending) sendFullerBlock(ctx context.Context, sent []report.Line) ([]rep
 		return sent, err
 	}
 	said := report.Skip("handoff", "%s also holds the goal, the decisions, the cautions and the dead ends, since %s refuses the notes",
-		e.w.Settings(ctx).HandoffPath(e.current.State.Name), e.plan.target.Notes)
+		e.w.Settings().HandoffPath(e.current.State.Name), e.plan.target.Notes)
 	if e.isFuller {
 		return append(sent, said), nil
 	}
@@ -47,5 +47,5 @@ func needsFullerBlock(ctx context.Context, w *workspace.Workspace, push remote.P
 	if err != nil {
 		return false, err
 	}
-	return handofffile.IsCommitted(ctx, w, w.Settings(ctx).HandoffPath(name))
+	return handofffile.IsCommitted(ctx, w, w.Settings().HandoffPath(name))
 }

@@ -5,9 +5,10 @@ import (
 	"reflect"
 	"slices"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/report"
-	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/step/snapshot"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/vault"
@@ -22,32 +23,32 @@ func (e *ending) leaveWork(ctx context.Context) (problems []report.Line, err err
 	if e.plan.fate == undecided && len(state.Carried) == 0 {
 		return nil, nil
 	}
-	keeper, err := snapshot.Open(ctx, e.w)
+	snapshots, err := snapshot.Open(ctx, e.w)
 	if err != nil {
 		return nil, err
 	}
-	defer keeper.Close()
-	var inHead task.Code
+	defer snapshots.Close()
+	var inHead task.Files
 	switch e.plan.fate {
 	case kept:
-		_, _, err = keeper.Take(ctx, state.Name, e.plan.work)
+		_, _, err = snapshots.Take(ctx, state.Name, e.plan.work)
 	case carried:
-		problems, err = e.carry(ctx, keeper)
+		problems, err = e.carry(ctx, snapshots)
 	case committed:
-		savePoints := slices.DeleteFunc(keeper.Of(state.Name), func(m *vault.Manifest) bool { return m.Why != vault.Saved })
-		err = keeper.Settle(savePoints...)
+		savePoints := slices.DeleteFunc(snapshots.Of(state.Name), func(m *vault.Manifest) bool { return m.Why != vault.Saved || e.w.Tree.IsOtherWorktree(m.Worktree) })
+		err = snapshots.Settle(savePoints...)
 		inHead = e.current.Code
 	case undecided:
 		inHead = e.current.Code
 	}
 	if e.plan.push().SendsNotes {
-		e.served = keeper.Served(ctx, state, inHead, e.carriedAs != "")
+		e.served = snapshots.ObsoleteCarries(ctx, state, inHead, e.carriedAs != "")
 	}
 	return problems, err
 }
 
-func (e *ending) carry(ctx context.Context, keeper *snapshot.Keeper) (problems []report.Line, err error) {
-	saved, left, err := keeper.Take(ctx, e.current.State.Name, e.plan.work)
+func (e *ending) carry(ctx context.Context, snapshots *snapshot.Store) (problems []report.Line, err error) {
+	saved, left, err := snapshots.Take(ctx, e.current.State.Name, e.plan.work)
 	if len(left) > 0 {
 		problems = append(problems, report.Warn("carry", "not carried: %s", snapshot.Describe(left)).
 			Hint("commit or ignore them"))
@@ -60,7 +61,7 @@ func (e *ending) carry(ctx context.Context, keeper *snapshot.Keeper) (problems [
 	isSame := slices.Contains(e.current.State.Carried, end) && end.Commit == e.w.Position.Head && end.End.Fingerprint == e.current.Code.Fingerprint(nil, nil)
 	if isSame && e.w.Journal.StillCarries(ctx, to, end.End.Carried) {
 		e.carriedAs = end.End.Carried
-	} else if e.carriedAs, err = keeper.Carry(ctx, to, saved); err != nil {
+	} else if e.carriedAs, err = snapshots.Carry(ctx, to, saved); err != nil {
 		e.carriedAs = ""
 		problems = append(problems, report.Warn("carry", "the work was not carried: %v", err).
 			Hint(e.again()+"; or, if the remote takes only branches: git session end --commit"))
@@ -119,7 +120,7 @@ func (e *ending) endRecord() record.Record {
 		Carried:     e.carriedAs,
 	}
 	if e.plan.fate == kept || e.plan.fate == carried {
-		end.Dirty = e.current.Code.Files(record.Limited(worktree.Paths(e.plan.work), record.MaxFiles))
+		end.Dirty = e.current.Code.WithBlobs(list.First(worktree.Paths(e.plan.work), record.MaxFiles))
 	}
 	return end
 }

@@ -22,9 +22,8 @@ func ownWork(ctx context.Context, w *workspace.Workspace, c *workspace.Current) 
 			work = append(work, change)
 		}
 	}
-	isGenerated := w.Generated(ctx)
 	for _, change := range c.Code.Changes {
-		if !w.Settings(ctx).IsQuiet() || !isGenerated(change.Path) || change.Added {
+		if !w.Policy().IsQuiet() || !w.IsGenerated(change.Path) || change.Added {
 			continue
 		}
 		hasRecords, err := handofffile.HasUncommittedRecords(ctx, w, change.Path)
@@ -52,9 +51,9 @@ func (e *ending) writeMemory(ctx context.Context) (goOn bool, err error) {
 }
 
 // memoryToCommit returns the memory file, unless the user has edits in it or git ignores it.
-func (e *ending) memoryToCommit(ctx context.Context) []string {
-	path := e.w.Settings(ctx).MemoryFile
-	if !e.w.Settings(ctx).IsQuiet() && slices.Contains(worktree.Paths(e.current.Code.Changes), path) && !slices.Contains(worktree.Paths(e.plan.work), path) {
+func (e *ending) memoryToCommit() []string {
+	path := e.w.Settings().MemoryFile
+	if !e.w.Policy().IsQuiet() && slices.Contains(worktree.Paths(e.current.Code.Changes), path) && !slices.Contains(worktree.Paths(e.plan.work), path) {
 		return []string{path}
 	}
 	return nil

@@ -13,8 +13,8 @@ import (
 )
 
 // tidyAfterMerge takes a merged task's block out of the branch that it came into.
-func tidyAfterMerge(ctx context.Context, w *workspace.Workspace, state *task.State, home task.Home, merge string) ([]report.Line, error) {
-	path := w.Settings(ctx).HandoffPath(state.Name)
+func tidyAfterMerge(ctx context.Context, w *workspace.Workspace, state *task.State, home task.BranchInfo, merge string) ([]report.Line, error) {
+	path := w.Settings().HandoffPath(state.Name)
 	if home.Branch != w.Position.Branch || home.Base == home.Branch {
 		before, err := w.Repo.Resolve(ctx, merge+"^")
 		if err != nil {
@@ -32,10 +32,10 @@ func tidyAfterMerge(ctx context.Context, w *workspace.Workspace, state *task.Sta
 
 // leftOpenLines say what a merged task is closed without. Whoever merged it has accepted it,
 // so the checks and the items to recheck stop nothing. The rest does, unless it is waived.
-func leftOpenLines(judge *task.Judge, obstacles []report.Line, waived bool) []report.Line {
-	if judge.HasOpenMatters() && !waived {
+func leftOpenLines(view *task.View, obstacles []report.Line, waived bool) []report.Line {
+	if view.HasOpenMatters() && !waived {
 		return append(obstacles, report.Warn("merged", "it was merged with that left open").
-			Hint("to close it all the same: git session close --task "+text.Quote(judge.State.Name)+" --merged"))
+			Hint("to close it all the same: git session close --task "+text.Quote(view.Name)+" --merged"))
 	}
 	for i, l := range obstacles {
 		obstacles[i] = report.Skip(l.Step, "merged as it was; %s", l.Text)

@@ -17,7 +17,7 @@ import (
 type PauseRequest struct {
 	Reason workspace.Text `json:"reason,omitempty" placeholder:"R" help:"Why, such as rate-limit or credits."`
 	Until  string         `json:"until,omitempty" placeholder:"T" help:"When to go on: 15:30, 45m or a timestamp."`
-	Item   string         `json:"item,omitempty" placeholder:"ITEM" help:"The item in hand. The default is the first open one."`
+	Item   string         `json:"item,omitempty" placeholder:"ITEM" help:"The item in hand. The default is the one that this session has taken."`
 	Phase  workspace.Text `json:"phase,omitempty" placeholder:"P" help:"How far that item has got."`
 	Next   workspace.Text `json:"next,omitempty" placeholder:"TEXT" help:"What to do next."`
 	// Automatic marks a save point made by an agent's hook.
@@ -28,7 +28,7 @@ type PauseRequest struct {
 
 // Pause records the save point first, and then takes a snapshot of uncommitted work.
 func Pause(ctx context.Context, w *workspace.Workspace, request PauseRequest) (*report.Recorded, error) {
-	w.BeginSurvey(ctx)
+	w.StartStatus(ctx)
 	if err := w.Accept(&request); err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func Pause(ctx context.Context, w *workspace.Workspace, request PauseRequest) (*
 				return err
 			}
 			pause.Key = item.Key
-		} else if item := tx.State.AsRecorded().FirstOpen(); item != nil {
+		} else if item := tx.State.TakenBy(tx.Session.Reader(w.WorktreeID())); item != nil {
 			pause.Key = item.Key
 		}
 		return tx.Add(pause)
@@ -76,12 +76,12 @@ func takeSnapshot(ctx context.Context, w *workspace.Workspace, taskName string) 
 	if err != nil || len(code.Work) == 0 {
 		return nil, err
 	}
-	keeper, err := snapshot.Open(ctx, w)
+	snapshots, err := snapshot.Open(ctx, w)
 	if err != nil {
 		return nil, err
 	}
-	defer keeper.Close()
-	_, left, err = keeper.Take(ctx, taskName, code.Work)
+	defer snapshots.Close()
+	_, left, err = snapshots.Take(ctx, taskName, code.Work)
 	return left, err
 }
 

@@ -5,12 +5,12 @@ import (
 	"context"
 	"slices"
 
+	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/step/facts"
+	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/step/handofffile"
-	"git-session/cmd/git-session/internal/step/overview"
-	"git-session/cmd/git-session/internal/step/remote"
 	"git-session/cmd/git-session/internal/step/snapshot"
 	"git-session/cmd/git-session/internal/step/verify"
 	"git-session/cmd/git-session/internal/task"
@@ -32,8 +32,9 @@ const (
 // A situation is all that end's plan depends on.
 type situation struct {
 	current *workspace.Current
-	judge   *task.Judge
-	work    []worktree.Change
+	// view has the provisional records too.
+	view *task.View
+	work []worktree.Change
 	// due are the checks that have no pass to save them a run.
 	due    []task.Check
 	target remote.Target
@@ -64,16 +65,20 @@ func assess(ctx context.Context, w *workspace.Workspace) (s situation, err error
 	}
 	state := s.current.State
 	s.due = verify.Due(w, s.current, s.current.Checks, sessionToEnd(w, state))
-	if s.judge, err = w.Judge(ctx, state, s.current.Code); err != nil {
+	fuller, err := load.WithProvisional(ctx, w, state)
+	if err != nil {
+		return s, err
+	}
+	if s.view, err = load.Here(ctx, w, fuller, s.current.Code); err != nil {
 		return s, err
 	}
 	// An edit that cannot be kept is reported when the file is written, once the summary is safe.
-	if edits, err := handofffile.Edits(ctx, w, w.Settings(ctx).HandoffPath(state.Name), w.ReadHandoffFile(ctx, state.Name).Block); err == nil {
+	if edits, err := handofffile.Edits(ctx, w, w.Settings().HandoffPath(state.Name), w.ReadHandoffFile(state.Name).Block); err == nil {
 		s.edits = handofffile.Unrecorded(state, edits)
 	}
 	s.seen = seenHandoffs(w, state)
 	if state.Closed != nil {
-		if s.isMerged, err = overview.IsMergedHere(ctx, w, state); err != nil {
+		if s.isMerged, err = branches.IsMergedHere(ctx, w, state); err != nil {
 			return s, err
 		}
 	}
@@ -83,21 +88,15 @@ func assess(ctx context.Context, w *workspace.Workspace) (s situation, err error
 // addTraces adds what the repository tells of work that nobody has recorded here.
 func (s *situation) addTraces(ctx context.Context, w *workspace.Workspace) error {
 	state := s.current.State
-	committed, err := facts.CommittedHandoff(ctx, w, state)
+	s.edits = append(s.edits, load.Unrecorded(w, state)...)
+	drift, err := load.Drift(ctx, w, state)
 	if err != nil {
 		return err
 	}
-	if committed != nil {
-		s.edits = append(s.edits, committed.Copies...)
-	}
-	drift, err := facts.Drift(ctx, w, state)
-	if err != nil {
+	if s.commits, err = load.OwnCommits(ctx, w, state, drift, s.current.Code.Status); err != nil {
 		return err
 	}
-	if s.commits, err = facts.OwnCommits(ctx, w, state, drift, s.current.Code.Status); err != nil {
-		return err
-	}
-	s.todos, err = facts.AddedTodos(ctx, w, s.work)
+	s.todos, err = load.AddedTodos(ctx, w, s.work)
 	return err
 }
 
@@ -156,7 +155,7 @@ func makePlan(s situation, request EndRequest) plan {
 	p.interrupted = s.target.Operation
 	if len(p.work) > 0 {
 		p.fate = cmp.Or(request.fate(), impliedFate(s, p.work))
-		if s.target.IsJujutsu && p.fate != carried {
+		if s.target.Policy.IsJujutsu && p.fate != carried {
 			p.fate = kept
 		}
 		p.isFateImplied = p.fate != request.fate()
@@ -209,7 +208,7 @@ func (p plan) admitWork(ctx context.Context, w *workspace.Workspace) error {
 	case p.fate == undecided:
 		return fault.Refused("choice-needed", "a choice is needed for %s", p.describeWork()).
 			Hint("git session end --commit to commit it, --keep to leave it here, or --carry to take it to another clone")
-	case p.fate == carried && p.target.IsPrivate && p.target.Notes == "":
+	case p.fate == carried && p.target.Policy.IsPrivate() && p.target.Notes == "":
 		return remote.RefuseAsPrivate("no work is carried")
 	case p.fate == carried && !p.push().SendsNotes:
 		return fault.Usage("no-remote", "--carry needs a remote that notes are pushed to").Hint("git session end --keep")
@@ -239,11 +238,11 @@ func (p plan) records(state *task.State) []record.Record {
 }
 
 // contentToCommit returns the files that the handoff's commit will hold.
-func (p plan) contentToCommit(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (*worktree.Content, error) {
+func (p plan) contentToCommit(ctx context.Context, w *workspace.Workspace, c *workspace.Current) (*worktree.Files, error) {
 	if p.fate == committed || len(p.work) == 0 {
 		return c.Code.AsCommitted(), nil
 	}
-	return w.Tree.CommitContent(ctx, w.Position.Head, w.Generated(ctx))
+	return w.Tree.CommitContent(ctx, w.Position.Head)
 }
 
 // maskedGate returns the gate with commands that can be shown.

@@ -7,7 +7,7 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/handoff"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/handofffile"
@@ -24,9 +24,9 @@ func preview(ctx context.Context, w *workspace.Workspace, c *workspace.Current, 
 		return result.Add(report.Skip("handoff", "%s is closed, and needs no handoff", c.State.Name)).Add(p.push().Preview()...), nil
 	case p.interrupted != "":
 		return result.Add(report.Warn("in-progress", "a %s is in progress, so only the summary and Next would be saved", p.interrupted).
-			Hint(packet.FinishOperation(p.interrupted))), nil
+			Hint(w.Position.WaysOut())), nil
 	}
-	if err := w.Settings(ctx).Err(); err != nil {
+	if err := w.Settings().Err(); err != nil {
 		return nil, err
 	}
 	if err := p.admitWork(ctx, w); err != nil {
@@ -65,22 +65,22 @@ func previewBlock(ctx context.Context, w *workspace.Workspace, c *workspace.Curr
 		c.State.Add(&r)
 	}
 	content, contentErr := p.contentToCommit(ctx, w, c)
-	judge, err := w.Judge(ctx, c.State, c.Code)
+	judge := load.Here
+	if len(p.checks) > 0 {
+		judge = load.IfPassing
+	}
+	view, err := judge(ctx, w, c.State, c.Code)
 	if err := cmp.Or(contentErr, err); err != nil {
 		return nil, err
 	}
 	verified := judgeCommit(w, c, content, request)
 	if len(p.checks) > 0 {
-		judge = judge.IfFailing(false)
 		verified.text = "(known once the checks have run)"
 		verified.isOpen = verified.isOpen || content.Fingerprint(nil, nil) == c.Code.Fingerprint(nil, nil) || content.Fingerprint(nil, nil) == c.Code.Fingerprint(nil, c.State.Outputs())
 	}
 	p.limits.Unverified = p.limits.Unverified || !verified.isOpen
-	data, err := handofffile.Packet(ctx, w, judge, verified.text)
-	if err == nil {
-		data.Handoff.Full, err = needsFullerBlock(ctx, w, p.push())
-	}
-	if err != nil {
+	data := handofffile.Packet(view, verified.text)
+	if data.Handoff.Full, err = needsFullerBlock(ctx, w, p.push()); err != nil {
 		return nil, err
 	}
 	return handofffile.Render(w, data, c.State)

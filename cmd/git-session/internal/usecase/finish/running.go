@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"git-session/cmd/git-session/internal/local"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -23,7 +23,7 @@ type runningEnd struct {
 // announceEnd tells other ends of this one, until done is called.
 func announceEnd(w *workspace.Workspace, taskName string, seen []string) (done func()) {
 	file := runningDir + "/" + strconv.Itoa(os.Getpid())
-	_ = local.Save(w.CloneDir, file, runningEnd{taskName, seen}) // where that fails, so does the record
+	_ = store.WriteJSON(w.CloneDir, file, runningEnd{taskName, seen}) // where that fails, so does the record
 	return func() { _ = w.CloneDir.Remove(file) }
 }
 
@@ -40,11 +40,11 @@ func seenHandoffs(w *workspace.Workspace, state *task.State) []string {
 		if err != nil {
 			continue
 		}
-		if pid == os.Getpid() || !local.IsRunning(pid) {
+		if pid == os.Getpid() || !store.IsRunning(pid) {
 			_ = w.CloneDir.Remove(file) // it was killed
 			continue
 		}
-		if other, _ := local.Load[runningEnd](w.CloneDir, file); other.Task == state.Name {
+		if other, _ := store.ReadJSON[runningEnd](w.CloneDir, file); other.Task == state.Name {
 			seen = slices.DeleteFunc(seen, func(id string) bool { return !slices.Contains(other.Seen, id) })
 		}
 	}

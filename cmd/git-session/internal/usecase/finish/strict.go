@@ -4,8 +4,9 @@ import (
 	"context"
 
 	"git-session/cmd/git-session/internal/journal"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/render/packet"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
@@ -18,22 +19,22 @@ func checkStrictly(ctx context.Context, w *workspace.Workspace) (*report.Report,
 		return nil, err
 	}
 	head := w.Position.Head
-	judge, err := w.JudgeAt(ctx, state, head, w.Position.Branch)
+	view, err := load.At(ctx, w, state, head, w.Position.Branch)
 	if err != nil {
 		return nil, err
 	}
-	gate := maskedGate(w, state.Verify(w.Checks(ctx, state), judge.Sight))
+	gate := view.Gate
 	proof := report.OK("verify", "%s: %s", record.Short(head), packet.CommitVerdict(gate, ""))
 	if gate.Proof != task.Proven {
 		proof = report.Warn("verify", "%s: %s", record.Short(head), packet.CommitVerdict(gate, "")).Hint("on this commit: git session verify, then git session end")
 	}
-	result := report.New(proof, coverLine(state, state.Covering(head, judge.Sight.Fingerprint(nil, nil))))
-	for _, item := range state.Items {
-		if standing := judge.Item(item); judge.FailsStrictly(item) {
-			result.Add(itemLine(item, standing))
+	result := report.New(proof, coverLine(state, state.Covering(head, view.Code.Fingerprint(nil, nil))))
+	for _, item := range view.Items {
+		if item.FailsStrictly() {
+			result.Add(itemLine(item))
 		}
 	}
-	return result.Add(questionLines(judge.Obstacles().Questions)...), judge.Err()
+	return result.Add(questionLines(view.Obstacles().Questions)...), nil
 }
 
 func coverLine(state *task.State, covering *record.Record) report.Line {

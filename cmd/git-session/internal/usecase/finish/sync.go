@@ -5,13 +5,13 @@ import (
 	"context"
 	"slices"
 
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/journal"
-	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/report"
-	"git-session/cmd/git-session/internal/step/remote"
-	"git-session/cmd/git-session/internal/step/rewrite"
+	"git-session/cmd/git-session/internal/rewrite"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -33,7 +33,7 @@ func Sync(ctx context.Context, w *workspace.Workspace, request SyncRequest) (*Sy
 	remotes := w.Remotes()
 	result := &Synced{Report: report.New()}
 	switch {
-	case !remotes.IsPrivate:
+	case !w.Policy().IsPrivate():
 	case request.Remote != "" && request.Remote != remotes.Notes:
 		return nil, remote.RefuseAsPrivate("nothing goes to " + request.Remote)
 	case remotes.Notes == "":
@@ -114,7 +114,7 @@ func previewSync(ctx context.Context, w *workspace.Workspace, name string, resul
 	}
 	records, commits, err := w.Journal.Unpublished(ctx, remote.ForPush(w, name))
 	result.Received += received
-	result.Records = packet.WholeEntries(records, w.Env.Now())
+	result.Records = entry.WholeList(records, w.Env.Now())
 	result.Add(report.Skip("sync", "would publish %s to %s", text.Count(len(records), "record"), name))
 	if len(commits) > 0 {
 		result.Add(report.Skip("sync", "and the notes on %s, with any text that was added there by hand", text.List(commits)).

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/load"
+	"git-session/cmd/git-session/internal/render/packet"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/runner"
 	"git-session/cmd/git-session/internal/step/verify"
@@ -31,8 +32,8 @@ type Verified struct {
 
 // Verify runs the checks that have no current pass from this session.
 func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) (*Verified, error) {
-	w.BeginSurvey(ctx)
-	if err := w.Settings(ctx).Err(); err != nil {
+	w.StartStatus(ctx)
+	if err := w.Settings().Err(); err != nil {
 		return nil, err
 	}
 	c, err := w.Current(ctx)
@@ -59,13 +60,11 @@ func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) 
 	if len(request.Command) > 0 && len(c.Checks) > 0 {
 		w.Env.Hint("an ad hoc result does not stand in for the configured checks: git session verify")
 	}
-	missing, err := verify.MissingWork(ctx, w, c)
+	view, err := load.Here(ctx, w, c.State, c.Code)
 	if err != nil {
 		return nil, err
 	}
-	result.Add(missing...)
-	verdicts := c.Verdicts()
-	return &Verified{result, packet.Verify{State: verdicts.Gate().State, Claims: []packet.Entry{}, Checks: packet.Checks(verdicts, nil, w.Env.Now())}}, nil
+	return &Verified{result.Add(verify.MissingWork(view)...), packet.VerifyOf(view)}, nil
 }
 
 // adHoc returns the check for a typed command. Its text says which directory it ran in.

@@ -16,13 +16,13 @@ import (
 // withdrawLines takes a closed task's block out of the branch, unless a task on top of it
 // would then meet a conflict: git runs no merge driver for a file that one side has deleted.
 func withdrawLines(ctx context.Context, w *workspace.Workspace, state *task.State, before string) []report.Line {
-	if w.Settings(ctx).IsQuiet() {
+	if w.Policy().IsQuiet() {
 		return clearLines(ctx, w, state)
 	}
-	path := w.Settings(ctx).HandoffPath(state.Name)
+	path := w.Settings().HandoffPath(state.Name)
 	children, err := openChildren(ctx, w, state)
-	sharesFile := len(children) > 0 && w.Settings(ctx).HandoffPath(children[0]) == path
-	if block := w.ReadHandoffFile(ctx, state.Name).Block; sharesFile && block != nil && block.Task == state.Name {
+	sharesFile := len(children) > 0 && w.Settings().HandoffPath(children[0]) == path
+	if block := w.ReadHandoffFile(state.Name).Block; sharesFile && block != nil && block.Task == state.Name {
 		return []report.Line{report.Skip("handoff", "%s stays until %s is closed, since that is on top of it", path, text.List(children))}
 	}
 	withdrawn := false
@@ -40,7 +40,7 @@ func withdrawLines(ctx context.Context, w *workspace.Workspace, state *task.Stat
 
 // clearLines is withdrawLines for a block that no commit holds.
 func clearLines(ctx context.Context, w *workspace.Workspace, state *task.State) []report.Line {
-	if block := w.ReadHandoffFile(ctx, state.Name).Block; block == nil || block.Task != state.Name {
+	if block := w.ReadHandoffFile(state.Name).Block; block == nil || block.Task != state.Name {
 		return nil
 	}
 	if err := handofffile.Clear(ctx, w, state.Name); err != nil {
@@ -77,7 +77,7 @@ func withdrawHandoffFile(ctx context.Context, w *workspace.Workspace, state *tas
 	}
 	w.LendIdentity()
 	message := "chore(session): close " + state.Name
-	if w.Settings(ctx).Trailers {
+	if w.Policy().Trailers {
 		message = handoff.Trailers{Task: state.Name}.AppendTo(message)
 	}
 	plan := worktree.CommitPlan{Message: message, Changes: changes, Only: true, HookOutput: w.Env.Progress}

@@ -11,10 +11,11 @@ import (
 	"io"
 	"strings"
 
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/schema"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -36,8 +37,8 @@ type Request struct {
 
 // Stepped is the result of once.
 type Stepped struct {
-	Records  []packet.Entry `json:"records"`
-	Replayed bool           `json:"replayed"`
+	Records  []entry.Entry `json:"records"`
+	Replayed bool          `json:"replayed"`
 	// OutputFile holds the step's standard output, if this clone has it.
 	OutputFile string       `json:"output_file"`
 	Error      *fault.Error `json:"error,omitempty"`
@@ -62,7 +63,7 @@ func Run(ctx context.Context, w *workspace.Workspace, request Request) (*Stepped
 	if err := st.adoptUnfinished(ctx); err != nil {
 		return nil, err
 	}
-	unlock, err := w.CloneDir.Lock(ctx, "once/"+st.key+".lock")
+	unlock, err := w.CloneDir.Lock(ctx, store.Steps+"/"+st.key+".lock")
 	if err != nil {
 		return nil, workspace.ExplainWrite(err)
 	}
@@ -118,7 +119,7 @@ func newStepper(w *workspace.Workspace, request Request) (*stepper, error) {
 	if request.Retries > 0 && request.Schema == "" {
 		return nil, fault.Usage("usage", "--retries needs --schema: only invalid output is retried").Hint("add --schema FILE")
 	}
-	st := &stepper{w: w, request: request, result: Stepped{Records: []packet.Entry{}}}
+	st := &stepper{w: w, request: request, result: Stepped{Records: []entry.Entry{}}}
 	parts := []string{text.Normal(string(request.Name)), text.Normal(request.Key)}
 	for _, input := range request.Input {
 		digest, err := digestInput(w, input)
@@ -172,7 +173,7 @@ func hashOf(r io.Reader) (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
-func (st *stepper) outputFile() string { return "once/" + st.key + ".out" }
+func (st *stepper) outputFile() string { return store.Steps + "/" + st.key + ".out" }
 
 func (st *stepper) hashOutput() (string, error) {
 	file, err := st.w.CloneDir.Open(st.outputFile())

@@ -9,6 +9,7 @@ import (
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/runner"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -67,7 +68,7 @@ func (st *stepper) attempt(ctx context.Context, problem string) (runner.Outcome,
 		Foreground: true,
 	}
 	if problem != "" {
-		name := "once/" + st.key + ".errors"
+		name := store.Steps + "/" + st.key + ".errors"
 		if err := st.w.CloneDir.Write(name, []byte(problem+"\n")); err != nil {
 			return runner.Outcome{}, err
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/task"
@@ -99,8 +100,11 @@ func itemHasMoved(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx,
 	found, err := tx.State.FindItem(about.item())
 	if item := tx.State.Item(found.Key); err == nil && item != nil {
 		writtenNow := len(tx.Added) > 0 && item.Current().Clock >= tx.Added[0].Clock
-		return writtenNow || item.Current().Batch != tx.Batch || tx.Code != nil && readsCode(op) &&
-			tx.State.Judge(task.Viewpoint{Sight: w.Sight(ctx, tx.Code)}).Item(item).State == task.Stale
+		if writtenNow || item.Current().Batch != tx.Batch {
+			return true
+		}
+		judge, err := load.Judge(ctx, w, tx.State, tx.Code)
+		return err == nil && readsCode(op) && judge.Item(item).State == task.Stale
 	}
 	return false
 }

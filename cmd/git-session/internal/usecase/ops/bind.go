@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
@@ -17,14 +18,14 @@ const maxCommits = 2000
 
 // A binder finds the change that a record is about.
 type binder struct {
-	w     *workspace.Workspace
-	tx    *workspace.Tx
-	sight *worktree.Sight
-	email string
+	w       *workspace.Workspace
+	tx      *workspace.Tx
+	history *worktree.History
+	email   string
 }
 
 func newBinder(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) *binder {
-	return &binder{w: w, tx: tx, sight: w.Sight(ctx, tx.Code), email: w.Identity().Email}
+	return &binder{w: w, tx: tx, history: w.HistoryOf(ctx, tx.Code), email: w.Identity().Email}
 }
 
 func (b *binder) lastDone() *record.Record {
@@ -68,7 +69,7 @@ func (b *binder) bindToFiles(ctx context.Context, done *record.Record, paths []s
 
 // bindAgain is for an item whose change is missing. Taking the change away is not its new
 // work, and one that is only elsewhere needs no new word unless it was done anew here.
-func (b *binder) bindAgain(ctx context.Context, done *record.Record, item *task.Item, standing task.Standing, given []string) (isNew bool, err error) {
+func (b *binder) bindAgain(ctx context.Context, done *record.Record, item *task.Item, standing *task.Standing, given []string) (isNew bool, err error) {
 	edits, err := b.recentEdits(ctx)
 	edits = slices.DeleteFunc(edits, func(e task.Edit) bool {
 		now := record.File{Path: e.Path, Blob: e.New}
@@ -80,7 +81,7 @@ func (b *binder) bindAgain(ctx context.Context, done *record.Record, item *task.
 		b.tx.Notice("", "it is done already, and its change is only not here; to bind it to other files, give --file")
 		return false, err
 	}
-	for _, f := range b.tx.Code.Files(given) {
+	for _, f := range b.tx.Code.WithBlobs(given) {
 		if !slices.ContainsFunc(edits, func(e task.Edit) bool { return e.Path == f.Path }) {
 			edits = append(edits, task.Edit{Path: f.Path, Old: f.Blob, New: f.Blob})
 		}
@@ -96,7 +97,7 @@ func (b *binder) bindToEdits(done *record.Record, edits []task.Edit) {
 	for _, e := range edits {
 		done.Files = append(done.Files, record.File{Path: e.Path, Blob: b.tx.Code.Blob(e.Path)})
 	}
-	done.Sketch = b.sketch(record.Limited(edits, record.MaxFiles))
+	done.Sketch = b.sketch(list.First(edits, record.MaxFiles))
 	done.Sketch.Worktree = b.w.WorktreeID()
 }
 
@@ -104,8 +105,8 @@ func (b *binder) sketch(edits []task.Edit) *record.Sketch {
 	var revisions []task.Revision
 	for _, e := range edits {
 		if e.Old != e.New {
-			before := b.sight.Lines(record.File{Blob: e.Old})
-			after := b.sight.Lines(record.File{Path: e.Path, Blob: e.New})
+			before := b.history.Lines(record.File{Blob: e.Old})
+			after := b.history.Lines(record.File{Path: e.Path, Blob: e.New})
 			revisions = append(revisions, task.Revision{Edit: e, Before: before, After: after})
 		}
 	}
@@ -124,7 +125,7 @@ func (b *binder) editsOf(ctx context.Context, paths []string) ([]task.Edit, erro
 	for _, e := range whole {
 		found[e.Path] = e
 	}
-	for _, f := range b.tx.Code.Files(paths) {
+	for _, f := range b.tx.Code.WithBlobs(paths) {
 		if e, ok := b.finishedEdit(f); ok {
 			found[f.Path] = e
 		}
@@ -133,7 +134,7 @@ func (b *binder) editsOf(ctx context.Context, paths []string) ([]task.Edit, erro
 		found[e.Path] = e
 	}
 	edits := make([]task.Edit, len(paths))
-	for i, f := range b.tx.Code.Files(paths) {
+	for i, f := range b.tx.Code.WithBlobs(paths) {
 		edits[i] = cmp.Or(found[f.Path], task.Edit{Path: f.Path, Old: f.Blob, New: f.Blob})
 	}
 	return edits, err
@@ -179,7 +180,7 @@ func (b *binder) editsOfTask(ctx context.Context) ([]task.Edit, error) {
 }
 
 func (b *binder) editsSince(ctx context.Context, since *record.Record) ([]task.Edit, error) {
-	uncommitted := b.sight.Uncommitted()
+	uncommitted := b.history.Uncommitted()
 	changed, known, err := b.w.EditsSince(ctx, b.tx.Code, since.Commit, since.Dirty)
 	if err != nil {
 		return nil, err

@@ -10,12 +10,13 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/importer"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/render/packet"
 	"git-session/cmd/git-session/internal/report"
-	"git-session/cmd/git-session/internal/step/facts"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -80,34 +81,39 @@ func Brief(ctx context.Context, w *workspace.Workspace, request BriefRequest) (*
 	if err != nil {
 		return nil, err
 	}
-	before, err := renderBrief(w, c.State)
+	before, err := renderBrief(ctx, w, c.State)
 	if err != nil {
 		return nil, err
 	}
-	result := &Briefed{Recorded: &report.Recorded{Records: []packet.Entry{}}, Text: before}
+	result := &Briefed{Recorded: &report.Recorded{Records: []entry.Entry{}}, Text: before}
 	if !reflect.ValueOf(request).IsZero() {
 		if result.Recorded, err = reviseBrief(ctx, w, c, request, before); err != nil {
 			return nil, err
 		}
-		after, err := renderBrief(w, c.State)
+		after, err := renderBrief(ctx, w, c.State)
 		if err != nil {
 			return nil, err
 		}
 		revision := c.State.Brief().Revision
 		_, result.Text, _ = strings.Cut(string(diff.Diff(fmt.Sprint("revision ", revision-1), []byte(before), fmt.Sprint("revision ", revision), []byte(after))), "\n")
 	}
-	judge, err := w.Judge(ctx, c.State, c.Code)
+	view, err := load.Here(ctx, w, c.State, c.Code)
 	if err != nil {
 		return nil, err
 	}
-	result.Brief = packet.BriefOf(judge, w.Env.Now())
+	result.Brief = packet.BriefOf(view)
 	result.Missing = missingFields(c.State.Brief())
-	result.Notices = append(result.Notices, briefNotices(ctx, w, c.State, result.Missing)...)
-	return result, judge.Err()
+	result.Notices = append(result.Notices, briefNotices(w, c.State, result.Missing)...)
+	return result, nil
 }
 
-func renderBrief(w *workspace.Workspace, state *task.State) (string, error) {
-	out, err := w.Templates.Render("brief", packet.Build(facts.Base(w, state.AsRecorded())))
+// renderBrief takes the records at their word, so that a diff shows only what was revised.
+func renderBrief(ctx context.Context, w *workspace.Workspace, state *task.State) (string, error) {
+	view, err := load.Here(ctx, w, state, nil)
+	if err != nil {
+		return "", err
+	}
+	out, err := w.Templates.Render("brief", packet.OfTask(view))
 	return strings.TrimRight(out, "\n") + "\n", err
 }
 
@@ -116,7 +122,7 @@ func reviseBrief(ctx context.Context, w *workspace.Workspace, c *workspace.Curre
 	typed := request.additions()
 	switch {
 	case request.From != "":
-		whole, err = readDocument(ctx, w, request.From, c.Code, true)
+		whole, err = readDocument(w, request.From, c.Code, true)
 	case request.Edit:
 		var edited string
 		edited, err = w.Edit(ctx, workspace.BriefForm, current)
@@ -242,7 +248,7 @@ func missingFields(brief *record.Brief) []string {
 	return append(missing, others...)
 }
 
-func briefNotices(ctx context.Context, w *workspace.Workspace, state *task.State, missing []string) []report.Notice {
+func briefNotices(w *workspace.Workspace, state *task.State, missing []string) []report.Notice {
 	essential := map[string]report.Notice{
 		"goal":         {Text: "the brief has no goal", Fix: `git session brief --goal "what it is for"`},
 		"acceptance":   {Text: "the brief has no acceptance criteria, so nothing says when it is done", Fix: `git session brief --accept "a criterion"`},
@@ -263,7 +269,7 @@ func briefNotices(ctx context.Context, w *workspace.Workspace, state *task.State
 	if brief := state.Brief(); brief.Dir == "" && w.Paths.UserFolder() != "" && len(task.Commands(brief)) > 0 {
 		notices = append(notices, report.Notice{Text: "its commands run at the top of the work tree", Fix: "to run them here, name a file of this folder: git session brief --input FILE"})
 	}
-	if pending := w.Trust.Pending(config.ApprovalsForChecks(w.Checks(ctx, state))); len(pending) > 0 {
+	if pending := w.Trust.Pending(config.ApprovalsForChecks(w.Checks(state))); len(pending) > 0 {
 		notices = append(notices, report.Notice{Text: text.Count(len(pending), "check") + " will run only once approved", Fix: "git session trust"})
 	}
 	return notices

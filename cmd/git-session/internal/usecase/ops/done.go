@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
@@ -23,7 +25,10 @@ type DoneRequest struct {
 func (*DoneRequest) readsCode() bool { return true }
 
 func (r *DoneRequest) apply(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
-	judge := tx.State.Judge(task.Viewpoint{Sight: w.Sight(ctx, tx.Code), Worktree: w.WorktreeID()})
+	judge, err := load.Judge(ctx, w, tx.State, tx.Code)
+	if err != nil {
+		return err
+	}
 	if r.Rechecked && r.Item+string(r.New) == "" {
 		return recheckAll(tx, judge)
 	}
@@ -37,8 +42,8 @@ func (r *DoneRequest) apply(ctx context.Context, w *workspace.Workspace, tx *wor
 		return err
 	}
 	done.Kind = record.KindDone
-	done.Dirty = record.Limited(tx.Code.Dirty(), record.MaxFiles)
-	b.sight.KeepLines(done.Dirty)
+	done.Dirty = list.First(tx.Code.Dirty(), record.MaxFiles)
+	b.history.KeepLines(done.Dirty)
 	if len(done.Files) >= record.MaxFiles {
 		done.Files = done.Files[:record.MaxFiles]
 		done.Item.Fingerprint = tx.Code.Fingerprint(nil, nil)
@@ -50,12 +55,12 @@ func (r *DoneRequest) apply(ctx context.Context, w *workspace.Workspace, tx *wor
 }
 
 func recheckAll(tx *workspace.Tx, judge *task.Judge) error {
-	items := judge.Having(task.Edited)
+	items := list.Where(list.Map(tx.State.Items, judge.Item), func(s *task.Standing) bool { return s.Change == task.Edited })
 	if len(items) == 0 || judge.Err() != nil {
 		tx.Notice("", "no item is to recheck")
 		return judge.Err()
 	}
-	return tx.Add(judge.Confirmation(items))
+	return tx.Add(task.Confirmation(items, tx.Code))
 }
 
 func (r *DoneRequest) find(state *task.State) (record.Record, error) {
@@ -88,7 +93,7 @@ func (r *DoneRequest) bind(ctx context.Context, done *record.Record, b *binder, 
 		return false, nil
 	case sameFiles && (standing.State == task.Done || standing.Change == task.Edited):
 		done.Item.Rechecked = true
-		done.Files = b.tx.Code.Files(slices.Concat(record.Paths(item.Done.Files), standing.Moved))
+		done.Files = b.tx.Code.WithBlobs(slices.Concat(record.Paths(item.Done.Files), standing.Moved))
 		done.Sketch = item.Done.Sketch
 		return true, nil
 	case standing.Change == task.Gone || standing.Change == task.Absent:

@@ -47,8 +47,7 @@ func (r *DropRequest) drop(tx *workspace.Tx) error {
 	} else if err != nil {
 		return err
 	}
-	// Dropping a failure would bring back an older pass.
-	if slices.Contains([]record.Kind{record.KindVerify, record.KindConfirm, record.KindOnce, record.KindEnd, record.KindBind}, target.Kind) {
+	if target.Kind.IsFact() {
 		return fault.Usage("not-droppable", "a %s record says what happened, and cannot be retracted", target.Kind).
 			Hint("run the command again; to remove a secret: git session redact %s", record.Short(target.ID))
 	}

@@ -33,7 +33,7 @@ func evidence(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx, nam
 
 func findEvidence(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx, name string) (record.Evidence, error) {
 	if name == record.ByVerify {
-		if gate := tx.State.Verify(w.Checks(ctx, tx.State), tx.Code).Gate(); gate.Proof != task.Proven {
+		if gate := tx.State.Verify(w.Checks(tx.State), tx.Code).Gate(); gate.Proof != task.Proven {
 			return record.Evidence{}, fault.Refused("no-pass", "verify is no evidence while its state is %s; nothing was recorded", gate.State).
 				Hint("git session verify, or leave out --evidence to keep it as a proposal")
 		}
@@ -65,11 +65,11 @@ func withLatestChange(ctx context.Context, b *binder, file record.Evidence) (rec
 	if err != nil {
 		return file, err
 	}
-	now := b.sight.Lines(record.File{Path: file.Ref, Blob: file.Blob})
+	now := b.history.Lines(record.File{Path: file.Ref, Blob: file.Blob})
 	// What a teammate has since taken out of the change is no evidence.
 	standing := slices.DeleteFunc(b.sketch(edits).Added.List(), func(hash uint32) bool { return !slices.Contains(now.Hashes, hash) })
 	file.Sample = cmp.Or(record.HashesOf(standing), task.Sample(now))
-	return file, b.sight.Err()
+	return file, b.history.Err()
 }
 
 // withLines samples the lines that a span such as "12" or "12-20" names.

@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -23,14 +23,14 @@ func folderOf(w *workspace.Workspace, brief *record.Brief, source *record.Source
 		candidates = []string{earlier.Dir}
 	}
 	for _, dir := range starts {
-		for ; local.IsWorkTreePath(dir); dir = path.Dir(dir) {
+		for ; store.IsWorkTreePath(dir); dir = path.Dir(dir) {
 			candidates = append(candidates, dir)
 		}
 	}
 	most := 0
 	for _, dir := range append(candidates, "") {
 		exists := func(word string) bool {
-			return local.IsWorkTreePath(path.Join(dir, word)) && w.Files.Exists(path.Join(dir, word))
+			return store.IsWorkTreePath(path.Join(dir, word)) && w.Files.Exists(path.Join(dir, word))
 		}
 		found := 0
 		for _, input := range brief.Inputs {

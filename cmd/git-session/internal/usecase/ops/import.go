@@ -43,7 +43,7 @@ func Import(ctx context.Context, w *workspace.Workspace, request ImportRequest) 
 	}
 	var files []imported
 	for _, name := range request.File {
-		file, err := readDocument(ctx, w, name, code, false)
+		file, err := readDocument(w, name, code, false)
 		if err != nil {
 			return nil, err
 		}
@@ -70,7 +70,7 @@ func Import(ctx context.Context, w *workspace.Workspace, request ImportRequest) 
 	return result, err
 }
 
-func readDocument(ctx context.Context, w *workspace.Workspace, name string, code *worktree.Scan, asBrief bool) (imported, error) {
+func readDocument(w *workspace.Workspace, name string, code *worktree.WorkTree, asBrief bool) (imported, error) {
 	content, err := w.ReadInput(name, workspace.MaxFile)
 	if err != nil {
 		return imported{}, err
@@ -85,7 +85,7 @@ func readDocument(ctx context.Context, w *workspace.Workspace, name string, code
 	} else {
 		// We write to the handoff file ourselves, so its changing means nothing.
 		file.source.Path = path
-		if !w.Generated(ctx)(path) {
+		if !w.IsGenerated(path) {
 			file.source.Blob = code.Blob(path)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"git-session/cmd/git-session/internal/importer"
-	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
@@ -48,7 +47,7 @@ func importEntries(tx *workspace.Tx, file imported) error {
 		return err
 	}
 	earlier := tx.State.ImportOf(file.source)
-	skipped := shownTexts(tx)
+	skipped := shownTexts(tx.State)
 	for _, r := range earlier.Records {
 		isStale := r.Kind == record.KindDecide && r.Source.Blob != file.source.Blob // its evidence is the file as it was
 		skipped[sayingOf(r.Kind, r.Text)] = earlier.IsTouched(r) || !r.Kind.IsItem() && !isStale
@@ -139,16 +138,27 @@ func hasNewOrder(kind record.Kind, earlier []*record.Record, now []record.Record
 
 // shownTexts returns what the progress note shows under each kind, which it may
 // have derived from records of other kinds.
-func shownTexts(tx *workspace.Tx) map[saying]bool {
-	p := packet.ProgressOf(tx.State.AsRecorded())
-	shown := make(map[saying]bool)
-	for kind, entries := range map[record.Kind][]packet.Entry{
-		record.KindCompleted: p.Completed, record.KindDecide: p.Decided, record.KindAsk: p.OpenQuestions,
-		record.KindNext: p.Next, record.KindStep: p.ResumeSteps, record.KindGoal: {{Text: p.CurrentGoal}},
-	} {
-		for _, entry := range entries {
-			shown[sayingOf(kind, entry.Text)] = true
+func shownTexts(state *task.State) map[saying]bool {
+	shown := map[saying]bool{sayingOf(record.KindGoal, state.CurrentGoal()): true}
+	for _, r := range state.List(record.KindCompleted) {
+		shown[sayingOf(record.KindCompleted, r.Text)] = true
+	}
+	for _, item := range state.Items {
+		if item.Recorded() == task.Done {
+			shown[sayingOf(record.KindCompleted, item.Text())] = true
 		}
+	}
+	for _, d := range state.Decisions {
+		shown[sayingOf(record.KindDecide, d.Statement())] = true
+	}
+	for _, q := range state.Questions {
+		shown[sayingOf(record.KindAsk, q.Text)] = true
+	}
+	for _, line := range state.SaidNext() {
+		shown[sayingOf(record.KindNext, line.Text)] = true
+	}
+	for _, line := range state.ResumeSteps() {
+		shown[sayingOf(record.KindStep, line.Text)] = true
 	}
 	return shown
 }

@@ -6,6 +6,7 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
@@ -32,9 +33,13 @@ func (r *NoteRequest) apply(_ context.Context, w *workspace.Workspace, tx *works
 			return err
 		}
 	}
-	if now := tx.State.AsRecorded().RecordedNext(); len(now) > 0 && now[0].Text == string(r.Next) && len(tx.State.FinishedAfter(now[0])) == 0 {
-		tx.Skip(now[0].Record)
-		return nil
+	if said := tx.State.SaidNext(); len(said) > 0 && said[0].Text == string(r.Next) {
+		isOvertaken := slices.ContainsFunc(tx.State.Items, func(item *task.Item) bool { return item.WasFinishedAfter(said[0].Record) })
+		isDrafted := said[0].Record.Handoff != nil && said[0].Record.Handoff.NextItem != ""
+		if !isOvertaken && !isDrafted {
+			tx.Skip(said[0].Record)
+			return nil
+		}
 	}
 	return tx.Add(bound(w, record.KindNext, r.Next, r.File))
 }

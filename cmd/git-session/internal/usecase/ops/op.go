@@ -105,7 +105,7 @@ func readsCode(op Op) bool {
 }
 
 // codeFor scans the work tree if any of the ops needs it.
-func codeFor(ctx context.Context, w *workspace.Workspace, ops ...Op) (*worktree.Scan, error) {
+func codeFor(ctx context.Context, w *workspace.Workspace, ops ...Op) (*worktree.WorkTree, error) {
 	for _, op := range ops {
 		if readsCode(op) {
 			return w.Scan(ctx)

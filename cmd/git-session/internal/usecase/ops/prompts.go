@@ -3,11 +3,12 @@ package ops
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -17,21 +18,15 @@ func (r *DoneRequest) ask(ctx context.Context, w *workspace.Workspace) error {
 	if w.Env.Terminal == nil || r.Item+string(r.New) != "" || r.Rechecked {
 		return nil
 	}
-	c, err := w.Current(ctx)
-	if err != nil {
-		return err
-	}
-	judge, err := w.Judge(ctx, c.State, c.Code)
+	view, err := load.Current(ctx, w)
 	if err != nil {
 		return err
 	}
 	var choices workspace.Choices
 	var ids []string
-	for _, item := range packet.ChecklistOf(judge).All() {
-		if item.Open {
-			ids = append(ids, item.ID)
-			choices = append(choices, workspace.Choice{Name: strconv.Itoa(len(ids)), Meaning: text.Shorten(item.Text, 200)})
-		}
+	for _, item := range slices.Concat(view.Open(), view.Unmarked()) {
+		ids = append(ids, item.Key)
+		choices = append(choices, workspace.Choice{Name: strconv.Itoa(len(ids)), Meaning: text.Shorten(item.Text(), 200)})
 	}
 	if len(ids) == 0 {
 		return fault.Usage("usage", "no item is open").Hint(`git session done --new "what was done"`)

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/report"
-	"git-session/cmd/git-session/internal/step/facts"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -20,13 +20,13 @@ func withReported(ctx context.Context, w *workspace.Workspace, write func() (*re
 	if err != nil {
 		return nil, err
 	}
-	reported := facts.HandoffInFile(ctx, w, state)
-	if reported == nil || len(reported.Copies) == 0 {
+	reported := load.Unrecorded(w, state)
+	if len(reported) == 0 {
 		return nil, missed
 	}
-	if _, err := w.Write(ctx, func(tx *workspace.Tx) error { return tx.Add(reported.Copies...) }); err != nil {
+	if _, err := w.Write(ctx, func(tx *workspace.Tx) error { return tx.Add(reported...) }); err != nil {
 		return nil, err
 	}
-	w.Env.Tell("The lists of %s are now recorded, since its notes are not here.", reported.From)
+	w.Env.Tell("The lists of %s are now recorded, since its notes are not here.", reported[0].Source.Path)
 	return write()
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/render/packet"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/schema"
 )

@@ -6,27 +6,27 @@ import (
 	"slices"
 	"strings"
 
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/render/packet"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
-// A Checklist is a task's items, as they stand on this work tree.
-type Checklist struct{ packet.Checklist }
+// A Checklist is a task's items, as they stand.
+type Checklist struct {
+	packet.Checklist
+	view *task.View
+}
 
 // ListItems judges every item and acceptance criterion.
 func ListItems(ctx context.Context, w *workspace.Workspace) (*Checklist, error) {
-	c, err := w.Current(ctx)
+	view, err := load.Current(ctx, w)
 	if err != nil {
 		return nil, err
 	}
-	judge, err := w.Judge(ctx, c.State, c.Code)
-	if err != nil {
-		return nil, err
-	}
-	return &Checklist{packet.ChecklistOf(judge)}, judge.Err()
+	return &Checklist{packet.ChecklistOf(view), view}, nil
 }
 
 func (c *Checklist) String() string {
@@ -34,17 +34,17 @@ func (c *Checklist) String() string {
 		return "The checklist is empty. Add to it with: git session todo \"an item\"\n"
 	}
 	var out strings.Builder
-	for _, item := range c.All() {
-		fmt.Fprintf(&out, "%s  %s\n", record.Short(item.ID), itemLine(item))
+	for _, item := range slices.Concat(c.view.Items, c.view.Unmarked()) {
+		box := "[ ]"
+		if item.CountsAsDone() {
+			box = "[x]"
+		}
+		fmt.Fprintf(&out, "%s  %s %s\n", record.Short(item.Key), box, itemLine(packet.ItemOf(c.view, item)))
 	}
 	return out.String() + c.Tally.String() + "\n"
 }
 
 func itemLine(item packet.Item) string {
-	box := "[ ] "
-	if item.State == task.Done || item.Change == task.Edited && !item.Open {
-		box = "[x] "
-	}
 	remarks := []string{item.Flag, item.Why, item.Taken}
 	if item.State == task.Blocked || item.State == task.Skipped {
 		remarks[0] = string(item.State)
@@ -55,7 +55,7 @@ func itemLine(item packet.Item) string {
 	if item.Criterion {
 		remarks = append(remarks, "a criterion")
 	}
-	line := box + text.OneLine(item.Text)
+	line := text.OneLine(item.Text)
 	if remarks = slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" }); len(remarks) > 0 {
 		line += " (" + text.OneLine(strings.Join(remarks, "; ")) + ")"
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/step/overview"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -34,9 +34,9 @@ func Choices(ctx context.Context, w *workspace.Workspace, subject Subject) (choi
 	add := func(word, description string) { choices = append(choices, Choice{word, description}) }
 	switch subject {
 	case TaskNames:
-		states, _ := overview.Outlines(ctx, w)
+		states, _ := branches.Outlines(ctx, w)
 		for _, other := range states {
-			add(other.Name, string(other.AsRecorded().Status()))
+			add(other.Name, other.CurrentGoal())
 		}
 	case ItemIDs:
 		for _, item := range state.Items {
@@ -56,7 +56,7 @@ func Choices(ctx context.Context, w *workspace.Workspace, subject Subject) (choi
 			add(record.Short(r.ID), string(r.Kind)+": "+r.Text)
 		}
 	case CheckNames:
-		for _, check := range w.Checks(ctx, state) {
+		for _, check := range w.Checks(state) {
 			add(check.Name, check.Command)
 		}
 	case RemoteNames:

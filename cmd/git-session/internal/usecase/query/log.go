@@ -9,10 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -54,15 +55,15 @@ func Log(ctx context.Context, w *workspace.Workspace, request LogRequest) (*repo
 	}
 	flags := flagsFor(records)
 	wanted := strings.ToLower(text.Normal(request.Grep))
-	log := &report.Log{Records: []packet.Entry{}}
+	log := &report.Log{Records: []entry.Entry{}}
 	for _, r := range slices.Backward(records) {
 		if within.holdsRecord(r) && isByAuthor(request.Author, r.Author, r.Agent) && (kinds == nil || slices.Contains(kinds, r.Kind)) &&
 			(wanted == "" || strings.Contains(strings.ToLower(text.Normal(r.Words())), wanted)) &&
 			(request.Words == "" || text.HasWords(r.Words(), request.Words)) &&
 			(len(request.Path) == 0 || slices.ContainsFunc(request.Path, func(path workspace.Path) bool { return touches(r, string(path)) })) {
-			entry := packet.Whole(r, w.Env.Now())
-			entry.Flag = flags[r.ID]
-			log.Records = append(log.Records, entry)
+			e := entry.Whole(r, w.Env.Now())
+			e.Flag = flags[r.ID]
+			log.Records = append(log.Records, e)
 		}
 	}
 	return log, nil
@@ -74,7 +75,7 @@ func flagsFor(records []*record.Record) map[string]string {
 	for _, r := range records {
 		switch r.Kind {
 		case record.KindDrop:
-			flags[r.Target] = packet.Dropped
+			flags[r.Target] = task.Dropped
 		case record.KindDecide, record.KindAnswer:
 			for _, id := range r.Supersedes {
 				flags[id] = "replaced by " + record.Short(r.ID)

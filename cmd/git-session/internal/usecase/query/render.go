@@ -9,11 +9,11 @@ import (
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/handoff"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/load"
+	"git-session/cmd/git-session/internal/remote"
+	"git-session/cmd/git-session/internal/render/packet"
+	"git-session/cmd/git-session/internal/render/screen"
 	"git-session/cmd/git-session/internal/report"
-	"git-session/cmd/git-session/internal/step/facts"
-	"git-session/cmd/git-session/internal/step/remote"
-	"git-session/cmd/git-session/internal/step/screen"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/templates"
@@ -37,14 +37,11 @@ func Render(ctx context.Context, w *workspace.Workspace, request RenderRequest) 
 	if request.Template == templates.Page {
 		return nil, fault.Usage("usage", "that template is of all tasks").Hint("git session report --html FILE")
 	}
-	f, _, err := facts.Gather(ctx, w, remote.Fetched{})
+	s, _, err := load.Situation(ctx, w, remote.Fetched{})
 	if err != nil {
 		return nil, err
 	}
-	p, err := facts.Build(f)
-	if err != nil {
-		return nil, err
-	}
+	p := packet.Build(s, packet.Audience{})
 	p.Handoff.Subject, p.Handoff.Body = handoff.SplitMessage(p.Progress.Summary)
 
 	var out string
@@ -52,9 +49,9 @@ func Render(ctx context.Context, w *workspace.Workspace, request RenderRequest) 
 	case !isBuiltIn:
 		out, err = renderFile(w, request.Template, p)
 	case request.Template == "packet":
-		out, err = screen.Text(ctx, w, p, screen.Shape{})
-	case request.Template == "note" && len(f.State.Records) > 0:
-		out = w.Templates.Note(f.State.Records[len(f.State.Records)-1])
+		out, _, err = screen.Text(ctx, w, s, screen.Shape{})
+	case request.Template == "note" && s.State.Last() != nil:
+		out = w.Templates.Note(s.State.Last())
 	case p.Handoff.ID == "" && slices.Contains([]string{"handoff", "history", "commit", "note"}, request.Template):
 		err = fault.Refused("no-handoff", "%s has no handoff yet", p.Task).Hint("git session end --dry-run shows what one would say")
 	default:

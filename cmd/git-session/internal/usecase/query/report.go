@@ -11,12 +11,13 @@ import (
 	"strings"
 	"time"
 
+	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
-	"git-session/cmd/git-session/internal/step/overview"
+	"git-session/cmd/git-session/internal/load"
+	"git-session/cmd/git-session/internal/render/board"
+	"git-session/cmd/git-session/internal/render/timeline"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
-	"git-session/cmd/git-session/internal/timeline"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/templates"
 )
@@ -49,7 +50,7 @@ type Report struct {
 // A TaskReport is how a task stands now, and what happened to it. Commits that belong to no
 // task are under one with no name.
 type TaskReport struct {
-	TaskSummary
+	board.Summary
 	Events []timeline.Event `json:"events"`
 }
 
@@ -100,8 +101,8 @@ func (r *Report) deliver(page, file, dir string) error {
 func (r *Report) Document() string { return r.page }
 
 func (r *Report) add(ctx context.Context, w *workspace.Workspace, request ReportRequest) error {
-	w.BeginSurvey(ctx)
-	states, statesErr := overview.States(ctx, w)
+	w.StartStatus(ctx)
+	states, statesErr := branches.States(ctx, w)
 	current, err := w.State(ctx)
 	if err := cmp.Or(statesErr, err); err != nil {
 		return err
@@ -121,14 +122,14 @@ func (r *Report) add(ctx context.Context, w *workspace.Workspace, request Report
 
 	tasks, err := reportTasks(ctx, w, states, within)
 	for _, t := range tasks {
-		t.Current = t.Task == current.Name
 		t.Events = slices.DeleteFunc(t.Events, func(e timeline.Event) bool {
 			isResult := e.Kind == timeline.Passed || e.Kind == timeline.CheckFailed
-			return isResult && request.HTML == "" || !isByAuthor(request.Author, e.Author, e.Email)
+			isForPage := isResult && request.HTML == ""
+			return isForPage || !isByAuthor(request.Author, e.Author, e.Email)
 		})
-		isOpen := !t.Status.IsClosed() && t.Task != ""
-		waits := len(t.waitingLines("")) > 0 && isByAuthor(request.Author, t.Author)
-		if len(t.Events) > 0 || waits || isOpen && request.HTML != "" && request.Author == "" {
+		isOnBoard := !t.Phase.IsClosed() && t.Task != "" && request.HTML != "" && request.Author == ""
+		waits := len(t.WaitingLines("")) > 0 && isByAuthor(request.Author, t.Author)
+		if len(t.Events) > 0 || waits || isOnBoard {
 			r.Tasks = append(r.Tasks, t)
 		}
 	}
@@ -157,19 +158,12 @@ func lastWorkingDay(states []*task.State, end time.Time, author string) time.Tim
 }
 
 func reportTasks(ctx context.Context, w *workspace.Workspace, states []*task.State, within period) (tasks []TaskReport, err error) {
-	board, err := overview.Open(ctx, w)
-	if err != nil {
-		return nil, err
-	}
-	defer board.Close()
-	var stacked []*task.State
-	for _, node := range task.Stacks(states, true) {
-		stacked = append(stacked, node.State)
-	}
-	var claims []overview.Claim
-	err = board.Judge(ctx, stacked, func(s overview.Standing) {
-		tasks = append(tasks, TaskReport{TaskSummary: summarise(w, s), Events: timeline.Of(s.Judge, within.holdsRecord)})
-		claims = append(claims, overview.Claim{State: s.State, Home: s.Home})
+	loader := load.New(ctx, w, load.Whole)
+	defer loader.Close()
+	var claims []branches.Claim
+	err = eachRow(ctx, w, loader, states, true, func(v *task.View, row board.Summary) {
+		tasks = append(tasks, TaskReport{Summary: row, Events: timeline.Of(v, within.holdsRecord)})
+		claims = append(claims, branches.Claim{State: v.State.Stored(), Home: v.Branch})
 	})
 	if err != nil {
 		return nil, err
@@ -180,9 +174,8 @@ func reportTasks(ctx context.Context, w *workspace.Workspace, states []*task.Sta
 			since = first
 		}
 	}
-	commits, err := overview.Commits(ctx, w, claims, cmp.Or(since, startOfDay(w.Env.Now())))
-	unclaimed := TaskSummary{Repository: w.Repo.WorkTree, Waiting: packet.WaitingOf(task.Fold("", nil).AsRecorded(), nil, since), Active: []packet.Activity{}}
-	tasks = append(tasks, TaskReport{TaskSummary: unclaimed, Events: []timeline.Event{}})
+	commits, err := branches.Commits(ctx, w, claims, cmp.Or(since, startOfDay(w.Env.Now())))
+	tasks = append(tasks, TaskReport{Summary: board.Blank(w.Repo.WorkTree), Events: []timeline.Event{}})
 	for i := range tasks {
 		t := &tasks[i]
 		for _, c := range slices.Backward(commits[t.Task]) {
@@ -215,10 +208,10 @@ func (r *Report) String() string {
 		for _, e := range t.Events {
 			fmt.Fprintf(&out, "  %s  %-9s %s\n", e.At.Format("Mon 15:04"), e.Kind, text.OneLine(e.Line(t.hasSeveralAuthors())))
 		}
-		if t.Next != "" && t.BranchState != task.Merged {
-			out.WriteString("  Next: " + text.OneLine(t.Next) + "\n")
+		if t.PendingNext != "" {
+			out.WriteString("  Next: " + text.OneLine(t.PendingNext) + "\n")
 		}
-		for _, line := range t.waitingLines(t.lead(r.isEverywhere)) {
+		for _, line := range t.WaitingLines(t.Lead(r.isEverywhere)) {
 			out.WriteString("  " + text.OneLine(line) + "\n")
 		}
 	}
@@ -226,15 +219,15 @@ func (r *Report) String() string {
 }
 
 func (t TaskReport) heading(withRepository bool) string {
-	parts := []string{t.Task, string(t.Status), "verify " + string(t.Verify)}
+	parts := []string{t.Task, string(t.Phase), "verify " + string(t.Verify)}
 	if t.Task == "" {
 		parts = []string{"In no task"}
 	}
 	if t.Tally.Total > 0 {
 		parts = append(parts, t.Tally.String())
 	}
-	if t.BranchState == task.Merged {
-		parts = append(parts, "merged")
+	if t.Parent != "" {
+		parts = append(parts, "on top of "+t.Parent)
 	}
 	if len(t.Events) > 0 && !t.hasSeveralAuthors() {
 		parts = append(parts, t.Events[0].Author)

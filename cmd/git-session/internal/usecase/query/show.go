@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/text"
@@ -20,8 +20,8 @@ type ShowRequest struct {
 
 // Shown is a record, with the later ones that are about it.
 type Shown struct {
-	packet.Entry
-	Later []packet.Entry `json:"later"`
+	entry.Entry
+	Later []entry.Entry `json:"later"`
 }
 
 // Show returns one record whole, or what is behind a commit. A record's id goes before a
@@ -43,7 +43,7 @@ func Show(ctx context.Context, w *workspace.Workspace, request ShowRequest) (fmt
 		return nil, err
 	}
 	later := slices.DeleteFunc(slices.Clone(among), func(r *record.Record) bool { return r.Clock <= found.Clock || !isAbout(r, found) })
-	shown := &Shown{packet.Whole(found, w.Env.Now()), packet.WholeEntries(later, w.Env.Now())}
+	shown := &Shown{entry.Whole(found, w.Env.Now()), entry.WholeList(later, w.Env.Now())}
 	shown.Flag = flagsFor(among)[found.ID]
 	return shown, nil
 }

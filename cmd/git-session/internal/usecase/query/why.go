@@ -9,10 +9,12 @@ import (
 	"strings"
 	"time"
 
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/load"
+	"git-session/cmd/git-session/internal/recall"
 	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/step/recall"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -43,8 +45,10 @@ type TaskBehind struct {
 
 // A Reason is a record with whether it still holds. If not, its flag says why.
 type Reason struct {
-	packet.Entry
+	entry.Entry
 	Holds bool `json:"holds"`
+	// Checked says that its evidence was looked at. Without that, Holds only says that nothing is known against it.
+	Checked bool `json:"checked"`
 }
 
 // Why returns what was learnt about a file, or what led to the commit of a line.
@@ -54,7 +58,7 @@ func Why(ctx context.Context, w *workspace.Workspace, request WhyRequest) (*Expl
 	if err != nil {
 		return nil, err
 	}
-	finder, err := recall.ForPath(ctx, w, result.Path)
+	finder, err := finderIn(ctx, w)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +73,7 @@ func Why(ctx context.Context, w *workspace.Workspace, request WhyRequest) (*Expl
 	for _, hit := range hits {
 		records = append(records, hit.Record)
 	}
-	shown := recall.Origin{Records: record.Limited(records, maxRecords)}
+	shown := recall.Origin{Records: list.First(records, maxRecords)}
 	if result.Line > 0 {
 		if shown, err = originOfLine(ctx, w, finder, result, records); err != nil {
 			return nil, err
@@ -109,7 +113,7 @@ func originOfLine(ctx context.Context, w *workspace.Workspace, finder *recall.Fi
 }
 
 func explainCommit(ctx context.Context, w *workspace.Workspace, commit string) (*Explained, error) {
-	finder, err := recall.In(ctx, w)
+	finder, err := finderIn(ctx, w)
 	if err != nil {
 		return nil, err
 	}
@@ -139,11 +143,11 @@ func (x *Explained) fill(finder *recall.Finder, origin recall.Origin) error {
 			if r.Task != name {
 				continue
 			}
-			entry, stands, err := finder.Describe(r)
+			lesson, e, err := finder.Check(r)
 			if err != nil {
 				return err
 			}
-			behind.Records = append(behind.Records, Reason{Entry: entry, Holds: stands && entry.Flag == ""})
+			behind.Records = append(behind.Records, Reason{Entry: e, Holds: e.Flag == "", Checked: lesson.Checked})
 		}
 		x.Tasks = append(x.Tasks, behind)
 	}
@@ -167,11 +171,11 @@ func (x *Explained) String() string {
 		out.WriteString(text.OneLine(strings.TrimSuffix("Task "+t.Task+": "+t.Goal, ": ")) + "\n")
 		for _, r := range t.Records {
 			about := []string{record.Short(r.ID), r.Author, r.Ago, r.Detail}
-			if r.Holds && r.Kind != string(record.KindDone) {
+			if r.Holds && r.Checked {
 				about = append(about, "still holds")
 			}
 			about = slices.DeleteFunc(about, func(part string) bool { return part == "" })
-			fmt.Fprintf(&out, "  %s\n    %s\n", packet.LessonLine(r.Entry, workspace.MaxText), text.OneLine(strings.Join(about, " · ")))
+			fmt.Fprintf(&out, "  %s\n    %s\n", r.LessonLine(workspace.MaxText), text.OneLine(strings.Join(about, " · ")))
 		}
 	}
 	switch file := text.Quote(text.OneLine(x.Path)); {
@@ -181,4 +185,12 @@ func (x *Explained) String() string {
 		fmt.Fprintf(&out, "%s not shown: git session log --all %s\n", text.Count(x.More, "other record"), file)
 	}
 	return out.String()
+}
+
+func finderIn(ctx context.Context, w *workspace.Workspace) (*recall.Finder, error) {
+	code, err := w.Scan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return load.Finder(ctx, w, code)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
 )
@@ -20,8 +21,7 @@ func goesWith(r, target *record.Record) bool {
 	case r.Kind == record.KindEnd && (r.Target == target.ID || target.Kind == record.KindEnd && r.Target == target.Target), target.Kind == record.KindEnd && target.Target == r.ID:
 		return true
 	}
-	mayBeDrafted := r.Kind == record.KindHandoff || r.Kind == record.KindEnd || r.Kind == record.KindClose
-	return mayBeDrafted && r.Clock > target.Clock && holds(r, target.Text)
+	return r.Kind.SumsUp() && r.Clock > target.Clock && holds(r, target.Text)
 }
 
 // echoesOf returns the short ids of the records that share a text with target.
@@ -30,7 +30,7 @@ func echoesOf(target *record.Record, records []*record.Record) []string {
 	parts := slices.Collect(strings.SplitSeq(target.Words(), "\n"))
 	var ids []string
 	for _, r := range records {
-		if r.Kind != record.KindTombstone && slices.ContainsFunc(record.Limited(parts, 200), func(part string) bool { return holds(r, part) }) {
+		if r.Kind != record.KindTombstone && slices.ContainsFunc(list.First(parts, 200), func(part string) bool { return holds(r, part) }) {
 			ids = append(ids, record.Short(r.ID))
 		}
 	}

@@ -11,12 +11,14 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/journal"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/step/handofffile"
-	"git-session/cmd/git-session/internal/step/remote"
-	"git-session/cmd/git-session/internal/step/trail"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -56,7 +58,7 @@ func Redact(ctx context.Context, w *workspace.Workspace, request Request) (*repo
 		result.Add(report.Skip("history", "it stays in the history of the notes; other clones remove it at their next sync after yours").
 			Hint("git session redact --purge " + record.Short(gone[0])))
 	}
-	settings := w.Settings(ctx)
+	settings := w.Settings()
 	places := slices.DeleteFunc([]string{"commit messages", settings.HandoffFile, settings.HistoryFile}, func(place string) bool { return place == "" })
 	for _, name := range w.Remotes().All {
 		if name != w.Remotes().Notes {
@@ -118,11 +120,11 @@ func writeTombstones(ctx context.Context, w *workspace.Workspace, target *record
 		return nil, err
 	}
 	if target.Kind == record.KindOnce {
-		err = errors.Join(w.CloneDir.Remove("once/"+text.FileSafe(target.Key)+".out"), w.CloneDir.Remove("once/"+text.FileSafe(target.Key)+".errors"))
+		err = errors.Join(w.CloneDir.Remove(store.Steps+"/"+text.FileSafe(target.Key)+".out"), w.CloneDir.Remove(store.Steps+"/"+text.FileSafe(target.Key)+".errors"))
 	}
 	remaining, readErr := w.Journal.All(ctx)
 	if echoes := echoesOf(target, remaining); len(echoes) > 0 {
-		result.Add(report.Skip("copies", "some of its text is also in %s", strings.Join(record.Limited(echoes, 20), ", ")).
+		result.Add(report.Skip("copies", "some of its text is also in %s", strings.Join(list.First(echoes, 20), ", ")).
 			Hint("look with git session show ID, and redact those that hold the secret"))
 	}
 	return ids, errors.Join(err, readErr)

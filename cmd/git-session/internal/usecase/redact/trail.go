@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
-	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -22,7 +23,7 @@ func redactTrail(ctx context.Context, w *workspace.Workspace, wanted string, tar
 	}
 	if target != nil {
 		lines := strings.Split(target.Words(), "\n")
-		for _, part := range record.Limited(slices.Concat(lines, strings.Fields(target.Words())), 2000) {
+		for _, part := range list.First(slices.Concat(lines, strings.Fields(target.Words())), 2000) {
 			if len(part) >= leastTelling || part == target.Text && part != "" {
 				texts = append(texts, text.Prefix(part, 100))
 			}

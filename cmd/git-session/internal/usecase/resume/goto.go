@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
+	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/step/overview"
-	"git-session/cmd/git-session/internal/step/remote"
+	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -33,18 +33,18 @@ func findWork(ctx context.Context, w *workspace.Workspace, request StartRequest,
 	if w.Env.Terminal == nil || request.Name == "" || request.On != "" || w.Position.Operation != "" {
 		return nil
 	}
-	homes, err := overview.Homes(ctx, w, []*task.State{state})
-	if err != nil || homes[0].Way == "" || homes[0].Life == task.Merged {
+	homes, err := branches.Homes(ctx, w, []*task.State{state})
+	if err != nil || homes[0].SwitchCommand.IsZero() || homes[0].State == task.Merged {
 		return err
 	}
 	return offerSwitch(ctx, w, state.Name, homes[0])
 }
 
-func offerSwitch(ctx context.Context, w *workspace.Workspace, name string, home task.Home) error {
+func offerSwitch(ctx context.Context, w *workspace.Workspace, name string, home task.BranchInfo) error {
 	if home.Worktree != "" { // no program can change its caller's directory
 		goesThere, err := w.Env.Terminal.Confirm(ctx, name+" is checked out in "+home.Worktree+". Go there, and leave this branch's task as it is?")
 		if goesThere {
-			return fault.Refused("elsewhere", "nothing was changed here").Hint("%s && git session start", home.Way)
+			return fault.Refused("elsewhere", "nothing was changed here").Hint("%s && git session start", home.SwitchCommand)
 		}
 		return err
 	}
@@ -53,11 +53,11 @@ func offerSwitch(ctx context.Context, w *workspace.Workspace, name string, home 
 		return err
 	}
 	from := ""
-	if home.Life == task.RemoteOnly {
+	if home.State == task.RemoteOnly {
 		from = home.Remote
 	}
 	if err := w.Tree.Switch(ctx, home.Branch, from); err != nil {
-		return fault.Refused("no-branch", "%w", err).Hint("%s", home.Way)
+		return fault.Refused("no-branch", "%w", err).Hint("%s", home.SwitchCommand)
 	}
 	return cmp.Or(w.ReloadSettings(ctx), w.Reposition(ctx)) // the branch may have gained an upstream
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/packet"
 	"git-session/cmd/git-session/internal/step/snapshot"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -36,9 +35,9 @@ func settleLeftovers(ctx context.Context, w *workspace.Workspace, choice string)
 		return nil
 	}
 	if op := w.Position.Operation; op != "" {
-		return fault.Refused("in-progress", "a %s is in progress", op).Hint("%s", packet.FinishOperation(op))
+		return fault.Refused("in-progress", "a %s is in progress", op).Hint("%s", w.Position.WaysOut())
 	}
-	if w.Settings(ctx).IsJujutsu && choice != leftoverDiscard {
+	if w.Policy().IsJujutsu && choice != leftoverDiscard {
 		return fault.Refused("jujutsu", "Jujutsu makes the commits here, and has the work already").Hint("to set it aside: jj new")
 	}
 	c, err := w.Current(ctx)
@@ -68,7 +67,7 @@ func commitWork(ctx context.Context, w *workspace.Workspace, c *workspace.Curren
 		return "", err
 	}
 	plan := worktree.CommitPlan{Message: "chore(session): save unfinished work", Changes: work, HookOutput: w.Env.Progress}
-	if w.Settings(ctx).IsQuiet() {
+	if w.Policy().IsQuiet() {
 		plan.Message = "Save unfinished work"
 	}
 	return "committed " + text.Count(len(work), "file"), w.Tree.Commit(ctx, plan)
@@ -88,12 +87,12 @@ func discardWork(ctx context.Context, w *workspace.Workspace, c *workspace.Curre
 			work = append(work, change)
 		}
 	}
-	keeper, err := snapshot.Open(ctx, w)
+	snapshots, err := snapshot.Open(ctx, w)
 	if err != nil {
 		return "", err
 	}
-	defer keeper.Close()
-	saved, skipped, err := keeper.Discard(ctx, c.State.Name, work)
+	defer snapshots.Close()
+	saved, skipped, err := snapshots.Discard(ctx, c.State.Name, work)
 	if err != nil {
 		return "", err
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/journal"
-	"git-session/cmd/git-session/internal/local"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -52,7 +52,7 @@ func open(ctx context.Context, w *workspace.Workspace, request StartRequest) err
 		}
 		return tx.Add(openingRecords(tx.State, request, parent)...)
 	})
-	if local.IsReadOnly(err) && parent == nil {
+	if store.IsReadOnly(err) && parent == nil {
 		w.Env.Warn("the git directory is read-only, so the task is not bound to this branch")
 		return nil
 	}

@@ -42,9 +42,9 @@ func (o offer) id() string {
 
 // A restorer is one run of restore.
 type restorer struct {
-	w      *workspace.Workspace
-	keeper *snapshot.Keeper
-	state  *task.State
+	w         *workspace.Workspace
+	snapshots *snapshot.Store
+	state     *task.State
 	// offers has the carries that are not here yet, and then the snapshots, the newest first.
 	offers []offer
 }
@@ -60,13 +60,13 @@ func restore(ctx context.Context, w *workspace.Workspace, request RestoreRequest
 	if err != nil {
 		return nil, err
 	}
-	keeper, err := snapshot.Open(ctx, w)
+	snapshots, err := snapshot.Open(ctx, w)
 	if err != nil {
 		return nil, err
 	}
-	defer keeper.Close()
-	keeper.AdoptPatches(ctx)
-	r := &restorer{w: w, keeper: keeper, state: state, offers: offersOf(state, keeper.List())}
+	defer snapshots.Close()
+	snapshots.AdoptPatches(ctx)
+	r := &restorer{w: w, snapshots: snapshots, state: state, offers: offersOf(state, snapshots.List())}
 	switch {
 	case request.List:
 		return r.list(), nil
@@ -107,7 +107,7 @@ func (r *restorer) list() *report.Report {
 			continue
 		}
 		line := report.OK(restoreStep, "%s  %s %s: %s", m.ID, m.Why, text.Ago(m.At, r.w.Env.Now()), text.List(m.Paths()))
-		if m.Owner != snapshot.Owner(r.state.Name) {
+		if m.Owner != vault.Owner(r.state.Name) {
 			line.Text += " (another task's)"
 		}
 		result.Add(line)
@@ -124,7 +124,7 @@ func (r *restorer) drop(ctx context.Context, o offer) (*report.Report, error) {
 		err = snapshot.Release(ctx, r.w, o.carry)
 	}
 	if o.snapshot != nil && err == nil {
-		err = r.keeper.Drop(o.snapshot)
+		err = r.snapshots.Drop(o.snapshot)
 	}
 	return report.New(report.OK(restoreStep, "snapshot %s is dropped", o.id())), err
 }
@@ -138,7 +138,8 @@ func (r *restorer) candidates(afterDiscard bool) []offer {
 		switch m := o.snapshot; {
 		case o.carry != nil && !r.state.HoldsCarried(o.carry, r.w.WorktreeID()):
 			carries = append(carries, o)
-		case m == nil || m.Owner != snapshot.Owner(r.state.Name):
+		case m == nil || m.Owner != vault.Owner(r.state.Name):
+		case m.Why == vault.Saved && r.w.Tree.IsOtherWorktree(m.Worktree): // its files are still there
 		case m.Why == vault.Discarded && afterDiscard:
 			afterDiscard = false
 		case m.Why == vault.Saved && !hasSavePoint && !m.Settled, m.Why == vault.Discarded && !m.Settled, o.carry != nil:
@@ -167,14 +168,14 @@ func (r *restorer) applyLatest(ctx context.Context, afterDiscard bool) (result *
 
 func (r *restorer) apply(ctx context.Context, o offer) (result *report.Report, wasCommitted bool, err error) {
 	if o.carry != nil {
-		if o.snapshot, err = r.keeper.Fetch(ctx, o.carry); err != nil {
+		if o.snapshot, err = r.snapshots.Fetch(ctx, o.carry); err != nil {
 			return nil, false, err
 		}
 	}
-	restored, err := r.keeper.Restore(ctx, o.snapshot)
+	restored, err := r.snapshots.Restore(ctx, o.snapshot)
 	isWhole := err == nil && len(restored.Skipped) == 0 // else it stays on offer
 	if isWhole && o.snapshot.Why != vault.Saved {
-		err = r.keeper.Settle(o.snapshot)
+		err = r.snapshots.Settle(o.snapshot)
 	}
 	if isWhole && err == nil && o.carry != nil && !r.state.HoldsCarried(o.carry, r.w.WorktreeID()) {
 		_, err = r.w.WriteOne(ctx, record.Record{

@@ -5,20 +5,21 @@ import (
 	"os"
 
 	"git-session/cmd/git-session/internal/config"
-	"git-session/cmd/git-session/internal/packet"
+	"git-session/cmd/git-session/internal/fix"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/runner"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
 // bringUpServices starts those that are down, and returns those that stay down.
-func bringUpServices(ctx context.Context, w *workspace.Workspace) ([]packet.Attention, error) {
-	services := w.Settings(ctx).Services
+func bringUpServices(ctx context.Context, w *workspace.Workspace) ([]review.Finding, error) {
+	services := w.Settings().Services
 	if err := w.RequireTrust(ctx, config.ApprovalsForServices(services)); err != nil {
 		return nil, err
 	}
-	var problems []packet.Attention
+	var problems []review.Finding
 	for _, configured := range services {
 		service := runner.Service{Check: configured.Check.Text, Start: configured.Start.Text, Dir: w.Repo.WorkTree, Wait: configured.Timeout}
 		if service.IsUp(ctx) {
@@ -37,7 +38,7 @@ func bringUpServices(ctx context.Context, w *workspace.Workspace) ([]packet.Atte
 			}
 			advice = "see why in " + w.WorktreeDir.Path(log)
 		}
-		problems = append(problems, packet.ToFix("service-down", "git session start --verify",
+		problems = append(problems, review.ToFix("service-down", fix.Session("start", "--verify"),
 			"the service %s is down, so the checks were not run; %s", configured.Name, advice))
 	}
 	return problems, ctx.Err()

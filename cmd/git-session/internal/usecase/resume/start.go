@@ -5,15 +5,15 @@ import (
 	"context"
 
 	"git-session/cmd/git-session/internal/fault"
-	"git-session/cmd/git-session/internal/local"
-	"git-session/cmd/git-session/internal/packet"
-	"git-session/cmd/git-session/internal/step/facts"
+	"git-session/cmd/git-session/internal/fix"
+	"git-session/cmd/git-session/internal/load"
+	"git-session/cmd/git-session/internal/remote"
+	"git-session/cmd/git-session/internal/render/board"
+	"git-session/cmd/git-session/internal/review"
+	"git-session/cmd/git-session/internal/rewrite"
 	"git-session/cmd/git-session/internal/step/handofffile"
-	"git-session/cmd/git-session/internal/step/recall"
-	"git-session/cmd/git-session/internal/step/remote"
-	"git-session/cmd/git-session/internal/step/rewrite"
-	"git-session/cmd/git-session/internal/step/trail"
 	"git-session/cmd/git-session/internal/step/verify"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -43,7 +43,7 @@ func (r StartRequest) LeavesWorkTree(env workspace.Env) bool {
 
 // Started is the result of start.
 type Started struct {
-	Packet *packet.Packet
+	*review.Situation
 	// Refusal is set if the checks were asked for, and do not prove the code.
 	Refusal *fault.Error
 }
@@ -56,7 +56,7 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 		return nil, err
 	}
 	if request.LeavesWorkTree(w.Env) {
-		w.BeginSurvey(ctx)
+		w.StartStatus(ctx)
 	}
 	var fetched remote.Fetched
 	if !request.NoFetch {
@@ -65,64 +65,51 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 			return nil, err
 		}
 	}
-	isOnline := fetched.Notes == packet.Current
+	isOnline := fetched.Notes == review.Current
 	if err := findWork(ctx, w, request, isOnline); err != nil {
 		return nil, err
 	}
 	if err := open(ctx, w, request); err != nil {
 		return nil, err
 	}
-	if err := rewrite.FollowOnce(ctx, w, fetched.Received > 0); err != nil && !local.IsReadOnly(err) {
+	if err := rewrite.FollowOnce(ctx, w, fetched.Received > 0); err != nil && !store.IsReadOnly(err) {
 		w.Env.Warn("could not copy notes to rewritten commits: " + err.Error())
 	}
 	problems, err := prepare(ctx, w, request)
 	if err != nil {
 		return nil, err
 	}
-	f, code, err := facts.Gather(ctx, w, fetched)
+	s, code, err := load.Situation(ctx, w, fetched)
 	if err != nil {
 		return nil, err
 	}
-	f.Other = append(problems, f.Other...)
-	f.IsContinuing = request.IsContinuing
+	s.OfSetUp = append(problems, s.OfSetUp...)
+	s.IsContinuing = request.IsContinuing
 	if isOwnTask {
-		rememberView(w, f.State)
+		rememberView(w, s.State.Stored())
 	}
-	if err := handofffile.Regenerate(ctx, w, f.Judge, code); err != nil {
-		w.Env.Warn("could not write " + w.Settings(ctx).HandoffPath(f.State.Name) + ": " + err.Error())
+	if err := handofffile.Regenerate(ctx, w, s.State.Stored(), code); err != nil {
+		w.Env.Warn("could not write " + w.Settings().HandoffPath(s.Name) + ": " + err.Error())
 	}
-	started := new(Started)
-	if started.Packet, err = build(ctx, w, f, isOnline); err != nil {
+	if err := load.AddContext(ctx, w, s, code, isOnline); err != nil {
 		return nil, err
 	}
-	started.Packet.Verified = request.Verify
-	isUnproven := len(f.Verdicts) > 0 && !f.Verdicts.Gate().Suffices()
-	if request.Verify && (len(problems) > 0 || isUnproven) {
+	started := &Started{Situation: s}
+	isUnproven := len(s.Verdicts) > 0 && !s.Gate.Suffices()
+	hasFailed := len(problems) > 0 || isUnproven
+	if request.Verify && hasFailed {
 		started.Refusal = fault.Refused("verify", "the checks did not pass")
 	}
 	return started, nil
 }
 
-// Status returns the packet. It uses no network, runs no check and records nothing.
-func Status(ctx context.Context, w *workspace.Workspace) (*packet.Packet, error) {
-	f, _, err := facts.Gather(ctx, w, remote.Fetched{})
+// Status returns where the task stands. It uses no network, runs no check and records nothing.
+func Status(ctx context.Context, w *workspace.Workspace) (*review.Situation, error) {
+	s, code, err := load.Situation(ctx, w, remote.Fetched{})
 	if err != nil {
 		return nil, err
 	}
-	return build(ctx, w, f, false)
-}
-
-// build makes the packet, with the parts that are only for resuming.
-func build(ctx context.Context, w *workspace.Workspace, f *packet.Facts, isOnline bool) (*packet.Packet, error) {
-	if err := facts.AddElsewhere(ctx, w, f, isOnline); err != nil {
-		return nil, err
-	}
-	f.Trail = trail.Shown(ctx, w, f.State)
-	p, err := facts.Build(f)
-	if err != nil {
-		return nil, err
-	}
-	return p, recall.AddRelated(ctx, w, p, f)
+	return s, load.AddContext(ctx, w, s, code, false)
 }
 
 func nameTask(w *workspace.Workspace, request StartRequest) error {
@@ -139,7 +126,7 @@ func nameTask(w *workspace.Workspace, request StartRequest) error {
 
 // prepare does what the flags ask for before the packet is made, and returns the
 // problems that it met.
-func prepare(ctx context.Context, w *workspace.Workspace, request StartRequest) ([]packet.Attention, error) {
+func prepare(ctx context.Context, w *workspace.Workspace, request StartRequest) ([]review.Finding, error) {
 	if err := settleLeftovers(ctx, w, request.leftover()); err != nil {
 		return nil, err
 	}
@@ -151,7 +138,7 @@ func prepare(ctx context.Context, w *workspace.Workspace, request StartRequest) 
 	if !request.Verify {
 		return nil, nil
 	}
-	if err := w.Settings(ctx).Err(); err != nil {
+	if err := w.Settings().Err(); err != nil {
 		return nil, err
 	}
 	problems, err := bringUpServices(ctx, w)
@@ -160,8 +147,8 @@ func prepare(ctx context.Context, w *workspace.Workspace, request StartRequest) 
 	}
 	if isUntrusted := fault.Is(err, fault.Untrusted); isUntrusted || fault.Is(err, fault.NotStarted) {
 		known := fault.From(err)
-		problem := packet.ToFix("not-verified", known.Fix, "the checks were not run: %s", known.Message)
-		problem.UserOnly = isUntrusted
+		problem := review.ToFix("not-verified", fix.Advice(known.Fix), "the checks were not run: %s", known.Message)
+		problem.Fix.UserOnly = isUntrusted
 		return append(problems, problem), nil
 	}
 	return problems, err
@@ -174,4 +161,13 @@ func runChecks(ctx context.Context, w *workspace.Workspace) error {
 	}
 	_, err = verify.Run(ctx, w, c, c.Verdicts().Runnable(w.Journal.IsLocal), verify.Options{Force: true})
 	return err
+}
+
+// ShortStatus is Status less the notes, the history, the remote and the trail.
+func ShortStatus(ctx context.Context, w *workspace.Workspace) (*board.Glance, error) {
+	view, err := load.Glance(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	return board.GlanceAt(view), nil
 }

@@ -24,7 +24,7 @@ func initCheck(ctx context.Context, w *workspace.Workspace, request InitRequest)
 	if command := strings.TrimSpace(request.Check); command != "" {
 		return setCheck(ctx, w, command, folder, "")
 	}
-	if checks := w.Settings(ctx).Checks; len(checks) > 0 && folder == "" {
+	if checks := w.Settings().Checks; len(checks) > 0 && folder == "" {
 		return describeChecks(w, checks), nil
 	}
 	command, reason := config.ProposeCheck(w.Files, folder)

@@ -8,9 +8,10 @@ import (
 
 	"git-session/cmd/git-session/internal/gitinfo"
 	"git-session/cmd/git-session/internal/journal"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
-	"git-session/cmd/git-session/internal/step/rewrite"
+	"git-session/cmd/git-session/internal/rewrite"
 	"git-session/cmd/git-session/internal/step/verify"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -45,14 +46,14 @@ func Doctor(ctx context.Context, w *workspace.Workspace, request DoctorRequest) 
 		return nil, err
 	}
 	result.Add(report.OK("git", "%s, with %s objects", version, w.Repo.ObjectFormat))
-	result.Add(setUpLines(ctx, w)...).Add(verify.PipeWarnings(w, w.Settings(ctx).Checks)...)
-	for _, warning := range verify.PathWarnings(ctx, w, code.Content) {
-		result.Add(report.Skip("check", "%s", warning.Text).Hint(warning.Fix))
+	result.Add(setUpLines(w)...).Add(verify.PipeWarnings(w, w.Settings().Checks)...)
+	for _, warning := range load.PathProblems(w, code.Files) {
+		result.Add(report.Skip("check", "%s", warning.Text).Hint(warning.Fix.String()))
 	}
 	return result.Add(healthLines(health)...).Add(vaultLines(w)...), nil
 }
 
-func setUpLines(ctx context.Context, w *workspace.Workspace) []report.Line {
+func setUpLines(w *workspace.Workspace) []report.Line {
 	var lines []report.Line
 	either := func(good bool, ok, otherwise report.Line) {
 		if !good {
@@ -64,27 +65,27 @@ func setUpLines(ctx context.Context, w *workspace.Workspace) []report.Line {
 		report.Skip("identity", "git has no identity here; records are by %s", w.Identity()).
 			Hint("git config --global user.name NAME, and user.email"))
 
-	settings := w.Settings(ctx)
+	settings := w.Settings()
 	for _, problem := range settings.Problems {
 		lines = append(lines, report.Warn("settings", "%s", problem.Message).Hint(problem.Fix))
 	}
 	either(len(settings.Checks) > 0, report.OK("check", "%s configured", text.Count(len(settings.Checks), "check")),
 		report.Skip("check", "no check is configured").Hint(`git session init --check "COMMAND"`))
-	for _, approval := range w.PendingApprovals(ctx, settings.Checks) {
+	for _, approval := range w.PendingApprovals(settings.Checks) {
 		lines = append(lines, report.Warn("trust", "%s, from %s, is not approved", approval.What, approval.Origin).Hint("git session trust"))
 	}
 
 	initialised := w.Repo.Settings.Get(driverKey) != "" && slices.Contains(w.Repo.Settings.All(strings.ToLower(rewriteKey)), journal.Ref)
-	for _, attribute := range attributes(ctx, w) {
+	for _, attribute := range attributes(w) {
 		isSet, _ := gitinfo.Attributes(w.Repo).Has(attribute) // init reports a file that cannot be read
 		initialised = initialised && isSet
 	}
 	either(initialised, report.OK("init", "the merge driver and %s are set", rewriteKey),
 		report.Skip("init", "the merge driver or %s is not set", rewriteKey).Hint("git session init"))
 
-	lines = append(lines, footprintLines(ctx, w)...)
+	lines = append(lines, footprintLines(w)...)
 	remotes := w.Remotes()
-	if remotes.IsPrivate && remotes.Notes == "" {
+	if w.Policy().IsPrivate() && remotes.Notes == "" {
 		return lines
 	} else if remotes.Notes == "" {
 		return append(lines, report.Skip("remote", "no remote; the notes stay in this clone"))

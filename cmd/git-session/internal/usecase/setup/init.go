@@ -40,7 +40,7 @@ type InitRequest struct {
 func (r InitRequest) IsAboutFootprint() bool { return r.mode() != "" }
 
 // Admit refuses a request that cannot be carried out, before anything is changed.
-func (r InitRequest) Admit(ctx context.Context, w *workspace.Workspace) error {
+func (r InitRequest) Admit(w *workspace.Workspace) error {
 	switch {
 	case r.Remove && r.Here:
 		return fault.Usage("usage", "--here and --remove do not go together").Hint("git config --remove-section session.check.NAME")
@@ -49,13 +49,13 @@ func (r InitRequest) Admit(ctx context.Context, w *workspace.Workspace) error {
 	case r.Remove:
 		return nil
 	}
-	return w.Settings(ctx).Err()
+	return w.Settings().Err()
 }
 
 // Init sets the check and the footprint, has git copy notes to rewritten commits, and
 // installs the merge driver for a handoff file that is committed.
 func Init(ctx context.Context, w *workspace.Workspace, request InitRequest) (*report.Report, error) {
-	if err := request.Admit(ctx, w); err != nil {
+	if err := request.Admit(w); err != nil {
 		return nil, err
 	}
 	if request.Remove {
@@ -76,8 +76,8 @@ func Init(ctx context.Context, w *workspace.Workspace, request InitRequest) (*re
 	w.RememberIdentity()
 	result := report.New(check).Add(verify.PipeWarnings(w, []task.Check{{Command: request.Check}})...).Add(footprint...)
 	result.Add(report.OK("rewrite", "notes follow amend and rebase (%s)", rewriteKey))
-	if !w.Settings(ctx).IsQuiet() {
-		result.Add(report.OK("merge", "%s merges without conflicts (merge driver)", w.Settings(ctx).HandoffFile))
+	if !w.Policy().IsQuiet() {
+		result.Add(report.OK("merge", "%s merges without conflicts (merge driver)", w.Settings().HandoffFile))
 	}
 	return result, configureGit(ctx, w)
 }
@@ -86,7 +86,7 @@ func configureGit(ctx context.Context, w *workspace.Workspace) (err error) {
 	if !slices.Contains(w.Repo.Settings.All(strings.ToLower(rewriteKey)), journal.Ref) {
 		err = configure(ctx, w, "--add", rewriteKey, journal.Ref)
 	}
-	return cmp.Or(err, configure(ctx, w, driverKey, driverCommand), gitinfo.Attributes(w.Repo).Set(attributes(ctx, w)...))
+	return cmp.Or(err, configure(ctx, w, driverKey, driverCommand), gitinfo.Attributes(w.Repo).Set(attributes(w)...))
 }
 
 func configure(ctx context.Context, w *workspace.Workspace, args ...string) error {
@@ -103,7 +103,7 @@ func unset(ctx context.Context, w *workspace.Workspace, keyAndPattern ...string)
 }
 
 // uninit undoes one mode, or with none, all that Init does but for the check.
-func uninit(ctx context.Context, w *workspace.Workspace, unwanted mode) (*report.Report, error) {
+func uninit(ctx context.Context, w *workspace.Workspace, unwanted config.Mode) (*report.Report, error) {
 	footprint, err := unsetMode(ctx, w, unwanted)
 	if err != nil {
 		return nil, err
@@ -117,9 +117,9 @@ func uninit(ctx context.Context, w *workspace.Workspace, unwanted mode) (*report
 
 // attributes are none with a quiet footprint, where a merge must not write our block into the
 // project's file.
-func attributes(ctx context.Context, w *workspace.Workspace) []string {
-	settings := w.Settings(ctx)
-	if settings.IsQuiet() {
+func attributes(w *workspace.Workspace) []string {
+	settings := w.Settings()
+	if settings.Policy.IsQuiet() {
 		return nil
 	}
 	lines := []string{strings.ReplaceAll(gitinfo.Pattern(settings.HandoffFile), config.TaskPlaceholder, "*") + " merge=session"}

@@ -6,6 +6,7 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/step/handofffile"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -53,7 +54,7 @@ func MergeHandoff(ctx context.Context, w *workspace.Workspace, request MergeRequ
 // there each keeps the block that it had. With a quiet footprint, no record gets into a commit.
 func mergedBlock(ctx context.Context, w *workspace.Workspace, ours, theirs *handoff.Block) *handoff.Block {
 	isReplay := w.Position.Operation != "" && w.Position.Operation != "merge"
-	if theirs != nil && isReplay || w.Settings(ctx).IsQuiet() {
+	if theirs != nil && isReplay || w.Policy().IsQuiet() {
 		return theirs
 	}
 	state, err := w.State(ctx)
@@ -67,11 +68,11 @@ func mergedBlock(ctx context.Context, w *workspace.Workspace, ours, theirs *hand
 		return ours
 	}
 	// The work tree is in mid-merge, so items are judged by the commit that it began from.
-	judge, err := w.JudgeAt(ctx, state, w.Position.Head, w.Position.Branch)
+	view, err := load.At(ctx, w, state, w.Position.Head, w.Position.Branch)
 	if err != nil {
 		return ours
 	}
-	block, err := handofffile.Block(ctx, w, judge, "not verified since the merge")
+	block, err := handofffile.Render(w, handofffile.Packet(view, "not verified since the merge"), state)
 	if err != nil {
 		return ours
 	}

@@ -27,7 +27,7 @@ func Trust(ctx context.Context, w *workspace.Workspace, request TrustRequest) (*
 	if err != nil {
 		return nil, err
 	}
-	pending := w.PendingApprovals(ctx, c.Verdicts().Runnable(w.Journal.IsLocal))
+	pending := w.PendingApprovals(c.Verdicts().Runnable(w.Journal.IsLocal))
 	approved := request.Yes || len(pending) == 0
 	if approved {
 		err = w.Trust.Approve(ctx, config.Texts(pending)...)

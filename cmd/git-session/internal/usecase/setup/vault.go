@@ -1,7 +1,7 @@
 package setup
 
 import (
-	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
@@ -27,5 +27,5 @@ func vaultLines(w *workspace.Workspace) []report.Line {
 				Hint("if you still have that work: git session pause; else git session restore --drop "+m.ID))
 		}
 	}
-	return record.Limited(lines, 20)
+	return list.First(lines, 20)
 }

@@ -1,0 +1,149 @@
+// Package branches finds where the work of tasks is, whether it was merged, and which commits
+// are whose. The number of git processes does not grow with the tasks.
+package branches
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/fix"
+	"git-session/cmd/git-session/internal/history"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/remote"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+)
+
+// States folds every task, the most recently changed first.
+func States(ctx context.Context, w *workspace.Workspace) ([]*task.State, error) {
+	byTask, err := w.Journal.ByTask(ctx)
+	return fold(byTask), err
+}
+
+// Outlines is States with most notes left out.
+func Outlines(ctx context.Context, w *workspace.Workspace) ([]*task.State, error) {
+	byTask, err := w.Journal.Outlines(ctx)
+	return fold(byTask), err
+}
+
+func fold(byTask [][]*record.Record) []*task.State {
+	states := make([]*task.State, len(byTask))
+	for i, records := range byTask {
+		states[i] = task.Fold(records[0].Task, records)
+	}
+	slices.SortFunc(states, func(a, b *task.State) int { return record.Compare(b.Last(), a.Last()) })
+	return states
+}
+
+// A locator finds the homes of some tasks.
+type locator struct {
+	w        *workspace.Workspace
+	remotes  config.Remotes
+	branches map[string]worktree.Branch
+	words    map[string]remote.Word
+	// checkouts are those from each branch, the latest first.
+	checkouts map[string][]history.Checkout
+	// binds are the records that bind a task to each branch.
+	binds map[string][]*record.Record
+}
+
+func newLocator(ctx context.Context, w *workspace.Workspace, states []*task.State) (*locator, error) {
+	remotes := w.Remotes()
+	branches, branchesErr := w.Tree.Branches(ctx, append([]string{remotes.Fetch}, remotes.All...))
+	binds, err := bindsOf(ctx, w, states)
+	return &locator{
+		w:         w,
+		remotes:   remotes,
+		branches:  branches,
+		words:     remote.Words(w, branches),
+		checkouts: w.History().Checkouts(ctx),
+		binds:     binds,
+	}, cmp.Or(branchesErr, err)
+}
+
+// Homes returns where the work of each task is, in the same order.
+func Homes(ctx context.Context, w *workspace.Workspace, states []*task.State) (homes []task.BranchInfo, err error) {
+	l, err := newLocator(ctx, w, states)
+	if err != nil {
+		return nil, err
+	}
+	for _, state := range states {
+		homes = append(homes, l.find(state))
+	}
+	if err := FindMerges(ctx, w, states, homes); err != nil {
+		return nil, err
+	}
+	if err := l.findFormerMerges(ctx, states, homes); err != nil {
+		return nil, err
+	}
+	for i, state := range states {
+		if homes[i].Branch != "" {
+			homes[i].State = l.facts(state, homes[i]).State()
+			homes[i].SwitchCommand = l.switchCommand(homes[i])
+		}
+	}
+	return homes, nil
+}
+
+func (l *locator) find(state *task.State) task.BranchInfo {
+	name := state.HomeBranch()
+	if name != "" && name == l.w.RenamedFrom() {
+		name = l.w.Position.Branch
+	}
+	branch := l.branches[cmp.Or(name, state.Name)]
+	home := task.BranchInfo{Branch: name, Worktree: branch.Worktree, Remote: cmp.Or(branch.Remote, l.remotes.Fetch)}
+	home.Tip = cmp.Or(branch.Tip, l.words[name].Tip, branch.Tracked)
+	if name == l.w.Position.Branch {
+		home.Tip = l.w.Position.Head
+	}
+	if left := l.checkouts[name]; home.Tip == "" && len(left) > 0 {
+		home.Tip = left[0].Tip
+	}
+	home.Tip = cmp.Or(home.Tip, state.On(name).LastCommit)
+	return home
+}
+
+func (l *locator) facts(state *task.State, home task.BranchInfo) task.BranchFacts {
+	branch := l.branches[home.Branch]
+	word, wasAsked := l.words[home.Branch]
+	return task.BranchFacts{
+		IsLocal:     branch.Tip != "" || home.Branch == l.w.Position.Branch,
+		IsTracked:   branch.Tracked != "",
+		IsMerged:    home.MergedAs != "",
+		HasRemote:   len(l.remotes.All) > 0,
+		WasPushed:   word.WasThere || state.On(home.Branch).HasPushed,
+		RemoteHas:   word.Tip != "",
+		RemoteLacks: wasAsked && word.Tip == "" && home.Remote == l.remotes.Fetch,
+	}
+}
+
+func (l *locator) switchCommand(home task.BranchInfo) fix.Fix {
+	branch := l.branches[home.Branch]
+	fetch := fix.Git("fetch", home.Remote)
+	toRemote := fix.Git("switch", home.Branch)
+	if len(l.remotes.All) > 1 { // git does not guess among several
+		toRemote = fix.Git("switch", "--track", home.Remote+"/"+home.Branch)
+	}
+	fetchesAll := slices.ContainsFunc(l.w.Repo.Settings.All("remote."+home.Remote+".fetch"), func(refspec string) bool { return strings.Contains(refspec, "refs/heads/*") })
+	switch {
+	case home.Branch == l.w.Position.Branch || home.IsFormer || strings.HasPrefix(home.Branch, "-"):
+		return fix.Fix{}
+	case home.Worktree != "":
+		return fix.Run("cd", home.Worktree)
+	case branch.IsInLostWorktree: // pruning that would cut it off, if it was only moved
+		return fix.Git("switch", "--ignore-other-worktrees", home.Branch)
+	case branch.Tip != "":
+		return fix.Git("switch", home.Branch)
+	case home.State != task.RemoteOnly:
+		return fix.Fix{}
+	case branch.Tracked == home.Tip:
+		return toRemote
+	case fetchesAll || branch.Tracked != "":
+		return fetch.Then(toRemote)
+	}
+	return fix.Git("remote", "set-branches", "--add", home.Remote, home.Branch).Then(fetch).Then(toRemote)
+}

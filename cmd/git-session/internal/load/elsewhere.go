@@ -1,0 +1,99 @@
+package load
+
+import (
+	"context"
+	"git-session/cmd/git-session/internal/branches"
+	"git-session/cmd/git-session/internal/fix"
+	"git-session/cmd/git-session/internal/handoff"
+	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/remote"
+	"git-session/cmd/git-session/internal/review"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/workspace"
+	"slices"
+)
+
+// elsewhere returns the user's open tasks, if there is nothing to do in this one.
+func (l *Loader) elsewhere(ctx context.Context, s *review.Situation, isOnline bool) (others []review.OtherTask, err error) {
+	w := l.w
+	if !s.Phase.IsClosed() && s.State.HasWork() {
+		return nil, nil
+	}
+	all, err := branches.Outlines(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	block := blockCutFrom(w, s)
+	isCutFrom := func(state *task.State) bool { return block != nil && state.Name == block.Task }
+	if block != nil && !slices.ContainsFunc(all, isCutFrom) { // the clone lacks its notes
+		next := text.Clean(block.Fields().Next)
+		others = append(others, review.OtherTask{
+			Task:        text.Clean(block.Task),
+			Branch:      text.Clean(block.Branch),
+			Next:        next,
+			PendingNext: next,
+			Command:     fix.Session("start", block.Task).String(),
+			CutFrom:     true,
+		})
+	}
+	open := list.Where(all, func(state *task.State) bool {
+		isWanted := isCutFrom(state) || state.IsWorkedOnBy(s.Reader.Email)
+		return isWanted && state.Name != s.Name && state.Closed == nil && state.HasWork()
+	})
+	if len(open) == 0 {
+		return others, nil
+	}
+	if isOnline {
+		homes := list.Where(list.Map(open, (*task.State).HomeBranch), func(branch string) bool { return branch != "" })
+		if err := remote.AskAbout(ctx, w, homes); err != nil {
+			return nil, err
+		}
+	}
+	err = l.Each(ctx, open, func(v *task.View) {
+		other := review.OtherTask{
+			Task:        v.Name,
+			Branch:      v.Branch.Branch,
+			Phase:       v.Phase,
+			Next:        v.LastNext,
+			PendingNext: v.NextText(),
+			Where:       v.Branch.Whereabouts(),
+			Command:     commandFor(v, all).String(),
+		}
+		if isCutFrom(v.State) && v.Phase != task.PhaseMerged && other.Branch != s.Target.Name {
+			other.CutFrom = true
+			other.Command = fix.Session("start", v.Name).String()
+			others = slices.Insert(others, 0, other)
+		} else if v.State.IsWorkedOnBy(s.Reader.Email) {
+			others = append(others, other)
+		}
+	})
+	return others, err
+}
+
+// blockCutFrom returns the handoff of another task that came along when this branch was made, or nil.
+func blockCutFrom(w *workspace.Workspace, s *review.Situation) *handoff.Block {
+	block := w.ReadHandoffFile(s.Name).Block
+	if block == nil || block.Task == s.Name || block.Branch == w.Position.Branch || s.Target.Name == "" {
+		return nil
+	}
+	return block
+}
+
+// commandFor also names the task, where going to its branch could find another. All has the most
+// recent task first.
+func commandFor(v *task.View, all []*task.State) fix.Fix {
+	command := v.Command()
+	found := v.Branch.Branch
+	bound := list.Find(all, func(state *task.State) bool {
+		return slices.ContainsFunc(state.List(record.KindBind), func(r *record.Record) bool { return r.Branch == v.Branch.Branch })
+	})
+	if bound != nil {
+		found = bound.Name
+	}
+	if found == v.Name || !command.Equal(v.Branch.SwitchCommand) {
+		return command
+	}
+	return command.Then(fix.Session("start", v.Name))
+}

@@ -1,7 +1,0 @@
-//go:build !unix
-
-package local
-
-import "os"
-
-func ownerToKeep(*os.Root) *owner { return nil }

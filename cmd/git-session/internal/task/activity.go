@@ -1,0 +1,74 @@
+package task
+
+import (
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/text"
+	"slices"
+	"time"
+)
+
+// activeWithin is how lately someone must have done something to count as active.
+const activeWithin = time.Hour
+
+// An Activity is the last sign of life of a session.
+type Activity struct {
+	Session string    `json:"session"`
+	Task    string    `json:"-"`
+	Who     string    `json:"who"`
+	At      time.Time `json:"at"`
+	Ago     string    `json:"ago"`
+}
+
+// Active returns who else has lately been at the task and has not handed off, the latest first.
+func (v *View) Active() []Activity {
+	active := []Activity{}
+	for _, a := range v.signsOfLife() {
+		i := slices.IndexFunc(active, func(known Activity) bool { return known.Session == a.Session })
+		if i < 0 {
+			i = len(active)
+			active = append(active, a)
+		}
+		if a.At.After(active[i].At) {
+			active[i].At = a.At
+		}
+		active[i].At = active[i].At.UTC().Truncate(time.Second)
+		active[i].Ago = text.Ago(active[i].At, v.Now)
+	}
+	slices.SortStableFunc(active, func(a, b Activity) int { return b.At.Compare(a.At) })
+	return slices.DeleteFunc(active, func(a Activity) bool { return a.Session == v.Reader.Session && a.Who == v.Reader.Name })
+}
+
+func (v *View) signsOfLife() (found []Activity) {
+	state := v.State.Stored()
+	for _, r := range slices.Backward(state.Records) {
+		if v.Now.Sub(r.At) > activeWithin || r.Kind == record.KindEnd || r.Kind == record.KindClose || r == state.Pause {
+			break
+		}
+		if !r.IsReply() {
+			found = append(found, Activity{Session: r.Session, Who: r.Who(), At: r.At})
+		}
+	}
+	for _, s := range v.Reader.Sessions {
+		isSincePause := state.Pause == nil || s.At.Sub(state.Pause.At) > time.Minute
+		if s.Task == state.Name && v.Now.Sub(s.At) <= activeWithin && isSincePause && state.Closed == nil {
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// LastActive returns the last sign of life of a session.
+func (v *View) LastActive(session string) time.Time {
+	at := v.State.LastActive(session)
+	for _, a := range v.Reader.Sessions {
+		if a.Session == session && a.At.After(at) {
+			at = a.At
+		}
+	}
+	return at
+}
+
+// TakenWords says who has an item, and when they were last seen.
+func (v *View) TakenWords(taken *record.Record) string {
+	return "taken by " + taken.Who() + ", last active " + text.Ago(v.LastActive(taken.Session), v.Now)
+}
