@@ -41,6 +41,7 @@ type Reader struct {
 	answers []answer // read when first needed
 	learned bool
 	catFile *git.Process // started when first needed
+	reflogs reflogs
 }
 
 // NewReader returns the history of repo, which keeps its caches in dir. Call Close when done.

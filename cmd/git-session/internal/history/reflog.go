@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -79,17 +80,45 @@ func movesInFile(gitDir, ref string) (moves []move) {
 	return moves
 }
 
-func (h *Reader) movesThroughGit(ctx context.Context, ref string) (moves []move) {
-	out, _ := h.repo.Command(logArgs("--walk-reflogs", "--date=unix", "--format=%H %gd %gs", ref, "--")...).Text(ctx) // it may have none
-	last := ""
-	for _, entry := range slices.Backward(git.Fields(out)) {
-		if fields := strings.SplitN(entry, " ", 3); len(fields) == 3 {
-			_, seconds, _ := strings.Cut(strings.TrimSuffix(fields[1], "}"), "@{")
-			moves = append(moves, move{from: last, to: fields[0], at: unixTime(seconds), message: fields[2]})
-			last = fields[0]
-		}
+// movesThroughGit reads every branch's reflog at once when it is asked for a second one, so
+// that the number of processes does not grow with the tasks.
+func (h *Reader) movesThroughGit(ctx context.Context, ref string) []move {
+	r := &h.reflogs
+	if ref != "HEAD" {
+		r.first = cmp.Or(r.first, ref)
 	}
-	return moves
+	if ref == "HEAD" || ref == r.first {
+		return h.readReflogs(ctx, ref)[ref]
+	}
+	if r.branches == nil {
+		r.branches = h.readReflogs(ctx, "--glob=refs/heads/*")
+	}
+	return r.branches[ref]
+}
+
+// reflogs holds what git has told of them, where they are not plain files.
+type reflogs struct {
+	// first is the branch that was asked for first, which is usually the only one.
+	first    string
+	branches map[string][]move
+}
+
+func (h *Reader) readReflogs(ctx context.Context, refs string) map[string][]move {
+	out, _ := h.repo.Command(logArgs("--walk-reflogs", "--date=unix", "--format=%H %gD %gs", refs, "--")...).Text(ctx) // there may be none
+	byRef := make(map[string][]move)
+	for _, entry := range slices.Backward(git.Fields(out)) {
+		fields := strings.SplitN(entry, " ", 3)
+		if len(fields) != 3 {
+			continue
+		}
+		ref, seconds, _ := strings.Cut(strings.TrimSuffix(fields[1], "}"), "@{")
+		m := move{to: fields[0], at: unixTime(seconds), message: fields[2]}
+		if earlier := byRef[ref]; len(earlier) > 0 {
+			m.from = earlier[len(earlier)-1].to
+		}
+		byRef[ref] = append(byRef[ref], m)
+	}
+	return byRef
 }
 
 // A BranchCreation is where and when a branch was made in this clone.
