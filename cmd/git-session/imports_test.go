@@ -20,8 +20,9 @@ const internal = "cmd/git-session/internal/"
 // rows lists our packages from the top. Each may import only those in lower rows, but steps may
 // import each other, and so may renderers. A name that ends in a slash stands for the packages in it.
 var rows = [][]string{
-	{"cmd/git-session"}, {"cli"}, {"agent/server"}, {"agent"}, {"usecase/"}, {"step/"}, {"render/"}, {"load"},
-	{"recall"}, {"branches"}, {"remote", "rewrite", "trail"}, {"workspace"}, {"report", "review"},
+	{"cmd/git-session"}, {"cli"}, {"agent/server"}, {"agent", "agent/install"}, {"usecase/"}, {"step/"}, {"render/"}, {"load"},
+	{"recall"}, {"branches"}, {"remote", "rewrite", "trail"}, {"workspace"},
+	{"client/registry"}, {"client/"}, {"client"}, {"configfile"}, {"report", "review"},
 	{"entry", "journal", "worktree", "gitinfo", "runner", "config", "importer", "handoff"},
 	{"history"},
 	{"task", "conversation", "vault", "shell"},
@@ -30,7 +31,7 @@ var rows = [][]string{
 }
 
 // pure packages reach neither files nor processes, not even through an import.
-var pure = strings.Fields("render/board render/packet render/timeline review entry importer handoff task conversation record secret fix text fault list")
+var pure = strings.Fields("render/board render/dialogue render/packet render/timeline review entry importer handoff task conversation record secret fix text fault list")
 
 // A source is one of our packages, without its tests.
 type source struct {
@@ -72,7 +73,10 @@ func readSources(t *testing.T) map[string]*source {
 
 func rowOf(name string) int {
 	group, _, _ := strings.Cut(name, "/")
-	return slices.IndexFunc(rows, func(row []string) bool { return slices.Contains(row, name) || slices.Contains(row, group+"/") })
+	if own := slices.IndexFunc(rows, func(row []string) bool { return slices.Contains(row, name) }); own >= 0 {
+		return own
+	}
+	return slices.IndexFunc(rows, func(row []string) bool { return slices.Contains(row, group+"/") })
 }
 
 func TestImportsGoDown(t *testing.T) {

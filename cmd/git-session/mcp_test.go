@@ -46,7 +46,7 @@ func TestMCP(t *testing.T) {
 		t.Errorf("the tools are %v", names)
 	}
 
-	if size > 4500 {
+	if size > 2500 {
 		t.Errorf("the tools take %d bytes of every request", size)
 	}
 
@@ -74,6 +74,8 @@ func TestMCP(t *testing.T) {
 	wg.Wait()
 	expect("search", `{"kind":"tried","task":"side","limit":2}`, false, "4 older records not shown")
 	expect("search", `{"grep":"call 10"}`, false, "Dev (codex)")
+	expect("search", `{"trail":"all"}`, false, "No conversation is kept")
+	expect("search", `{"trail":"c1"}`, true, "no conversation here has the id")
 	expect("search", `{"why":"app.txt:1"}`, false, "Nothing is recorded about that commit")
 	expect("resume", fmt.Sprintf(`{"worktree":%q}`, filepath.Join(w.root, "other")), true, "other-clone")
 

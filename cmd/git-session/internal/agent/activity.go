@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
@@ -32,7 +32,7 @@ func activitySince(ctx context.Context, w *workspace.Workspace, then moment) (ac
 		return activity{}, err
 	}
 	outputs := c.State.Outputs()
-	a := activity{Now: moment{c.Code.Fingerprint(nil, outputs), w.Position.Head, list.First(c.Code.Dirty(), record.MaxFiles)}}
+	a := activity{Now: moment{c.Code.Fingerprint(nil, outputs), w.Position.Head, c.Code.Dirty()}}
 	if then.Fingerprint == a.Now.Fingerprint {
 		return a, nil
 	}
@@ -50,8 +50,9 @@ func activitySince(ctx context.Context, w *workspace.Workspace, then moment) (ac
 		committed, err = w.History().CommittedHere(ctx, then.Commit)
 		touched = append(touched, committed...)
 	}
+	isTouched := conversation.NewPaths(touched)
 	for _, file := range c.Code.WithBlobs(changed) {
-		if slices.Contains(touched, file.Path) && !slices.Contains(outputs, file) {
+		if isTouched[file.Path] && !slices.Contains(outputs, file) {
 			a.Changed = append(a.Changed, file.Path)
 		}
 	}

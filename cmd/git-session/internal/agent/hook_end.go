@@ -1,17 +1,13 @@
 package agent
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"io"
-	"os"
 	"time"
 
 	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/task"
-	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/usecase/finish"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -21,70 +17,39 @@ const saveTime = 2500 * time.Millisecond
 
 func (h *hook) compact(ctx context.Context) error {
 	return h.saveQuickly(ctx, func(ctx context.Context, w *workspace.Workspace) error {
-		return h.savePoint(ctx, w, "compaction", h.saveEvery)
+		return h.savePoint(ctx, w, "compaction", h.client.SaveEvery)
 	})
 }
 
 // end closes a conversation. For most clients, an end in mid-turn is all that shows of a rate limit.
 func (h *hook) end(ctx context.Context) error {
 	outcome, err := h.endConversation(ctx)
-	if h.Reason == "clear" { // Claude's MCP server goes on under the old id
-		defer workspace.ForgetSession(h.own, h.conversationID()) //nolint:errcheck // it expires by itself
+	if h.IsClearing { // Claude's MCP server goes on under the old id
+		defer workspace.ForgetSession(h.own, h.Conversation) //nolint:errcheck // it expires by itself
 	}
 	return errors.Join(err, h.saveQuickly(ctx, func(ctx context.Context, w *workspace.Workspace) error {
-		if outcome != conversation.Stopped {
+		if outcome.IsCutOff() {
 			return h.pause(ctx, w, outcome)
 		}
 		return h.savePoint(ctx, w, "end of conversation", 0)
 	}))
 }
 
-// endConversation captures how the last turn ended.
-func (h *hook) endConversation(ctx context.Context) (conversation.TrailState, error) {
-	outcome := conversation.Stopped
-	err := update(ctx, h, turnFile, func(state *turn) error {
-		if !state.IsUnderWay {
-			return nil
+// endConversation keeps how the last turn ended, and returns that if the turn was still under way.
+func (h *hook) endConversation(ctx context.Context) (outcome conversation.Activity, err error) {
+	err = h.updateTurn(ctx, func(state *turn) error {
+		if state.IsUnderWay {
+			outcome = cmp.Or(state.Failure, h.Outcome)
 		}
 		state.IsUnderWay = false
-		outcome = h.whyCutOff()
-		return h.capture(ctx, func(t *trail.Trail) { t.State = outcome })
+		state.Failure = ""
+		events := []conversation.Event{{Kind: conversation.Exit, Activity: outcome}}
+		if h.IsClearing {
+			events = append(events, conversation.Event{Kind: conversation.Clear})
+		}
+		return h.capture(ctx, state, events...)
 	})
 	return outcome, err
-}
-
-// whyCutOff says how a turn ended that had no stop event.
-func (h *hook) whyCutOff() conversation.TrailState {
-	switch {
-	case h.tellsOfFailure: // so the user broke it off
-		return conversation.Stopped
-	case namesRateLimit(lastError(h.Transcript)):
-		return conversation.RateLimited
-	}
-	return conversation.Failed
-}
-
-// lastError returns the error that the last line of a transcript reports, if any.
-func lastError(transcript string) string {
-	const tailSize = 16 << 10
-	info, err := os.Stat(transcript)
-	if err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(transcript)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	tail, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-tailSize), tailSize))
-	tail = bytes.TrimSpace(tail)
-	var event struct {
-		Payload struct {
-			Error json.RawMessage `json:"error"`
-		} `json:"payload"`
-	}
-	_ = json.Unmarshal(tail[bytes.LastIndexByte(tail, '\n')+1:], &event) // any other line reports none
-	return string(event.Payload.Error)
 }
 
 func (h *hook) saveQuickly(ctx context.Context, save func(context.Context, *workspace.Workspace) error) error {
@@ -114,12 +79,13 @@ func (h *hook) savePoint(ctx context.Context, w *workspace.Workspace, occasion s
 
 // pause records that a turn was cut off, with no word of the conversation. A pause of the
 // user's own says more, and stays.
-func (h *hook) pause(ctx context.Context, w *workspace.Workspace, outcome conversation.TrailState) error {
+func (h *hook) pause(ctx context.Context, w *workspace.Workspace, outcome conversation.Activity) error {
 	state, err := w.State(ctx)
 	if err != nil {
 		return err
 	}
-	request := finish.PauseRequest{Reason: "cut off, perhaps by a rate limit", ByHook: true}
+	request := finish.PauseRequest{Reason: "cut off in mid-turn", ByHook: true}
+	request.IsCompleted = conversation.Fold(h.trails().Events(h.Conversation)).HasCompleted
 	if outcome == conversation.RateLimited {
 		request.Reason = "rate-limit"
 	}

@@ -6,24 +6,25 @@ import (
 	"strings"
 	"time"
 
+	"git-session/cmd/git-session/internal/client"
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/conversation"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/text"
-	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/usecase/finish"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
-// stop ends a turn. The trail comes first, since git may fail or take too long.
+// stop ends a turn. The log comes first, since git may fail or take too long.
 func (h *hook) stop(ctx context.Context) (string, error) {
 	ended, err := h.endTurn(ctx)
-	if h.Recoverable || err != nil {
+	if h.WillRetry || h.Subagent != "" || err != nil {
 		return "", err
 	}
 	return h.withWorkspace(ctx, func(ctx context.Context, w *workspace.Workspace) (string, error) {
-		if h.outcome() != conversation.Stopped {
-			return "", h.pause(ctx, w, h.outcome())
+		if h.Outcome.IsCutOff() {
+			return "", h.pause(ctx, w, h.Outcome)
 		}
 		if err := endPause(ctx, w); err != nil {
 			return "", err
@@ -32,21 +33,25 @@ func (h *hook) stop(ctx context.Context) (string, error) {
 	})
 }
 
-// endTurn captures the last message, and returns the turn as it was.
+// endTurn keeps the last message and how the turn ended, and returns the turn as it was.
 func (h *hook) endTurn(ctx context.Context) (ended turn, err error) {
-	if h.Recoverable { // the client will try again
+	if h.Subagent != "" || h.Outcome == conversation.Working {
 		return ended, nil
 	}
-	err = update(ctx, h, turnFile, func(state *turn) error {
+	err = h.updateTurn(ctx, func(state *turn) error {
 		h.enterTurn(state)
 		ended = *state
-		state.IsUnderWay = false
-		state.HasReplied = false
-		return h.capture(ctx, func(t *trail.Trail) {
-			t.Branch = state.Branch
-			t.State = h.outcome()
-			t.Say(h.said())
-		})
+		if h.WillRetry {
+			state.Failure = h.Outcome
+		} else {
+			state.IsUnderWay = false
+			state.HasReplied = false
+		}
+		event := conversation.Event{Kind: conversation.Reply, Text: h.Said, Activity: h.Outcome}
+		if h.Said == "" {
+			event.Kind = conversation.Status
+		}
+		return h.capture(ctx, state, event)
 	})
 	return ended, err
 }
@@ -56,23 +61,25 @@ func (h *hook) endTurn(ctx context.Context) (ended turn, err error) {
 func (h *hook) review(ctx context.Context, w *workspace.Workspace, ended turn) (out string, err error) {
 	const remembered = 50
 	err = update(ctx, h, momentsFile, func(state *moments) error {
-		wasProlonged := h.StopHookActive || h.LoopCount > state.Loops
-		state.Loops = h.LoopCount
+		wasProlonged := h.WasProlonged || h.Loops > state.Loops
+		state.Loops = h.Loops
 		changed, err := h.ownChanges(ctx, w, state)
 		if len(changed) == 0 || ended.IsPlanning || err != nil {
 			return err
 		}
-		warnings := closingWarnings(ctx, w)
-		isCaptured := h.settings.Trail && (h.said() != "" || ended.HasReplied)
-		mayBlock := !wasProlonged && (h.Status == "" || h.Status == "completed") && (!isCaptured || w.Settings().Stop == config.StopBlocks)
+		warnings, gist := closingWarnings(ctx, w)
+		hasLastWords := h.Said != "" || ended.HasReplied
+		isCaptured := h.settings.Trail && hasLastWords
+		wantsRecord := !isCaptured || w.Settings().Stop == config.StopBlocks
+		mayBlock := !wasProlonged && h.Outcome == conversation.Waiting && !slices.Contains(state.Blocked, state.Turn.Fingerprint)
 		switch {
-		case mayBlock && h.isUnreported(changed) && !slices.Contains(state.Blocked, state.Turn.Fingerprint):
-			state.Blocked = append(state.Blocked[max(0, len(state.Blocked)-remembered):], state.Turn.Fingerprint)
-			out = h.block(blockReason(changed, warnings))
-		case isCaptured && warnings != "" && warnings != state.Warned:
-			out = h.tellUser("git session:\n" + strings.TrimSpace(warnings))
+		case wantsRecord && mayBlock && h.isUnreported(changed):
+			state.Blocked = append(list.Last(state.Blocked, remembered), state.Turn.Fingerprint)
+			out = h.Dialect.Block(blockReason(changed, warnings))
+		case isCaptured && warnings != "" && gist != state.Warned:
+			out = h.Dialect.Notice("git session:\n" + strings.TrimSpace(warnings))
 		}
-		state.Warned = warnings
+		state.Warned = gist
 		return nil
 	})
 	if err != nil { // a block that cannot be remembered could repeat for ever
@@ -95,38 +102,59 @@ func (h *hook) ownChanges(ctx context.Context, w *workspace.Workspace, state *mo
 		}
 	}
 	state.Turn = done.Now
-	err = update(ctx, h, turnFile, func(ended *turn) error {
+	err = h.updateTurn(ctx, func(ended *turn) error {
 		changed = slices.DeleteFunc(done.Changed, func(path string) bool {
 			return ended.IsPlanning && !ended.HasEdited || !ended.isOwn(path, h.modified(path), others)
 		})
 		ended.claims = claims{Files: ended.Files}
 		ended.claim(h.place, changed)
 		ended.Branch = w.Position.Branch
-		return h.capture(ctx, func(t *trail.Trail) {
-			t.Branch = ended.Branch
-			if !t.IsCovered {
-				t.Edited(changed...)
-			}
-		})
+		// What changed before the user's message is the user's own doing.
+		edited := list.Where(changed, func(path string) bool { return !h.modified(path).Before(ended.Began) })
+		return h.captureUnnamed(ctx, ended, edited)
 	})
 	return changed, err
 }
 
-// closingWarnings leaves out committing, pushing and handing off, which are the user's to ask for.
-func closingWarnings(ctx context.Context, w *workspace.Workspace) (warnings string) {
+// closingWarnings leaves out committing, pushing and handing off, which are the user's to ask for. Their
+// gist stays the same while only counts and times in them change.
+func closingWarnings(ctx context.Context, w *workspace.Workspace) (warnings, gist string) {
 	closing, err := finish.Check(ctx, w, finish.CheckRequest{})
 	if err != nil {
-		return ""
+		return "", ""
 	}
 	for _, l := range closing.Lines {
-		if l.Status == report.StatusWarn && (l.Step == "verify" || l.Step == "log") && len(warnings) < maxContext/2 {
+		isForAgent := l.Step == "verify" || l.Step == "log"
+		if l.Status == report.StatusWarn && isForAgent && len(warnings) < maxContext/2 {
 			warnings += l.String()
+			gist += l.Step + " " + l.Fix + "\n"
 		}
 	}
-	return text.Clean(warnings)
+	return text.Clean(warnings), gist
 }
 
 func blockReason(changed []string, warnings string) string {
-	return text.Clean("Files changed in this turn, and nothing was recorded since: " + text.Shorten(text.List(changed), 500) + ".\n" + warnings +
-		`Record your place, then finish: git session note "what changed, and what is next" (or done ITEM, decide, tried; or the record tool). This is asked once.`)
+	return text.Clean(client.BlockReason + ": " + text.Shorten(text.List(changed), 500) + ".\n" + warnings +
+		"Before you finish, and if they are not there yet, " + howToRecord + " The record tool does the same. This is asked once.")
+}
+
+// captureUnnamed adds the edits that no tool call named, such as those of a script.
+func (h *hook) captureUnnamed(ctx context.Context, state *turn, edited []string) error {
+	if len(edited) == 0 || !h.settings.Trail {
+		return nil
+	}
+	c := conversation.Fold(h.trails().Events(h.Conversation))
+	if c.IsCovered { // the handoff has told of them
+		return nil
+	}
+	var known []string
+	for _, e := range c.Edits {
+		if e.Worktree == state.Worktree && !e.At.Before(c.AskedAt) {
+			known = append(known, e.Path)
+		}
+	}
+	if edited = slices.DeleteFunc(edited, conversation.NewPaths(known).Has); len(edited) == 0 {
+		return nil
+	}
+	return h.capture(ctx, state, conversation.Event{Kind: conversation.Edit, Files: edited})
 }

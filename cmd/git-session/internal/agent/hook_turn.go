@@ -1,20 +1,15 @@
 package agent
 
 import (
-	"cmp"
 	"context"
-	"slices"
-	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"git-session/cmd/git-session/internal/client"
 	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/text"
-	"git-session/cmd/git-session/internal/trail"
 )
 
-// This file has the hooks that run inside a turn. None of them starts git.
+// This file has the hooks that run inside a turn. They start no git, but to give a packet that is due.
 
 // reminders count what was done since progress was last recorded.
 type reminders struct {
@@ -28,86 +23,102 @@ type reminders struct {
 }
 
 func (h *hook) prompt(ctx context.Context) (string, error) {
-	if h.SubagentID != "" { // those are the agent's words, and not the user's
-		return "", nil
+	isPacketDue, news, err := h.beginTurn(ctx)
+	if isPacketDue && err == nil {
+		news, err = h.withWorkspace(ctx, h.firstWords)
 	}
-	var news string
-	err := update(ctx, h, turnFile, func(state *turn) error {
+	return h.tell(news), err
+}
+
+// beginTurn keeps what the user typed.
+func (h *hook) beginTurn(ctx context.Context) (isPacketDue bool, news string, err error) {
+	if h.Subagent != "" { // those are the agent's words, and not the user's
+		return false, "", nil
+	}
+	err = h.updateTurn(ctx, func(state *turn) error {
+		if !state.IsUnderWay {
+			state.Began = time.Now().Add(-clockSlack)
+		}
 		h.enterTurn(state)
 		state.HasReplied = false
-		if h.dialect == nested { // the others take no context here
+		isPacketDue = state.IsPacketDue
+		state.IsPacketDue = false
+		h.Source = state.Source
+		if !h.TakesNoContext {
 			news = h.news(&state.inbox)
 		}
-		return h.capture(ctx, func(t *trail.Trail) {
-			if t.Branch != state.Branch {
-				h.trails().SetAside(t)
-			}
-			t.Branch = state.Branch
-			t.Ask(h.asked())
-		})
+		event := conversation.Event{Kind: conversation.Prompt, Text: h.Typed, Activity: conversation.Working}
+		if h.Typed == "" {
+			event.Kind = conversation.Status
+		}
+		return h.capture(ctx, state, event)
 	})
-	return h.context(Prompt, news), err
+	return isPacketDue, news, err
 }
+
+// clockSlack is how far the times of files may lag behind the clock.
+const clockSlack = 20 * time.Millisecond
 
 func (h *hook) enterTurn(state *turn) {
 	state.IsUnderWay = true
-	if h.PermissionMode+h.ComposerMode != "" {
-		state.IsPlanning = h.isPlanning()
-	}
-	if branch, known := h.branch(); known {
-		state.Branch = branch
-	} else if branch == reftableHead && state.Branch == "" { // no start has asked git
-		state.Branch = trail.AnyBranch
+	state.Failure = ""
+	if h.Mode != "" {
+		state.IsPlanning = h.Mode == client.Planning
 	}
 }
 
 func (h *hook) tool(ctx context.Context) (string, error) {
-	call := h.toolCall()
-	named := call.paths()
-	files := h.fromTop(h.env.Dir, named)
+	call := h.Tool
+	named := locate(h.env.Dir, call.Paths())
+	files := h.fromTop(named)
 	// A plan or a scratch file outside the work tree is no change to the work.
-	isChange := call.changesFiles() && (len(files) > 0 || len(named) == 0)
-
+	isChange := call.ChangesFiles() && (len(files) > 0 || len(named) == 0)
 	var remarks []string
-	var capturing errgroup.Group // the trail is a file of its own, and the agent is waiting
-	err := update(ctx, h, turnFile, func(state *turn) error {
-		if h.ToolUseID != "" && h.ToolUseID == state.LastCall { // two hook files name us
+	err := h.updateTurn(ctx, func(state *turn) error {
+		if call.ID != "" && call.ID == state.LastCall { // two hook files name us
 			return nil
 		}
-		state.LastCall = h.ToolUseID
-		isMain := h.SubagentID == "" // a subagent may outlast the turn, and has no place to record
-		if isMain {
-			h.enterTurn(state)
-		}
+		state.LastCall = call.ID
+		events := h.eventsOfCall(ctx, state, named, isChange)
 		h.count(state, isChange, files)
-		branch := state.Branch
-		capturing.Go(func() error { return h.captureCall(ctx, call, branch, isChange, files) })
-		if isMain {
+		if h.Subagent == "" { // a subagent may outlast the turn, and has no place to record
+			h.enterTurn(state)
 			remarks = []string{h.news(&state.inbox), h.remind(&state.reminders, call)}
 		}
-		remarks = append(remarks, h.recall(state, h.fromTop(h.env.Dir, call.opened())))
-		return nil
+		remarks = append(remarks, h.recall(state, h.fromTop(locate(h.env.Dir, call.Opened()))))
+		return h.capture(ctx, state, events...)
 	})
-	if err := cmp.Or(err, capturing.Wait()); err != nil { // what cannot be remembered would be said at every step
+	if err != nil { // what cannot be remembered would be said at every step
 		return "", err
 	}
-	return h.context(Tool, strings.Join(slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" }), "\n\n")), nil
+	return h.tell(remarks...), nil
 }
 
-func (h *hook) captureCall(ctx context.Context, call toolCall, branch string, isChange bool, files []string) error {
-	return h.capture(ctx, func(t *trail.Trail) {
-		t.Branch = branch
-		if isChange {
-			t.Edited(files...)
+// eventsOfCall returns what the log keeps of a tool call. Of most it is nothing, or a sign of life.
+func (h *hook) eventsOfCall(ctx context.Context, state *turn, named []string, isChange bool) (events []conversation.Event) {
+	call := h.Tool
+	if call.ChangesFiles() {
+		events = h.captureEdits(ctx, state, named)
+	}
+	if isChange && len(named) == 0 {
+		events = append(events, conversation.Event{Kind: conversation.Edit})
+	}
+	if call.Script.Commits() && !call.HasFailed {
+		if commit, found := h.lastCommit(state.Place, state.Began); found {
+			events = append(events, commit)
 		}
-		if call.isCommand() {
-			t.Ran(call.script, call.exitCode())
-		}
-		if h.SubagentID == "" {
-			t.State = conversation.Live
-			call.updatePlan(t)
-		}
-	})
+	}
+	if h.Subagent != "" {
+		call.Plan = conversation.Event{}
+		return append(events, call.Events()...)
+	}
+	events = append(events, call.Events()...)
+	isKnownToWork := state.IsUnderWay && state.Failure == ""
+	isSilent := len(events) == 0 && h.env.Now().Sub(state.LoggedAt) > time.Minute
+	if !isKnownToWork || isSilent {
+		events = append(events, conversation.Event{Kind: conversation.Status, Activity: conversation.Working})
+	}
+	return events
 }
 
 func (h *hook) count(state *turn, isChange bool, files []string) {
@@ -126,12 +137,12 @@ func (h *hook) count(state *turn, isChange bool, files []string) {
 }
 
 // remind asks for something that others can read, since the trail stays here.
-func (h *hook) remind(state *reminders, call toolCall) string {
+func (h *hook) remind(state *reminders, call client.ToolCall) string {
 	every := h.settings.ReportEvery
 	if every == 0 {
 		return ""
 	}
-	if call.script.Commits() && !call.hasFailed() {
+	if call.Script.Commits() && !call.HasFailed {
 		shouldAsk := !state.IsCommitCovered && !state.AskedAtCommit
 		state.IsCommitCovered = false
 		if shouldAsk {
@@ -146,13 +157,30 @@ func (h *hook) remind(state *reminders, call toolCall) string {
 	}
 	state.Steps = 0
 	return text.Count(steps, "step") + " changed files since progress was last recorded. " +
-		`It is recorded with: git session note "what changed, and what is next", or git session done ITEM.`
+		`Only records last and reach other people. If they are not there yet, ` + howToRecord
 }
 
 // reply takes the agent's message from a client that does not give it to the stop hook.
 func (h *hook) reply(ctx context.Context) error {
-	return update(ctx, h, turnFile, func(state *turn) error {
-		state.HasReplied = h.said() != ""
-		return h.capture(ctx, func(t *trail.Trail) { t.Say(h.said()) })
+	if h.Said == "" {
+		return nil
+	}
+	return h.updateTurn(ctx, func(state *turn) error {
+		state.HasReplied = true
+		return h.capture(ctx, state, conversation.Event{Kind: conversation.Reply, Text: h.Said})
+	})
+}
+
+// howToRecord asks first for what only this conversation knows.
+const howToRecord = `record the goal (git session note --goal "...") and each lasting rule that the user gave (git session note --rule "..."). ` +
+	`Progress is recorded with: git session note "what changed" --next "what is next", or git session done ITEM.`
+
+// summary keeps what the client has compacted the conversation to.
+func (h *hook) summary(ctx context.Context) error {
+	if h.Summary == "" || h.Subagent != "" {
+		return nil
+	}
+	return h.updateTurn(ctx, func(state *turn) error {
+		return h.capture(ctx, state, conversation.Event{Kind: conversation.Summary, Text: h.Summary})
 	})
 }

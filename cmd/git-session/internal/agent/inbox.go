@@ -26,7 +26,7 @@ type inbox struct {
 func (h *hook) news(box *inbox) string {
 	const maxNews = 5
 	stamp := h.glance.Stamp()
-	session, _ := workspace.SessionIn(h.own, h.conversationID())
+	session, _ := workspace.SessionIn(h.own, h.Conversation)
 	branch, _ := h.branch()
 	name := cmp.Or(session.View.Task, session.Task, branch)
 	isFirstLook := name != box.Task
@@ -45,7 +45,7 @@ func (h *hook) news(box *inbox) string {
 			continue
 		}
 		box.Heard = append(box.Heard, record.Short(r.ID))
-		if isOwn := r.Agent == h.name && r.Session == session.ID; !isOwn && !isFirstLook && !state.IsDropped(r.ID) {
+		if isOwn := r.Agent == h.client.Name && r.Session == session.ID; !isOwn && !isFirstLook && !state.IsDropped(r.ID) {
 			lines = append(lines, line)
 		}
 	}

@@ -34,7 +34,7 @@ func (r *recalled) isNew(reader, subject string) bool {
 // first time. Whatever fails, the agent's step goes on without it.
 func (h *hook) recall(state *turn, files []string) string {
 	const maxFiles, maxLessons, maxText = 5, 4, 180
-	files = slices.DeleteFunc(slices.Clone(list.First(files, maxFiles)), func(file string) bool { return !state.isNew(h.SubagentID, file) })
+	files = slices.DeleteFunc(slices.Clone(list.First(files, maxFiles)), func(file string) bool { return !state.isNew(h.Subagent, file) })
 	if len(files) == 0 {
 		return ""
 	}
@@ -49,7 +49,7 @@ func (h *hook) recall(state *turn, files []string) string {
 
 	var out strings.Builder
 	for _, e := range lessons {
-		if state.isNew(h.SubagentID, e.ID) {
+		if state.isNew(h.Subagent, e.ID) {
 			fmt.Fprintf(&out, "\n- %s, %s (task %s, %s)", text.OneLine(e.File), e.LessonLine(maxText), text.Shorten(text.OneLine(e.Task), 40), e.Ago)
 		}
 	}

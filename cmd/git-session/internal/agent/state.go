@@ -5,8 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"git-session/cmd/git-session/internal/client"
+	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/store"
-	"git-session/cmd/git-session/internal/trail"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -16,9 +18,10 @@ const (
 	turnFile     = "turn.json"
 	answersFile  = "answers.json"
 	settingsFile = "settings.json"
+	linksFile    = "links.json"
 )
 
-// moments is what the hooks that look at the work tree remember of a conversation.
+// moments is what the hooks that look at the work tree remember of a conversation. Each worktree has its own.
 type moments struct {
 	// Started and StartedAt identify the last packet given, to notice a repeat.
 	Started   string    `json:"started"`
@@ -38,13 +41,23 @@ type moments struct {
 	SavedAt time.Time `json:"saved_at"`
 }
 
-// A turn is what the other hooks remember. It is kept small, since they run so often.
+// A turn is what the other hooks remember, whichever worktree the agent is in. It is kept small, since
+// they run so often.
 type turn struct {
-	IsUnderWay bool   `json:"under_way"`
-	IsPlanning bool   `json:"planning"`
-	HasReplied bool   `json:"replied"`
-	Branch     string `json:"branch"`
-	LastCall   string `json:"last_call"`
+	IsUnderWay bool `json:"under_way"`
+	IsPlanning bool `json:"planning"`
+	HasReplied bool `json:"replied"`
+	// IsPacketDue says that the start could not give the packet, and Source is that start's.
+	Source      client.Source `json:"source,omitempty"`
+	IsPacketDue bool          `json:"packet_due,omitempty"`
+	conversation.Place
+	LastCall string `json:"last_call"`
+	// Began is when the user's message came, by the files' clock.
+	Began time.Time `json:"began,omitzero"`
+	// LoggedAt is the time of the log's last event.
+	LoggedAt time.Time `json:"logged_at,omitzero"`
+	// Failure is an error after which the client was going to try again, until it shows that it has.
+	Failure conversation.Activity `json:"failure,omitempty"`
 
 	reminders
 	claims
@@ -54,28 +67,55 @@ type turn struct {
 
 // update changes one of a conversation's files under a lock, since a client may run hooks
 // side by side. A damaged file counts as empty.
-func update[T moments | turn | answers](ctx context.Context, h *hook, ending string, change func(*T) error) error {
-	return store.State[T](workspace.ConversationFile(h.conversationID(), ending)).Update(ctx, h.own, change)
+func update[T moments | answers](ctx context.Context, h *hook, ending string, change func(*T) error) error {
+	return store.State[T](h.file(ending)).Update(ctx, h.own, change)
 }
 
-// otherTurns returns the state of the worktree's other conversations.
+// updateTurn is update for the turn, whose place it brings up to date.
+func (h *hook) updateTurn(ctx context.Context, change func(*turn) error) error {
+	return store.State[turn](h.file(turnFile)).Update(ctx, h.clone, func(state *turn) error {
+		if state.Worktree != h.worktree() {
+			state.Branch = ""
+		}
+		state.Place = h.here(state.Branch)
+		return change(state)
+	})
+}
+
+// otherTurns returns the state of the other conversations that have lately been in the worktree.
 func (h *hook) otherTurns() (others []turn) {
-	for _, name := range h.own.List(workspace.ConversationsDir) {
+	for _, name := range h.clone.List(workspace.ConversationsDir) {
 		file := workspace.ConversationsDir + "/" + name
-		if strings.HasSuffix(name, turnFile) && file != workspace.ConversationFile(h.conversationID(), turnFile) {
-			other, _ := store.ReadJSON[turn](h.own, file)
+		if !strings.HasSuffix(name, turnFile) || file == h.file(turnFile) {
+			continue
+		}
+		if info, err := h.clone.Stat(file); err != nil || time.Since(info.ModTime()) > task.MaxIdle {
+			continue
+		}
+		if other := store.State[turn](file).Get(h.clone); other.Worktree == h.worktree() {
 			others = append(others, other)
 		}
 	}
 	return others
 }
 
-// forgetOldConversations removes the files that have not been written for as long as a trail is kept.
-func (h *hook) forgetOldConversations() {
-	for _, name := range h.own.List(workspace.ConversationsDir) {
-		file := workspace.ConversationsDir + "/" + name
-		if info, err := h.own.Stat(file); err == nil && time.Since(info.ModTime()) > trail.Lifetime {
-			_ = h.own.Remove(file) // the next start tries again
+// tidy removes what is left of old conversations, and takes over what an earlier release kept. What
+// fails is tried again at the next start.
+func (h *hook) tidy(ctx context.Context) {
+	const stateLifetime = 14 * 24 * time.Hour
+	for _, dir := range []*store.Dir{h.own, h.clone} {
+		for _, name := range dir.List(workspace.ConversationsDir) {
+			file := workspace.ConversationsDir + "/" + name
+			if info, err := dir.Stat(file); err == nil && time.Since(info.ModTime()) > stateLifetime {
+				_ = dir.Remove(file)
+			}
 		}
+		if h.gitDir == h.commonDir {
+			break
+		}
+	}
+	if h.settings.Trail {
+		_ = h.trails().CarryOver(ctx, h.own, h.worktree())
+		h.trails().Tidy(ctx)
 	}
 }

@@ -23,7 +23,7 @@ type Claim struct {
 // local branches that no task claims are under the empty name.
 func Commits(ctx context.Context, w *workspace.Workspace, claims []Claim, since time.Time) (map[string][]task.Commit, error) {
 	const maxCommits = 5000
-	base, _, baseErr := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
+	base, baseErr := w.DefaultBranch(ctx)
 	branches, err := w.Tree.Branches(ctx, []string{w.Remotes().Fetch})
 	if err := cmp.Or(baseErr, err); err != nil {
 		return nil, err

@@ -135,7 +135,7 @@ func handoffsIn(ctx context.Context, w *workspace.Workspace, tip string) (map[st
 
 // MergesInto returns, by task, how each one's branch came into the history of a commit.
 func MergesInto(ctx context.Context, w *workspace.Workspace, states []*task.State, commit string) (map[string]history.Merge, error) {
-	base, _, err := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
+	base, err := w.DefaultBranch(ctx)
 	states = slices.DeleteFunc(slices.Clone(states), func(s *task.State) bool { return s.HomeBranch() == base })
 	if len(states) == 0 || err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"git-session/cmd/git-session/internal/agent"
+	"git-session/cmd/git-session/internal/client/registry"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -132,7 +132,7 @@ func (a *app) env() workspace.Env {
 		env.Terminal = a.Terminal
 	case !isTerminal(a.Stdin) || !isTerminal(a.Stderr):
 		// Editors' terminals set these variables too, but there a person is typing.
-		env.Agent, env.Conversation = agent.Detect(os.Getenv)
+		env.Agent, env.Conversation = registry.Detect(os.Getenv)
 	case !a.JSON:
 		env.Terminal = &terminal{a}
 	}

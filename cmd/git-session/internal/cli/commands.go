@@ -43,6 +43,7 @@ func commands() []command {
 		{"report", "History", "Tell what was done, by task, as text or as a web page", "report --since monday", anywhere(standUp), false},
 		{"show", "History", "Show one record whole, or what led to a commit", `show "substring match"`, shows(query.Show), false},
 		{"why", "History", "Show what was decided and tried about a file or a line", "why src/search.py:12", shows(query.Why), false},
+		{"trail", "History", "List, print, search or forget agents' conversations", `trail --words "rate limit"`, inWorkspace(showTrail), false},
 		{"render", "History", "Print a document, such as a pull request description", "render pr", inWorkspace(render), false},
 		{"sync", "Team", "Exchange notes with a remote", "sync --dry-run", inWorkspace(syncNotes), false},
 		{"redact", "Team", "Remove a record from every clone", `redact "substring match" --purge`, reports(redact.Redact), false},

@@ -10,7 +10,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"git-session/cmd/git-session/docs"
-	"git-session/cmd/git-session/internal/agent"
+	"git-session/cmd/git-session/internal/client"
+	"git-session/cmd/git-session/internal/client/registry"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/text"
@@ -126,9 +127,9 @@ func (a *app) values(commandName, name string) []query.Choice {
 	case "shell":
 		return words(shells...)
 	case "agent":
-		return words(agent.Names()...)
+		return words(registry.Names()...)
 	case "event":
-		return words(strings.Fields(strings.Trim(fmt.Sprint(agent.Events), "[]"))...)
+		return words(strings.Fields(strings.Trim(fmt.Sprint(client.Hooks), "[]"))...)
 	case "kind":
 		return words(strings.Fields(strings.Trim(fmt.Sprint(record.Kinds), "[]"))...)
 	}

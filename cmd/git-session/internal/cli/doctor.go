@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 
-	"git-session/cmd/git-session/internal/agent"
+	"git-session/cmd/git-session/internal/agent/install"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/usecase/setup"
 	"git-session/cmd/git-session/internal/workspace"
@@ -14,5 +14,5 @@ func doctor(ctx context.Context, w *workspace.Workspace, request setup.DoctorReq
 	if err != nil {
 		return nil, err
 	}
-	return result.Add(agent.Outdated(w)...), nil
+	return result.Add(install.Outdated(w)...), nil
 }

@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"git-session/cmd/git-session/internal/agent"
+	"git-session/cmd/git-session/internal/client"
 )
 
 type hookFlags struct {
 	Agent  string `arg:"" help:"claude, codex, gemini, copilot or cursor."`
-	Event  string `arg:"" help:"start, prompt, tool, reply, subagent, compact, stop or end."`
+	Event  string `arg:"" help:"start, prompt, tool, reply, subagent, compact, summary, interrupt, stop or end."`
 	Global bool   `help:"The hook is set up for every repository, and so only keeps the trail until the clone is used."`
 }
 
@@ -36,7 +37,10 @@ func hook(a *app, flags hookFlags) error {
 	if isTerminal(a.Stdin) {
 		env.Stdin = strings.NewReader("")
 	}
-	out, err := agent.Hook(a.ctx, env, flags.Agent, agent.Event(flags.Event), flags.Global)
+	out, err := agent.Hook(a.ctx, env, flags.Agent, client.Hook(flags.Event), flags.Global)
+	if out != "" {
+		out += "\n"
+	}
 	if printErr := a.out.raw(out); err == nil {
 		err = printErr
 	}

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"git-session/cmd/git-session/internal/agent"
+	"git-session/cmd/git-session/internal/agent/install"
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/report"
@@ -32,9 +32,9 @@ func initGlobally(_ *app, flags initFlags) (*report.Report, error) {
 		return nil, fault.Usage("usage", "--global sets up agents, and nothing else").
 			Hint("git session init --global --agent claude; for a setting: git config --global session.NAME VALUE")
 	}
-	change := agent.InstallGlobally
+	change := install.Globally
 	if flags.Remove {
-		change = agent.RemoveGlobally
+		change = install.RemoveGlobally
 	}
 	lines, err := change(flags.Agent)
 	return report.New(lines...), err
@@ -62,15 +62,15 @@ func initClone(a *app, flags initFlags) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	shown, err := agent.Conceal(a.ctx, w)
+	shown, err := install.Conceal(a.ctx, w)
 	return result.Add(agents.Lines...).Add(shown...), err
 }
 
-func planAgents(a *app, w *workspace.Workspace, flags initFlags) (*agent.ProjectSetup, error) {
+func planAgents(a *app, w *workspace.Workspace, flags initFlags) (*install.ProjectSetup, error) {
 	if flags.Remove && (len(flags.Agent) > 0 || !flags.IsAboutFootprint()) {
-		return agent.PlanRemoval(w, flags.Agent)
+		return install.PlanRemoval(w, flags.Agent)
 	}
-	return agent.PlanInstall(a.ctx, w, flags.Agent, flags.Private || w.Policy().Mode == config.Private && !flags.NotesOnly)
+	return install.Plan(a.ctx, w, flags.Agent, flags.Private || w.Policy().Mode == config.Private && !flags.NotesOnly)
 }
 
 func mergeDriver(a *app, w *workspace.Workspace, request setup.MergeRequest) error {

@@ -51,7 +51,7 @@ func (a *app) printPacket(w *workspace.Workspace, s *review.Situation, shape scr
 		}
 		return a.out.raw(document)
 	}
-	shape.WithBar = isTerminal(a.Stdout)
+	shape.OnTerminal = isTerminal(a.Stdout)
 	document, p, err := screen.Text(a.ctx, w, s, shape)
 	if err != nil {
 		return err

@@ -6,16 +6,27 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // Hooks are the settings of the hooks that start no git.
 type Hooks struct {
 	Trail       bool `json:"trail"`
+	TrailDays   int  `json:"trail_days"`
 	ReportEvery int  `json:"report_every"`
 }
 
+// TrailLifetime is how long a conversation is kept after it was last active.
+func (h Hooks) TrailLifetime() time.Duration {
+	const century = 36500
+	return time.Duration(min(h.TrailDays, century)) * 24 * time.Hour
+}
+
 func (r *reader) hooks() Hooks {
+	own := reader{own: r.own} // how long the user's words are kept is not for a team to say
+	defer func() { r.problems = append(r.problems, own.problems...) }()
 	return Hooks{
+		TrailDays:   own.number("session.trailDays", 30, 1),
 		Trail:       r.isOn("session.trail"),
 		ReportEvery: r.number("session.reportEvery", 5, 0),
 	}
@@ -26,6 +37,7 @@ func (r *reader) hooks() Hooks {
 func Stamp(top, commonDir string) string {
 	home, _ := os.UserHomeDir() // without one there is no global file
 	var stamp strings.Builder
+	stamp.WriteString("2 ") // it changes with the members of Hooks
 	for _, file := range []string{
 		cmp.Or(os.Getenv("GIT_CONFIG_GLOBAL"), filepath.Join(home, ".gitconfig")),
 		filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "config"),

@@ -1,49 +1,111 @@
-// Package conversation describes what a user and an agent said and did. It is pure.
 package conversation
 
-import "time"
+import (
+	"time"
 
-// A TrailState says how a conversation stands.
-type TrailState string
-
-// The states of a conversation.
-const (
-	Live        TrailState = "live" // in the middle of a turn
-	Stopped     TrailState = "stopped"
-	RateLimited TrailState = "rate-limit"
-	Failed      TrailState = "error" // or cut off in mid-turn, with no reason given
+	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/text"
 )
 
-// A Trail is what hooks captured of one agent's conversation. Nobody has checked it, and
-// no rule about results, decisions or items reads it.
+// A TrailState is an activity, in the four values that scripts know.
+type TrailState string
+
+// The states.
+const (
+	TrailLive      TrailState = "live" // in the middle of a turn
+	TrailStopped   TrailState = "stopped"
+	TrailRateLimit TrailState = "rate-limit"
+	TrailError     TrailState = "error" // or cut off in mid-turn, with no reason given
+)
+
+// Activity returns the one that a state stands for.
+func (s TrailState) Activity() Activity {
+	switch s {
+	case TrailLive:
+		return Working
+	case TrailRateLimit:
+		return RateLimited
+	case TrailError:
+		return Unknown
+	default:
+		return Waiting
+	}
+}
+
+func (c *Conversation) state() TrailState {
+	switch {
+	case c.Activity == Working:
+		return TrailLive
+	case c.Activity == RateLimited:
+		return TrailRateLimit
+	case c.IsCutOff:
+		return TrailError
+	}
+	return TrailStopped
+}
+
+// A Trail is a conversation in the packet's JSON.
 type Trail struct {
-	Agent string     `json:"agent"`
-	At    time.Time  `json:"at"`
-	Ago   string     `json:"ago"`
-	State TrailState `json:"state" enum:"live,stopped,rate-limit,error"`
-	// Asked holds the first prompt, and the last few.
+	ID       string     `json:"id"`
+	Agent    string     `json:"agent"`
+	At       time.Time  `json:"at"`
+	Ago      string     `json:"ago"`
+	State    TrailState `json:"state" enum:"live,stopped,rate-limit,error"`
+	Activity Activity   `json:"activity" enum:"working,waiting,ended,interrupted,rate-limit,error,unknown"`
+	// IsUnfinished says that it was cut off or left edits uncommitted, and that nobody has gone on.
+	IsUnfinished bool `json:"unfinished"`
+	// Asked holds the user's messages.
 	Asked []string `json:"asked"`
 	Said  string   `json:"said"`
-	// SaidEarlier marks a Said from before the last prompt.
-	SaidEarlier bool           `json:"said_earlier,omitempty"`
-	Plan        []PlanStep     `json:"plan"`
-	Commands    []TrailCommand `json:"commands"`
-	Files       []string       `json:"files"`
+	// SaidEarlier marks a Said from before the last of them.
+	SaidEarlier bool         `json:"said_earlier,omitempty"`
+	Summary     string       `json:"summary,omitempty"`
+	Plan        []PlanStep   `json:"plan"`
+	Commands    []RanCommand `json:"commands"`
+	Files       []string     `json:"files"`
 }
 
-// A PlanStep is a line of an agent's own plan or to-do list. State is the client's word.
-type PlanStep struct {
-	Text  string `json:"text"`
-	State string `json:"state"`
-	// ID is set where the client changes steps one by one.
-	ID string `json:"id,omitempty"`
+// Trail returns the conversation as it is at a time.
+func (c *Candidate) Trail(now time.Time) Trail {
+	kept := list.Where(c.Messages, func(m Message) bool { return m.Lost == 0 })
+	return Trail{
+		ID:           c.ID,
+		Agent:        c.Agent,
+		At:           c.At,
+		Ago:          text.Ago(c.At, now),
+		State:        c.state(),
+		Activity:     c.Activity,
+		IsUnfinished: c.IsUnfinished,
+		Asked:        list.OrEmpty(list.Map(kept, func(m Message) string { return m.Text })),
+		Said:         c.Said,
+		SaidEarlier:  c.SaidEarlier,
+		Summary:      c.Summary,
+		Plan:         list.OrEmpty(c.Plan),
+		Commands:     list.OrEmpty(c.Commands),
+		Files:        list.OrEmpty(c.Files),
+	}
 }
 
-// A TrailCommand is a command that an agent ran. Not every client gives its exit code.
-type TrailCommand struct {
-	Command  string `json:"command"`
-	ExitCode *int   `json:"exit_code,omitempty"`
+// Describe says how a conversation stands, as in "hit a rate limit 2 hours ago".
+func (c *Conversation) Describe(now time.Time) string {
+	var words string
+	switch {
+	case c.IsCleared:
+		words = "was cleared by the user"
+	case c.Activity == Working:
+		words = "is in mid-turn, last active"
+	case c.Activity == RateLimited:
+		words = "hit a rate limit"
+	case c.Activity == Failed:
+		words = "stopped with an error"
+	case c.Activity == Interrupted:
+		words = "was interrupted by the user"
+	case c.IsCutOff:
+		words = "was cut off in mid-turn"
+	case c.Activity == Ended:
+		words = "ended"
+	default:
+		words = "stopped"
+	}
+	return words + " " + text.Ago(c.At, now)
 }
-
-// HasFailed reports whether the command is known to have failed.
-func (c TrailCommand) HasFailed() bool { return c.ExitCode != nil && *c.ExitCode != 0 }

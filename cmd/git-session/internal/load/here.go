@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/store"
@@ -11,7 +13,6 @@ import (
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
-	"slices"
 )
 
 // This file serves the commands that act on given code, wherever the task's branch is. They may
@@ -22,7 +23,7 @@ import (
 func Inputs(ctx context.Context, w *workspace.Workspace, state *task.State, code *worktree.WorkTree) (task.Inputs, error) {
 	in, err := inputsOf(ctx, w, state)
 	in.Basis = basisOf(w)
-	in.Reader.Sessions = sessionsIn(w, state)
+	in.Reader.Sessions = sessionsIn(ctx, w, state)
 	if code != nil {
 		in.Code = w.HistoryOf(ctx, code)
 	}
@@ -68,7 +69,7 @@ func At(ctx context.Context, w *workspace.Workspace, state *task.State, commit, 
 
 // inputsOf returns all but the code and the branch.
 func inputsOf(ctx context.Context, w *workspace.Workspace, state *task.State) (task.Inputs, error) {
-	base, _, err := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
+	base, err := w.DefaultBranch(ctx)
 	return task.Inputs{Base: base, Checks: w.Checks(state), Reader: readerOf(w), Now: w.Env.Now()}, err
 }
 

@@ -5,13 +5,14 @@ package load
 import (
 	"cmp"
 	"context"
+	"slices"
+	"sync"
+
 	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
-	"slices"
-	"sync"
 )
 
 // A Depth says how much of a task is judged.
@@ -101,7 +102,7 @@ func (l *Loader) Each(ctx context.Context, states []*task.State, visit func(*tas
 		}
 	}
 	tips := l.w.Tree.Tips(slices.Compact(slices.Sorted(slices.Values(commits))))
-	sessions := openSessions(l.w)
+	sessions := openSessions(ctx, l.w)
 	for i, stored := range states {
 		state, stateErr := WithProvisional(ctx, l.w, stored)
 		in, err := inputsOf(ctx, l.w, state)
@@ -158,7 +159,7 @@ func (l *Loader) prepare(ctx context.Context, stored *task.State) (*task.State, 
 	if err := cmp.Or(stateErr, err); err != nil {
 		return nil, in, err
 	}
-	in.Reader.Sessions = sessionsIn(l.w, state)
+	in.Reader.Sessions = sessionsIn(ctx, l.w, state)
 	in.Branch, err = branchOf(ctx, l.w, stored)
 	return state, in, err
 }

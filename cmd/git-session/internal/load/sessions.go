@@ -2,9 +2,11 @@ package load
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
+	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/task"
@@ -12,23 +14,34 @@ import (
 	"git-session/cmd/git-session/internal/workspace"
 )
 
-// openSessions returns the open sessions of all the clone's worktrees. Of a trail it takes only
-// the agent's name and the time.
-func openSessions(w *workspace.Workspace) (sessions []task.Activity) {
-	now := w.Env.Now()
+// openSessions returns the open sessions of all the clone's worktrees. Of a conversation it takes
+// only the agent's name, the time, and whether its client has exited.
+func openSessions(ctx context.Context, w *workspace.Workspace) (sessions []task.Activity) {
+	var recent []*conversation.Conversation
+	if logs, isOn := trail.Open(ctx, w); isOn {
+		recent = logs.Recent(ctx, task.MaxIdle)
+	}
 	for dir := range store.WorktreeDirs(w.Repo) {
-		add := func(conversation, agent string, at time.Time) {
-			s, _ := workspace.SessionIn(dir, conversation)
-			if s.ID == "" || s.Closed || conversation != "" && s.Conversation != conversation {
+		add := func(c *conversation.Conversation) {
+			s, _ := workspace.SessionIn(dir, c.ID)
+			isAnothers := c.ID != "" && s.Conversation != c.ID
+			if s.ID == "" || s.Closed || isAnothers {
 				return
 			}
-			who := record.Record{Author: w.Identity().String(), Agent: agent}
-			sessions = append(sessions, task.Activity{Session: s.ID, Task: cmp.Or(s.View.Task, s.Task), Who: who.Who(), At: later(at, s.Active)})
+			who := record.Record{Author: w.Identity().String(), Agent: c.Agent}
+			sessions = append(sessions, task.Activity{
+				Session: s.ID,
+				Task:    cmp.Or(s.View.Task, s.Task),
+				Who:     who.Who(),
+				At:      later(c.At, s.Active),
+				// The user may go on with the session by hand.
+				HasEnded: c.HasExited && s.Active.Sub(c.At) < time.Minute,
+			})
 		}
-		for _, t := range (trail.Store{Dir: dir, Now: now}).All() {
-			add(t.Conversation, t.Agent, t.At)
+		for _, c := range recent {
+			add(c)
 		}
-		add("", "", time.Time{})
+		add(new(conversation.Conversation))
 	}
 	return sessions
 }
@@ -41,12 +54,12 @@ func later(a, b time.Time) time.Time {
 }
 
 // sessionsIn is openSessions where another session has a hand in the task, and else nothing.
-func sessionsIn(w *workspace.Workspace, state *task.State) []task.Activity {
+func sessionsIn(ctx context.Context, w *workspace.Workspace, state *task.State) []task.Activity {
 	own := w.SessionID()
 	isAnothers := func(r *record.Record) bool { return r != nil && r.Session != own }
 	isTakenByAnother := func(item *task.Item) bool { return isAnothers(item.Taken) }
 	if slices.ContainsFunc(state.SinceHandoff, isAnothers) || slices.ContainsFunc(state.Items, isTakenByAnother) {
-		return openSessions(w)
+		return openSessions(ctx, w)
 	}
 	return nil
 }

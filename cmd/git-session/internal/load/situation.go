@@ -3,16 +3,16 @@ package load
 import (
 	"cmp"
 	"context"
+	"slices"
+
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/task"
-	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
-	"slices"
 )
 
 // A gatherer fills in a situation.
@@ -133,7 +133,9 @@ func AddContext(ctx context.Context, w *workspace.Workspace, s *review.Situation
 	if s.Elsewhere, err = l.elsewhere(ctx, s, isOnline); err != nil {
 		return err
 	}
-	s.Trail = trail.Shown(ctx, w, s.State)
+	if s.Conversations, err = conversations(ctx, w, s); err != nil {
+		return err
+	}
 	s.Related, err = related(ctx, w, s, code)
 	return err
 }

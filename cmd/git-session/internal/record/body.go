@@ -13,6 +13,8 @@ type Body struct {
 	Source *Source `json:"source,omitempty"` // where imported text came from
 	// Reason says why an item is blocked or skipped, or a task abandoned.
 	Reason string `json:"reason,omitempty"`
+	// Rule marks a caution as a standing rule of the user's. To an earlier release it is a caution.
+	Rule bool `json:"rule,omitempty"`
 	// Files are those that the record is bound to. A done and a confirm have their blob ids.
 	Files []File `json:"files,omitempty"`
 	// Near are the files that were being changed when a lesson that names none was written.

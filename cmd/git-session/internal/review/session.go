@@ -2,14 +2,15 @@ package review
 
 import (
 	"fmt"
+	"slices"
+	"strings"
+
 	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/fix"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
-	"slices"
-	"strings"
 )
 
 // This file says how the last session stopped, and what it left.
@@ -37,7 +38,7 @@ func (r *worktreeReview) openSession(work []*record.Record) Finding {
 	active := r.LastActive(last.Session)
 	ago := text.Ago(active, r.Now)
 	records := text.Count(len(work), "record")
-	if r.Now.Sub(active) < task.MaxIdle {
+	if r.Now.Sub(active) < task.MaxIdle && !r.HasEnded(last.Session) {
 		f := ToKnow(code, log, "a session of %s may still be at work: it was last active %s, and has made %s", last.Who(), ago, records)
 		f.MayBeLive = true
 		return f
@@ -101,8 +102,9 @@ func (r *worktreeReview) uncommitted() {
 // isAgentsOwnWork reports whether the uncommitted work is that of a conversation, and so
 // nothing that the user has to rule on.
 func (r *worktreeReview) isAgentsOwnWork() bool {
-	return r.IsContinuing || slices.ContainsFunc(r.Trail, func(t conversation.Trail) bool {
-		return slices.ContainsFunc(t.Files, func(file string) bool { return slices.Contains(r.Uncommitted, file) })
+	uncommitted := conversation.NewPaths(r.Uncommitted)
+	return r.IsContinuing || slices.ContainsFunc(r.Conversations.Uncovered(), func(c *conversation.Candidate) bool {
+		return slices.ContainsFunc(c.Files, uncommitted.Has)
 	})
 }
 

@@ -1,11 +1,12 @@
 package review
 
 import (
+	"time"
+
 	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
-	"time"
 )
 
 // A Situation is a task, with all that is around it in the reader's worktree and clone.
@@ -43,13 +44,15 @@ type Situation struct {
 	Damaged []string
 	Newer   int
 
-	// OwnCommits, AddedTodos, Saved and Trail are what work has left behind unasked.
-	OwnCommits []task.Commit
-	AddedTodos []task.CodeTodo
-	Saved      []SavedWork
-	Trail      []conversation.Trail
+	// OwnCommits, AddedTodos, Saved and Conversations are what work has left behind unasked.
+	OwnCommits    []task.Commit
+	AddedTodos    []task.CodeTodo
+	Saved         []SavedWork
+	Conversations conversation.Selection
 	// IsContinuing says that the reader made the uncommitted work, and has only lost its context.
 	IsContinuing bool
+	// IsCompacted says that the reader is an agent whose conversation was just compacted.
+	IsCompacted bool
 
 	// OfSetUp are the findings about settings, services and files to import.
 	OfSetUp Findings
@@ -57,7 +60,8 @@ type Situation struct {
 
 // HasTraces reports whether anything shows that work was done, recorded or not.
 func (s *Situation) HasTraces() bool {
-	return len(s.Trail)+len(s.OwnCommits)+len(s.Uncommitted)+len(s.Saved) > 0
+	main := s.Conversations.Main
+	return len(s.OwnCommits)+len(s.Uncommitted)+len(s.Saved) > 0 || main != nil && !main.IsCovered
 }
 
 // The states of the notes and of the branch against the remote.

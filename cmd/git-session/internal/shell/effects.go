@@ -84,3 +84,25 @@ func (s Script) IsOnlyOurs() bool {
 func (s Script) Variables() []string {
 	return slices.DeleteFunc(slices.Clone(s.parameters), func(name string) bool { return !isVariable(name) })
 }
+
+// OwnsExitCode reports whether the line's exit code says how its commands ended. That of a
+// pipeline, of a list or of a command in the background does not.
+func (s Script) OwnsExitCode() bool {
+	return !s.has(func(s Script) bool { return s.hidesFailure || len(s.calls) == 0 })
+}
+
+// passesOnFailure is true of a simple command, and of several that are joined by &&.
+func passesOnFailure(statement *syntax.Stmt) bool {
+	if statement.Background || statement.Negated {
+		return false
+	}
+	switch command := statement.Cmd.(type) {
+	case *syntax.CallExpr, *syntax.DeclClause:
+		return true
+	case *syntax.BinaryCmd:
+		return command.Op == syntax.AndStmt && passesOnFailure(command.X) && passesOnFailure(command.Y)
+	case *syntax.Subshell:
+		return len(command.Stmts) == 1 && passesOnFailure(command.Stmts[0])
+	}
+	return false
+}

@@ -20,6 +20,8 @@ type Script struct {
 	redirects  []*syntax.Redirect
 	parameters []string
 	depth      int
+	// hidesFailure says that a command may fail without the whole line doing so.
+	hidesFailure bool
 }
 
 // A call is one simple command, with its words as far as they are literal.
@@ -40,6 +42,7 @@ func parse(source string, depth int) Script {
 	if err != nil {
 		return s
 	}
+	s.hidesFailure = len(file.Stmts) != 1 || !passesOnFailure(file.Stmts[0])
 	for node := range syntax.Preorder(file) {
 		switch node := node.(type) {
 		case *syntax.Redirect:

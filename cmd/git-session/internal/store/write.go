@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -114,4 +115,19 @@ func (d *Dir) Flush(files []string) error {
 		d.SyncParent(files[0])
 	}
 	return nil
+}
+
+// AppendPrivately adds to a file that only the user may read, and returns its new size.
+func (d *Dir) AppendPrivately(file string, data []byte) (size int64, err error) {
+	f, err := d.root.OpenFile(d.name(file), os.O_WRONLY|os.O_APPEND, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return int64(len(data)), d.WritePrivately(file, data)
+	}
+	if err != nil {
+		return 0, err
+	}
+	if _, err = f.Write(data); err == nil {
+		size, err = f.Seek(0, io.SeekCurrent)
+	}
+	return size, cmp.Or(err, f.Close())
 }

@@ -1,10 +1,11 @@
 package task
 
 import (
-	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/text"
 	"slices"
 	"time"
+
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/text"
 )
 
 // activeWithin is how lately someone must have done something to count as active.
@@ -17,6 +18,8 @@ type Activity struct {
 	Who     string    `json:"who"`
 	At      time.Time `json:"at"`
 	Ago     string    `json:"ago"`
+	// HasEnded says that the session was an agent's, whose client has exited.
+	HasEnded bool `json:"-"`
 }
 
 // Active returns who else has lately been at the task and has not handed off, the latest first.
@@ -35,7 +38,15 @@ func (v *View) Active() []Activity {
 		active[i].Ago = text.Ago(active[i].At, v.Now)
 	}
 	slices.SortStableFunc(active, func(a, b Activity) int { return b.At.Compare(a.At) })
-	return slices.DeleteFunc(active, func(a Activity) bool { return a.Session == v.Reader.Session && a.Who == v.Reader.Name })
+	return slices.DeleteFunc(active, func(a Activity) bool {
+		isReader := a.Session == v.Reader.Session && a.Who == v.Reader.Name
+		return isReader || v.HasEnded(a.Session)
+	})
+}
+
+// HasEnded reports whether a session is known to be over, though nobody ended it.
+func (v *View) HasEnded(session string) bool {
+	return slices.ContainsFunc(v.Reader.Sessions, func(a Activity) bool { return a.Session == session && a.HasEnded })
 }
 
 func (v *View) signsOfLife() (found []Activity) {

@@ -224,3 +224,15 @@ func Abridge(s string, limit int) string {
 	}
 	return Shorten(s, limit-limit/2) + s[end:]
 }
+
+// Ending returns the last limit bytes of s, after an ellipsis if that is not all of it.
+func Ending(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	start := len(s) - limit
+	for start < len(s) && !utf8.RuneStart(s[start]) {
+		start++
+	}
+	return "…" + s[start:]
+}

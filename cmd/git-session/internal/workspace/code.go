@@ -62,3 +62,11 @@ func (w *Workspace) NamedFiles(given []string, texts ...string) (files []record.
 	}
 	return files
 }
+
+// DefaultBranch returns the name of the one that others are merged into, or "" if there is none.
+func (w *Workspace) DefaultBranch(ctx context.Context) (name string, err error) {
+	if w.defaultBranch == "" {
+		w.defaultBranch, _, err = w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
+	}
+	return w.defaultBranch, err
+}

@@ -150,7 +150,7 @@ func (n namer) ofDetachedHead(ctx context.Context) (string, error) {
 // isMergedHere reports whether HEAD is in the default branch, and the task is of another.
 func (n namer) isMergedHere(ctx context.Context, name string, branches map[string]worktree.Branch) (bool, error) {
 	w := n.w
-	base, _, baseErr := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
+	base, baseErr := w.DefaultBranch(ctx)
 	state, err := w.StateOf(ctx, name)
 	home := state.HomeBranch()
 	if block := w.ReadHandoffFile(name).Block; home == "" && block != nil && block.Task == name {

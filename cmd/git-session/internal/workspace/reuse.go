@@ -117,7 +117,7 @@ func (n namer) hasLeftDefaultBranch(ctx context.Context, name string) (bool, err
 	if name == branch {
 		return false, nil
 	}
-	if base, _, err := n.w.Tree.DefaultBranch(ctx, n.w.Remotes().Fetch); base != branch || err != nil {
+	if base, err := n.w.DefaultBranch(ctx); base != branch || err != nil {
 		return false, err
 	}
 	return n.isClosed(ctx, name)

@@ -80,14 +80,15 @@ type Workspace struct {
 	Templates *Templates
 
 	// These are worked out when first needed.
-	settings   func() *config.Config
-	hasBlock   map[string]bool // by path
-	worktreeID string
-	named      *naming
-	author     *Identity
-	scanner    *secret.Scanner
-	history    *worktree.History
-	status     *worktree.StatusRun
+	settings      func() *config.Config
+	hasBlock      map[string]bool // by path
+	worktreeID    string
+	named         *naming
+	author        *Identity
+	scanner       *secret.Scanner
+	history       *worktree.History
+	status        *worktree.StatusRun
+	defaultBranch string
 }
 
 // Open finds the repository around env.Dir.

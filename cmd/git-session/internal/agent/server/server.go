@@ -13,7 +13,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"git-session/cmd/git-session/internal/agent"
+	"git-session/cmd/git-session/internal/client"
+	"git-session/cmd/git-session/internal/client/registry"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/remote"
@@ -43,9 +44,8 @@ func Serve(ctx context.Context, env workspace.Env, version string, out io.Writer
 	env.Progress = io.Discard
 	env.Terminal = nil
 	env.Edit = nil
-	s := &server{env: env, Server: mcp.NewServer(&mcp.Implementation{Name: agent.ServerName, Version: version}, &mcp.ServerOptions{
-		Instructions: "Keeps the state of the work in git notes. Call resume first, record as you go, and verify before you call anything done. " +
-			"Each tool also takes a task (default: the branch's) and the absolute path of another worktree.",
+	s := &server{env: env, Server: mcp.NewServer(&mcp.Implementation{Name: client.ServerName, Version: version}, &mcp.ServerOptions{
+		Instructions: "Keeps the state of the work. Record as you go, and verify before you call anything done.",
 	})}
 	s.home = homeAt(ctx, env.Dir)
 	s.addTools()
@@ -66,8 +66,9 @@ type reply struct {
 	tasks string
 }
 
-// addTool offers a use case. Its schema comes from the request's struct.
-func addTool[Request any](s *server, tool *mcp.Tool, handle func(context.Context, *workspace.Workspace, Request) (reply, error)) {
+// addTool offers a use case. Its schema comes from the request's struct, and models are shown the
+// arguments that are named.
+func addTool[Request any](s *server, tool *mcp.Tool, shown string, handle func(context.Context, *workspace.Workspace, Request) (reply, error)) {
 	input := schema.ForInput(reflect.TypeFor[Request]())
 	if input.Properties == nil {
 		input.Properties = make(map[string]*schema.Schema)
@@ -79,7 +80,7 @@ func addTool[Request any](s *server, tool *mcp.Tool, handle func(context.Context
 	if err != nil {
 		panic(err) // the schemas are ours, and a test calls each tool
 	}
-	tool.InputSchema = forModels(input)
+	tool.InputSchema = forModels(input, append(strings.Fields(shown), "worktree"))
 	s.AddTool(tool, func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var remarks strings.Builder
 		env := s.env
@@ -128,7 +129,7 @@ func agentOf(client *mcp.ServerSession) string {
 	if params := client.InitializeParams(); params != nil && params.ClientInfo != nil {
 		name = cmp.Or(text.Shorten(text.OneLine(text.Clean(params.ClientInfo.Name)), 40), name)
 	}
-	for _, known := range agent.Names() {
+	for _, known := range registry.Names() {
 		if strings.Contains(strings.ToLower(name), known) {
 			return known
 		}

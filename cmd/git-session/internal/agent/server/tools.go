@@ -5,11 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"git-session/cmd/git-session/internal/client/registry"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/render/screen"
 	"git-session/cmd/git-session/internal/report"
@@ -37,6 +39,7 @@ type opArguments map[string]any
 type searchArguments struct {
 	query.LogRequest
 	Why   string `json:"why,omitempty"`
+	Trail string `json:"trail,omitempty"`
 	Limit uint   `json:"limit,omitempty"`
 }
 
@@ -45,37 +48,34 @@ func (s *server) addTools() {
 	addTool(s, &mcp.Tool{
 		Name:        "resume",
 		Annotations: &mcp.ToolAnnotations{DestructiveHint: &no},
-		Description: "Show the task's goal, next step, progress and last verify. Call it at the start, and after losing context. verify also runs the checks.",
-	}, resumeTask)
+		Description: "Show the task's goal, next step and progress.",
+	}, "", resumeTask)
 	addTool(s, &mcp.Tool{
 		Name:        "record",
 		Annotations: &mcp.ToolAnnotations{DestructiveHint: &no, IdempotentHint: true, OpenWorldHint: &no},
-		Description: "Record progress, all ops or none. The ops:\n" + describeOps() +
-			"\nnote's next sets the next step. item and id take an id or a piece of the text. tried is a dead end; remember is for all tasks. " +
-			"evidence is verify, FILE[:LINE] or a commit, and by a person who ruled; a decision with neither is a proposal.",
-	}, recordOps)
+		Description: "Record progress. note takes next, or marks its text as the goal or a rule of the user's. " +
+			"item is a piece of its text; block and skip need why. tried is a dead end. evidence is FILE:LINE.",
+	}, "ops op text item id why next goal rule evidence", recordOps)
 	addTool(s, &mcp.Tool{
 		Name:        "pause",
 		Annotations: &mcp.ToolAnnotations{DestructiveHint: &no, OpenWorldHint: &no},
-		Description: "Save your place and uncommitted work at once, offline. until is 15:30 or 45m.",
-	}, func(ctx context.Context, w *workspace.Workspace, request finish.PauseRequest) (reply, error) {
+		Description: "Save your place and uncommitted work.",
+	}, "next", func(ctx context.Context, w *workspace.Workspace, request finish.PauseRequest) (reply, error) {
 		return recordedReply(finish.Pause(ctx, w, request))
 	})
-	addTool(s, &mcp.Tool{Name: "verify", Description: "Run the approved checks, and record the results against the present code."}, verify)
+	addTool(s, &mcp.Tool{Name: "verify", Description: "Run the checks, and record the results."}, "", verify)
 	addTool(s, &mcp.Tool{
-		Name: "end",
-		Description: "Hand off: record summary and next, verify, commit and push. Only when the user asks. " +
-			"For uncommitted work the user chooses commit, keep or carry. unverified is a reason to run no check.",
-	}, func(ctx context.Context, w *workspace.Workspace, request finish.EndRequest) (reply, error) {
+		Name:        "end",
+		Description: "Hand off, commit and push. Only when the user asks.",
+	}, "summary next commit keep carry", func(ctx context.Context, w *workspace.Workspace, request finish.EndRequest) (reply, error) {
 		result, err := finish.End(ctx, w, request)
 		return reportReply(result), err
 	})
 	addTool(s, &mcp.Tool{
 		Name:        "search",
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: &no},
-		Description: "Search the records, newest first, by text, kind (decide, tried...), time (2d) or path. all covers every task. " +
-			"why, as PATH or PATH:LINE, gives instead what any task decided or tried there.",
-	}, search)
+		Description: "Search records. why: what was decided about a file. trail: a conversation's id, or all.",
+	}, "words why trail", search)
 }
 
 func resumeTask(ctx context.Context, w *workspace.Workspace, arguments resumeArguments) (reply, error) {
@@ -123,8 +123,8 @@ func verify(ctx context.Context, w *workspace.Workspace, request finish.VerifyRe
 		return reply{}, err
 	}
 	answer := reportReply(verified.Report)
-	if answer.refused && w.Env.Agent == "codex" {
-		answer.text += "\nCodex gives this server only the variables in env_vars of .codex/config.toml. If the check lacks one, the user can add it there.\n"
+	if hint := registry.Named(w.Env.Agent).CheckHint; answer.refused && hint != "" {
+		answer.text += "\n" + hint + "\n"
 	}
 	return answer, nil
 }
@@ -144,6 +144,9 @@ func reportReply(result *report.Report) reply {
 }
 
 func search(ctx context.Context, w *workspace.Workspace, arguments searchArguments) (reply, error) {
+	if arguments.Trail != "" {
+		return searchTrail(ctx, w, arguments)
+	}
 	if arguments.Why != "" {
 		explained, err := query.Why(ctx, w, query.WhyRequest{Place: arguments.Why})
 		if err != nil {
@@ -164,26 +167,14 @@ func search(ctx context.Context, w *workspace.Workspace, arguments searchArgumen
 	return reply{text: text.Clean(out)}, nil
 }
 
-func describeOps() string {
-	var lines []string
-	for _, op := range ops.OpSchema().AnyOf {
-		fields := slices.Clone(op.PropertyOrder[2:]) // after op and task
-		for i, name := range fields {
-			if !slices.Contains(op.Required, name) {
-				fields[i] += "?"
-			}
-		}
-		lines = append(lines, fmt.Sprintf("%s(%s)", op.Properties["op"].Enum[0], strings.Join(fields, ",")))
-	}
-	return strings.Join(lines, " ")
-}
-
-// forModels simplifies a schema to what every client's models take: one type for
-// each field, and one flat object for all the ops. It is sent with every request, so the
-// tool's description says what the fields' names do not.
-func forModels(s *schema.Schema) *schema.Schema {
+// forModels cuts a schema down to the arguments of everyday use, since it is sent with every request.
+// The others still work, and an error lists them. Each has one type, and the ops share one flat
+// object, as every client's models need.
+func forModels(s *schema.Schema, shown []string) *schema.Schema {
 	s = s.CloneSchemas()
 	s.AdditionalProperties = nil
+	s.PropertyOrder = nil
+	maps.DeleteFunc(s.Properties, func(name string, _ *schema.Schema) bool { return !slices.Contains(shown, name) })
 	if list := s.Properties["ops"]; list != nil {
 		name := &schema.Schema{Type: "string"}
 		flat := &schema.Schema{Type: "object", Required: []string{"op"}, Properties: map[string]*schema.Schema{"op": name}}
@@ -193,7 +184,7 @@ func forModels(s *schema.Schema) *schema.Schema {
 				flat.Properties[field] = cmp.Or(flat.Properties[field], property)
 			}
 		}
-		list.Items = forModels(flat)
+		list.Items = forModels(flat, shown)
 	}
 	for _, property := range s.Properties {
 		property.Description = ""
@@ -203,4 +194,27 @@ func forModels(s *schema.Schema) *schema.Schema {
 		}
 	}
 	return s
+}
+
+// searchTrail lists the conversations, searches them, or prints one.
+func searchTrail(ctx context.Context, w *workspace.Workspace, arguments searchArguments) (reply, error) {
+	const maxReply = 40 << 10
+	request := query.TrailRequest{ID: arguments.Trail, Words: cmp.Or(arguments.Words, arguments.Grep)}
+	if request.ID == "all" {
+		request.ID = ""
+	}
+	found, err := query.Trail(ctx, w, request)
+	if err != nil {
+		return reply{}, err
+	}
+	total := len(found.Conversations)
+	found.Conversations = found.Conversations[:min(uint(total), cmp.Or(arguments.Limit, 30))]
+	out := found.String()
+	if len(out) > maxReply {
+		out = text.Abridge(out, maxReply) + "The middle is left out. Search it with words.\n"
+	}
+	if more := total - len(found.Conversations); more > 0 {
+		out += text.Count(more, "older conversation") + " not shown.\n"
+	}
+	return reply{text: text.Clean(out)}, nil
 }

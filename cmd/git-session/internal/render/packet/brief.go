@@ -1,12 +1,13 @@
 package packet
 
 import (
+	"time"
+
 	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
-	"time"
 )
 
 // BriefOf returns a task's brief. A criterion's id is that of the item that marks it.
@@ -43,4 +44,20 @@ func briefOf(s *task.State, now time.Time) Brief {
 		})
 	}
 	return b
+}
+
+// kindRule is that of a constraint which is no part of the brief.
+const kindRule = "rule"
+
+// rules returns the user's standing rules, each with who reported it.
+func rules(v *task.View) (entries []entry.Entry) {
+	for _, lesson := range v.Cautions {
+		if lesson.Rule {
+			e := entry.OfLesson(lesson, v.Now)
+			e.Kind = kindRule
+			e.Detail = "reported by " + e.Author + ", " + record.Short(e.ID)
+			entries = append(entries, e)
+		}
+	}
+	return entries
 }

@@ -53,7 +53,8 @@ func (p *Packet) hideWhatTextLacks() {
 	p.Git.RecentCommits = nil
 	p.Handoff.Decided = nil
 	p.Handoff.Changed = nil
-	p.abridgeTrail()
+	p.Trail = nil
+	p.TrailEarlier = nil
 	p.omit("elsewhere", len(p.Elsewhere)-maxElsewhere)
 	p.Elsewhere = list.First(p.Elsewhere, maxElsewhere)
 	p.Progress.ChangedFiles = nil
@@ -73,8 +74,11 @@ type fitter struct {
 // for its sake. Then it drops what cannot fit even at the least that an entry takes, so that
 // rendering costs the same for a task of any size.
 func (f fitter) dropWhatCannotFit() {
-	excess := -f.budget
+	excess := f.packet.Conversations.size() - f.budget
 	for _, rank := range f.ranks {
+		if rank.sparesOnly { // a later rank has its lists too
+			continue
+		}
 		for _, l := range rank.lists {
 			if rank.whole {
 				f.omit(l, func(_, size int) bool { return size > f.budget*3/4 })
@@ -91,13 +95,21 @@ func (f fitter) dropWhatCannotFit() {
 // Within a rank, long texts are shortened first, and then each list gives what it can spare.
 func (f fitter) cut(excess, overhead int) (found bool) {
 	for _, rank := range f.ranks {
+		for excess > 0 && rank.shrink != nil {
+			freed := rank.shrink(excess)
+			if freed == 0 {
+				break
+			}
+			excess -= freed
+			found = true
+		}
 		if excess > 0 && !rank.whole && f.shorten(rank) {
 			return true
 		}
 		for _, sparing := range []bool{true, false} {
 			for _, l := range rank.lists {
 				f.omit(l, func(left, size int) bool {
-					isSpared := sparing && left <= l.spared
+					isSpared := (sparing || rank.sparesOnly) && left <= l.spared
 					if excess <= 0 || isSpared {
 						return false
 					}

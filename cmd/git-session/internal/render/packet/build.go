@@ -1,6 +1,10 @@
 package packet
 
 import (
+	"slices"
+	"strings"
+	"time"
+
 	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/fix"
@@ -9,9 +13,6 @@ import (
 	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
-	"slices"
-	"strings"
-	"time"
 )
 
 const (
@@ -26,6 +27,8 @@ type Audience struct {
 	TextBudget int
 	// IsAgent leaves out the hints that would have it commit, push or approve.
 	IsAgent bool
+	// IsScreen is set for any text, and IsPerson if someone reads that at a terminal.
+	IsScreen, IsPerson bool
 }
 
 // OfTask returns the packet of a document, such as HANDOFF.md, which says nothing of any worktree.
@@ -52,7 +55,11 @@ func Build(s *review.Situation, audience Audience) *Packet {
 		OwnCommits:    list.OrEmpty(s.OwnCommits),
 		AddedTodos:    list.OrEmpty(s.AddedTodos),
 	}
-	p.Trail = trails(s.Trail, s.Now)
+	p.addTrails(s.Conversations)
+	p.unfinished = s.Conversations.First
+	if audience.IsScreen && len(s.Conversations.All) > 0 {
+		p.Conversations = Tell(s.Conversations, s.Now, audience.IsPerson)
+	}
 	p.Related = list.OrEmpty(slices.Clone(s.Related))
 	p.Elsewhere = list.OrEmpty(slices.Clone(s.Elsewhere))
 	p.Memory = p.lessons(s.Memory)
@@ -73,24 +80,26 @@ func Build(s *review.Situation, audience Audience) *Packet {
 
 func newPacket(v *task.View, audience Audience) *Packet {
 	p := &Packet{
-		Format:    Format,
-		Task:      v.Name,
-		Parent:    v.State.Parent,
-		Status:    v.Status,
-		Phase:     v.Phase,
-		Basis:     v.Basis,
-		Git:       Git{Uncommitted: []string{}, RecentCommits: []task.Commit{}, OwnCommits: []task.Commit{}, AddedTodos: []task.CodeTodo{}},
-		Trail:     []conversation.Trail{},
-		Related:   []entry.Entry{},
-		Elsewhere: []review.OtherTask{},
-		Memory:    []entry.Entry{},
-		Inherited: []entry.Entry{},
-		Brief:     BriefOf(v),
-		Verify:    VerifyOf(v),
-		Empty:     v.State.IsEmpty(),
-		Omitted:   map[string]int{},
-		view:      v,
+		Format:       Format,
+		Task:         v.Name,
+		Parent:       v.State.Parent,
+		Status:       v.Status,
+		Phase:        v.Phase,
+		Basis:        v.Basis,
+		Git:          Git{Uncommitted: []string{}, RecentCommits: []task.Commit{}, OwnCommits: []task.Commit{}, AddedTodos: []task.CodeTodo{}},
+		Trail:        []conversation.Trail{},
+		TrailEarlier: []conversation.Trail{},
+		Related:      []entry.Entry{},
+		Elsewhere:    []review.OtherTask{},
+		Memory:       []entry.Entry{},
+		Inherited:    []entry.Entry{},
+		Brief:        BriefOf(v),
+		Verify:       VerifyOf(v),
+		Empty:        v.State.IsEmpty(),
+		Omitted:      map[string]int{},
+		view:         v,
 	}
+	p.Brief.Constraints = append(p.Brief.Constraints, rules(v)...)
 	p.Checklist = checklistOf(v, audience)
 	p.Progress = p.progress(audience)
 	p.Handoff = p.handoff()

@@ -3,12 +3,13 @@ package packet
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"time"
+
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
-	"slices"
-	"time"
 )
 
 // maxHeadline bounds each opening line, so that Goal, Next and Verify always sit
@@ -48,7 +49,7 @@ func (p *Packet) closing() string {
 		return "Paused. First: " + wait.String()
 	}
 	leadsElsewhere := len(p.Elsewhere) > 0 && (p.Elsewhere[0].CutFrom || !p.hasTraces)
-	isBlank := p.Empty && len(p.Trail)+len(p.Git.AddedTodos) == 0
+	isBlank := p.Empty && p.unfinished == nil && len(p.Git.AddedTodos) == 0
 	switch {
 	case leadsElsewhere && len(fixes) == 0:
 		return "There is nothing to resume here. For " + p.Elsewhere[0].Task + ": " + p.Elsewhere[0].Command
@@ -74,8 +75,8 @@ func (p *Packet) firstWork() string {
 		return ready + text.Shorten(v.Next.Text, 160)
 	case slices.ContainsFunc(v.Open(), func(s *task.Standing) bool { return s.IsAnothers }):
 		return "Every open item is taken by another session. To take one over: git session take ITEM"
-	case len(p.Trail) > 0:
-		return ready + "go on from where " + p.Trail[0].Agent + " stopped, as captured above"
+	case p.unfinished != nil:
+		return ready + "go on from where " + p.unfinished.Agent + " stopped, as captured above"
 	case len(todos) > 0:
 		return fmt.Sprintf("%sthe TODO at %s:%d", ready, v.Reader.ToUser(todos[0].Path), todos[0].Line)
 	}

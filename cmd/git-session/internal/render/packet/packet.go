@@ -42,9 +42,13 @@ type Packet struct {
 	Related []entry.Entry `json:"related"`
 	// Elsewhere lists the reader's open tasks, if there is nothing to do in this one.
 	Elsewhere []review.OtherTask `json:"elsewhere"`
-	// Trail is empty in a packet for any other use than resuming.
-	Trail   []conversation.Trail `json:"trail"`
-	Handoff Handoff              `json:"handoff"`
+	// Trail has the conversations that no handoff covers, and TrailEarlier the others. Both are empty
+	// in a packet for any other use than resuming.
+	Trail        []conversation.Trail `json:"trail"`
+	TrailEarlier []conversation.Trail `json:"trail_earlier"`
+	// Conversations is only in the packet of a screen.
+	Conversations *Conversations `json:"conversations,omitempty"`
+	Handoff       Handoff        `json:"handoff"`
 	// Empty says that nothing is saved for the task.
 	Empty bool `json:"empty"`
 	// Verified says that the checks were run for this packet.
@@ -53,6 +57,8 @@ type Packet struct {
 	Omitted map[string]int `json:"omitted"`
 
 	view *task.View
+	// unfinished is the conversation to go on from, if any.
+	unfinished *conversation.Candidate
 	// hasTraces says that something shows of work, whether or not any was recorded.
 	hasTraces bool
 }

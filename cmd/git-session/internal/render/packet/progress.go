@@ -1,16 +1,17 @@
 package packet
 
 import (
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
 	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
-	"slices"
-	"sort"
-	"strings"
-	"time"
 )
 
 // shownDecisions is how many earlier decisions the text of a long task still lists, besides
@@ -29,7 +30,7 @@ func (p *Packet) progress(audience Audience) Progress {
 		OpenQuestions: list.Map(s.Questions, func(q *task.Question) entry.Entry { return entry.OfQuestion(q, v.Now) }),
 		Blockers:      entry.List(s.List(record.KindBlocker), v.Now),
 		Tried:         p.lessons(v.Tried),
-		Cautions:      p.lessons(v.Cautions),
+		Cautions:      p.lessons(list.Where(v.Cautions, func(l task.Lesson) bool { return !l.Rule })),
 		ResumeSteps:   list.Map(s.ResumeSteps(), func(line task.Line) entry.Entry { return p.lineEntry(record.KindStep, line) }),
 		Next:          list.Map(v.Said, p.nextEntry),
 		Unfinished:    []entry.Entry{},

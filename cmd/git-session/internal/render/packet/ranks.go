@@ -16,6 +16,10 @@ type rank struct {
 	lists []section
 	// others are texts that can only be shortened.
 	others []*string
+	// sparesOnly says that each list keeps its spared entries, until a later rank takes those.
+	sparesOnly bool
+	// shrink frees about so many bytes of what is no list, and returns how many it did.
+	shrink func(excess int) int
 }
 
 func (r rank) leastSize(texts []*string) int {
@@ -48,7 +52,24 @@ func (p *Packet) ranks() []rank {
 	isAwaited := func(e *entry.Entry) bool { return e.Awaited }
 	isLive := func(i *Item) bool { return i.Open || i.State == task.Blocked }
 	isFix := func(a *Attention) bool { return a.Kind == review.Problem }
+	// The user's messages come before the far end of these.
+	sparable := []section{
+		newList("uncommitted", &p.Git.Uncommitted, pathTexts).lastFirst(8),
+		entries("claims", &p.Verify.Claims).oldestFirst(2),
+		entries("memory", &p.Memory).oldestFirst(10),
+		entries("inherited", &p.Inherited).except(isRule).except(isRuling).lastFirst(8),
+		entries("related", &p.Related).lastFirst(3),
+		entries("tried", &progress.Tried).oldestFirst(5),
+		entries("decided", &progress.Decided).except(isRuling).oldestFirst(8),
+		newList("items", &checklist.Items, itemTexts).only(isLive).lastFirst(10),
+		newList("own_commits", &p.Git.OwnCommits, commitTexts).lastFirst(5),
+		newList("added_todos", &p.Git.AddedTodos, todoTexts).lastFirst(5),
+	}
+	if p.Conversations.size() == 0 {
+		sparable = nil
+	}
 	return []rank{
+		{shrink: p.Conversations.dropPredecessor},
 		{lists: []section{
 			newList("recent_commits", &p.Git.RecentCommits, commitTexts).lastFirst(0),
 			newList("changed_files", &progress.ChangedFiles, pathTexts).lastFirst(0),
@@ -56,10 +77,13 @@ func (p *Packet) ranks() []rank {
 			entries("handoff_decided", &p.Handoff.Decided).oldestFirst(0),
 			newList("criteria", &checklist.Criteria, itemTexts).lastFirst(0), // the brief has them too
 			newList("items", &checklist.Items, itemTexts).except(isLive).oldestFirst(0),
+			newList("trail_earlier", &p.TrailEarlier, trailTexts).lastFirst(0),
 			entries("notes", &progress.Notes).oldestFirst(3),
 			entries("completed", &progress.Completed).oldestFirst(3),
 			entries("recheck", &progress.Recheck).oldestFirst(3),
 		}},
+		{sparesOnly: true, lists: sparable},
+		{shrink: p.Conversations.shrink},
 		{others: []*string{&brief.Goal, &progress.CurrentGoal, &progress.Summary, &checklist.First}, lists: []section{
 			newList("uncommitted", &p.Git.Uncommitted, pathTexts).lastFirst(8),
 			entries("claims", &p.Verify.Claims).oldestFirst(2),

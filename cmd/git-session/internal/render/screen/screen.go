@@ -20,9 +20,9 @@ import (
 type Shape struct {
 	Budget    int  `json:"budget,omitempty" placeholder:"BYTES" help:"The most bytes to print. The default is session.budget, and no limit for JSON."`
 	WithFiles bool `json:"with_files,omitempty" help:"Include the contents of the files to open, within the budget."`
-	// ForAgent leaves out the hints that are the user's, and WithBar draws the checklist's progress.
-	ForAgent bool `kong:"-" json:"-"`
-	WithBar  bool `kong:"-" json:"-"`
+	// ForAgent leaves out the hints that are the user's, and OnTerminal draws the checklist's progress.
+	ForAgent   bool `kong:"-" json:"-"`
+	OnTerminal bool `kong:"-" json:"-"`
 	// Verified says that the checks were run for this packet.
 	Verified bool `kong:"-" json:"-"`
 }
@@ -44,13 +44,13 @@ func Rehearse() {
 // Text renders the packet within its budget. It also returns the packet, cut down to what it shows.
 func Text(ctx context.Context, w *workspace.Workspace, s *review.Situation, shape Shape) (string, *packet.Packet, error) {
 	shape.Budget = cmp.Or(shape.Budget, w.Settings().Budget)
-	audience := packet.Audience{IsAgent: shape.ForAgent}
+	audience := packet.Audience{IsAgent: shape.ForAgent, IsScreen: true, IsPerson: shape.OnTerminal && w.Env.Agent == ""}
 	if !w.Templates.IsOverridden("packet") {
 		audience.TextBudget = shape.Budget
 	}
 	p := packet.Build(s, audience)
 	p.Verified = shape.Verified
-	if shape.WithBar && p.Headline.Checklist != "" {
+	if shape.OnTerminal && p.Headline.Checklist != "" {
 		p.Headline.Checklist = s.Tally.Bar() + " " + p.Headline.Checklist
 	}
 	out, err := fit(ctx, w, p, shape, packet.Form{

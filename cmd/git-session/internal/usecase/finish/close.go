@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/fault"
@@ -69,7 +70,7 @@ func Close(ctx context.Context, w *workspace.Workspace, request CloseRequest) (*
 			return nil, err
 		}
 	}
-	trail.Cover(ctx, w)
+	forgetConversations(ctx, w, c.State)
 	outcome := task.PhaseDone
 	if c.State.IsAbandoned() {
 		outcome = task.PhaseAbandoned
@@ -210,4 +211,14 @@ func releaseCarried(ctx context.Context, w *workspace.Workspace, state *task.Sta
 		err = cmp.Or(err, snapshot.Release(ctx, w, end))
 	}
 	return err
+}
+
+// forgetConversations deletes those of a closed task. The default branch also has others', from before it.
+func forgetConversations(ctx context.Context, w *workspace.Workspace, state *task.State) {
+	branch := state.HomeBranch()
+	var began time.Time
+	if base, err := w.DefaultBranch(ctx); branch == base || err != nil {
+		began = state.Records[0].At
+	}
+	trail.Close(ctx, w, branch, began)
 }

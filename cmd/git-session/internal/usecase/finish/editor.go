@@ -26,7 +26,7 @@ func editDraft(ctx context.Context, w *workspace.Workspace, handoff *record.Reco
 	if previous := state.SaidNext(); len(previous) > 0 && len(handoff.Handoff.Next) == 0 {
 		form += "# The previous Next was: " + text.OneLine(previous[0].Text) + "\n"
 	}
-	edited, err := w.Edit(ctx, workspace.HandoffForm, form+offerLastMessage(ctx, w, state))
+	edited, err := w.Edit(ctx, workspace.HandoffForm, form+offerLastMessage(ctx, w))
 	if err != nil {
 		return err
 	}
@@ -44,9 +44,10 @@ func editDraft(ctx context.Context, w *workspace.Workspace, handoff *record.Reco
 
 // offerLastMessage gives an agent's last words as a comment, so that they are published
 // only if the user takes them.
-func offerLastMessage(ctx context.Context, w *workspace.Workspace, state *task.State) string {
-	for _, t := range trail.Shown(ctx, w, state) {
-		if t.Said != "" {
+func offerLastMessage(ctx context.Context, w *workspace.Workspace) string {
+	_, conversations := trail.OnBranch(ctx, w, w.Position.Branch)
+	for _, t := range conversations {
+		if t.Said != "" && !t.IsCovered {
 			return "#\n# " + t.Agent + " said last, unchecked; to use it, remove the # before it:\n# " + text.OneLine(t.Said) + "\n"
 		}
 	}

@@ -135,6 +135,9 @@ func (e *ending) recordHandoff(ctx context.Context) error {
 		}
 		e.plan.coversTrail = true
 	}
+	if e.plan.coversTrail {
+		trail.Cover(ctx, e.w)
+	}
 	if e.plan.handoff == nil && len(e.plan.edits) == 0 {
 		return nil
 	}
@@ -182,9 +185,6 @@ func (e *ending) handOff(ctx context.Context) error {
 	served, err := e.recordEnd(ctx)
 	if err != nil {
 		return err
-	}
-	if e.plan.coversTrail {
-		trail.Cover(ctx, e.w)
 	}
 	return e.publish(ctx, problems, served)
 }

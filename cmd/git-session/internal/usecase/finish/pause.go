@@ -24,6 +24,8 @@ type PauseRequest struct {
 	Automatic bool `kong:"-" json:"-"`
 	// ByHook marks the pause that a hook makes of a turn that was cut off.
 	ByHook bool `kong:"-" json:"-"`
+	// IsCompleted reports whether the agent's own plan has an item as done. It may be nil.
+	IsCompleted func(item string) bool `kong:"-" json:"-"`
 }
 
 // Pause records the save point first, and then takes a snapshot of uncommitted work.
@@ -56,7 +58,9 @@ func Pause(ctx context.Context, w *workspace.Workspace, request PauseRequest) (*
 			}
 			pause.Key = item.Key
 		} else if item := tx.State.TakenBy(tx.Session.Reader(w.WorktreeID())); item != nil {
-			pause.Key = item.Key
+			if request.IsCompleted == nil || !request.IsCompleted(item.Text()) {
+				pause.Key = item.Key
+			}
 		}
 		return tx.Add(pause)
 	})

@@ -149,7 +149,7 @@ func makePlan(s situation, request EndRequest) plan {
 		p.handoff = &handoff
 		p.isDraft = d.continued() == nil && (request.Summary == "" || len(request.Next) == 0)
 	}
-	p.coversTrail = request.Summary != "" || d.progress() != "" || d.continued() != nil && state.End == nil
+	p.coversTrail = request.Summary != "" || d.progress() != ""
 	p.edits = s.edits
 	p.seen = s.seen
 	p.interrupted = s.target.Operation

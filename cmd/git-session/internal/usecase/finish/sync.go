@@ -84,7 +84,7 @@ func Sync(ctx context.Context, w *workspace.Workspace, request SyncRequest) (*Sy
 // askAboutBranches learns where the default branch is, and those that tasks were last handed
 // off on, so that tasks can tell what became of them.
 func askAboutBranches(ctx context.Context, w *workspace.Workspace) error {
-	base, _, baseErr := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
+	base, baseErr := w.DefaultBranch(ctx)
 	records, err := w.Journal.OfKinds(ctx, record.KindHandoff, record.KindBind, record.KindGoal, record.KindClose)
 	var branches []string
 	isOver := make(map[string]bool)

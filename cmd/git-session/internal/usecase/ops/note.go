@@ -12,21 +12,23 @@ import (
 	"git-session/cmd/git-session/internal/worktree"
 )
 
-// NoteRequest is a progress report, the current goal, a trap to avoid, or what to do next.
+// NoteRequest is a progress report, the current goal, a rule, a trap to avoid, or what to do next.
 type NoteRequest struct {
 	Text    workspace.Text  `arg:"" optional:"" json:"text,omitempty" help:"What to record."`
 	Goal    bool            `json:"goal,omitempty" help:"It is the current goal."`
 	Caution bool            `json:"caution,omitempty" help:"It is a trap to avoid."`
+	Rule    bool            `json:"rule,omitempty" help:"It is a standing rule of the user's, to be shown with the constraints."`
 	Cost    workspace.Text  `json:"cost,omitempty" placeholder:"AMOUNT" help:"What the step cost, such as 0.42 USD or 1200 tokens."`
 	Next    workspace.Text  `json:"next,omitempty" placeholder:"TEXT" help:"What to do next. It replaces the present Next."`
 	File    workspace.Files `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file that it is about, besides those that it names."`
 }
 
 func (r *NoteRequest) apply(_ context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
+	needsText := r.Next == "" || r.Goal || r.Caution || r.Rule || r.Cost != ""
 	switch {
-	case r.Goal && r.Caution:
-		return fault.Usage("usage", "a note cannot be both a goal and a caution").Hint("record two notes")
-	case r.Text == "" && (r.Next == "" || r.Goal || r.Caution || r.Cost != ""):
+	case r.Goal && r.Caution, r.Goal && r.Rule, r.Caution && r.Rule:
+		return fault.Usage("usage", "a note can be only one of a goal, a rule and a caution").Hint("record two notes")
+	case r.Text == "" && needsText:
 		return fault.Usage("empty", "the text is empty").Hint(`git session note "what was done", or git session note --next "what to do next"`)
 	case r.Text != "":
 		if err := r.addNote(w, tx); err != nil || r.Next == "" {
@@ -49,6 +51,9 @@ func (r *NoteRequest) addNote(w *workspace.Workspace, tx *workspace.Tx) (err err
 	switch {
 	case r.Goal:
 		note.Kind = record.KindGoal
+	case r.Rule:
+		note.Kind = record.KindCaution
+		note.Rule = true
 	case r.Caution:
 		note = tied(tx, bound(w, record.KindCaution, r.Text, r.File))
 	}

@@ -13,7 +13,7 @@ import (
 	"git-session/cmd/git-session/internal/workspace"
 )
 
-// redactTrail empties the trails that hold what is being redacted: the text that the user
+// redactTrail deletes the conversations that hold what is being redacted: the text that the user
 // named, a line of the record, or a word of it that is long enough to be the secret itself.
 // Target is nil if no record matches.
 func redactTrail(ctx context.Context, w *workspace.Workspace, wanted string, target *record.Record) ([]report.Line, error) {

@@ -34,6 +34,8 @@ type StartRequest struct {
 	Conversation string `kong:"-"`
 	// IsContinuing says that the conversation made the uncommitted work itself.
 	IsContinuing bool `kong:"-"`
+	// IsCompacted says that the client has just compacted the conversation.
+	IsCompacted bool `kong:"-"`
 }
 
 // LeavesWorkTree reports whether start is sure to change no file before it looks at them.
@@ -85,6 +87,7 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 	}
 	s.OfSetUp = append(problems, s.OfSetUp...)
 	s.IsContinuing = request.IsContinuing
+	s.IsCompacted = request.IsCompacted
 	if isOwnTask {
 		rememberView(w, s.State.Stored())
 	}
