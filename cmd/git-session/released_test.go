@@ -138,9 +138,36 @@ func (s *surface) addTools(t *testing.T) {
 		s.check(err)
 		s.addSchema("tool "+tool.Name+" ", s.decodeSchema(document))
 	}
+	s.addUnlistedArguments(t, client)
 	for resource, err := range client.Resources(t.Context(), nil) {
 		s.check(err)
 		s.add("resource", resource.URI)
+	}
+}
+
+// addUnlistedArguments finds those that a tool takes though its schema leaves them out. Each is sent
+// beside a made-up one, which keeps the tool from running, and has to be the only one refused.
+func (s *surface) addUnlistedArguments(t *testing.T, client *mcp.ClientSession) {
+	values := map[string]string{"string": `"x"`, "boolean": "true", "integer": "1", "array": "[]"}
+	argument := regexp.MustCompile(`^tool (\w+) \.(\w+)(\[\])? (string|boolean|integer|array)$`)
+	for _, fact := range s.releasedLines("surface.txt") {
+		match := argument.FindStringSubmatch(fact)
+		if match == nil || s.facts[fact] {
+			continue
+		}
+		value := values[match[4]]
+		if match[3] != "" {
+			value = "[" + value + "]"
+		}
+		arguments := fmt.Sprintf(`{"made_up":1,%q:%s}`, match[2], value)
+		result, err := client.CallTool(t.Context(), &mcp.CallToolParams{Name: match[1], Arguments: json.RawMessage(arguments)})
+		s.check(err)
+		refusal := result.Content[0].(*mcp.TextContent).Text
+		s.facts[fact] = strings.Contains(refusal, `field \"made_up\"`) && !strings.Contains(refusal, `field \"`+match[2])
+	}
+	// The ops of record are checked by the schema of batch.
+	for _, op := range s.decodeSchema([]byte(s.sh("a", "git session schema batch"))).Defs["op"].AnyOf {
+		s.addSchema("tool record .ops[]", op)
 	}
 }
 

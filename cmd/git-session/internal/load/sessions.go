@@ -23,9 +23,8 @@ func openSessions(ctx context.Context, w *workspace.Workspace) (sessions []task.
 	}
 	for dir := range store.WorktreeDirs(w.Repo) {
 		add := func(c *conversation.Conversation) {
-			s, _ := workspace.SessionIn(dir, c.ID)
-			isAnothers := c.ID != "" && s.Conversation != c.ID
-			if s.ID == "" || s.Closed || isAnothers {
+			s := workspace.LastSessionOf(dir, c.ID)
+			if s.ID == "" || s.Closed {
 				return
 			}
 			who := record.Record{Author: w.Identity().String(), Agent: c.Agent}

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	sessionFile = "session.json"
+	sessionFile       = "session.json"
+	formerSessionFile = "former-session.json"
 	// ConversationsDir holds the files of agents' conversations, in the worktree's directory.
 	ConversationsDir = "conversations"
 )
@@ -69,7 +70,16 @@ func SessionIn(dir *store.Dir, conversation string) (Session, error) {
 
 // ForgetSession makes a conversation's commands follow the worktree's session from now on.
 func ForgetSession(dir *store.Dir, conversation string) error {
-	return dir.Remove(ConversationFile(conversation, sessionFile))
+	return dir.Rename(ConversationFile(conversation, sessionFile), ConversationFile(conversation, formerSessionFile))
+}
+
+// LastSessionOf is [SessionIn], but also finds the one that a conversation had before [ForgetSession].
+func LastSessionOf(dir *store.Dir, conversation string) Session {
+	s, _ := SessionIn(dir, conversation) // a damaged one is none
+	if conversation == "" || s.Conversation == conversation {
+		return s
+	}
+	return store.State[Session](ConversationFile(conversation, formerSessionFile)).Get(dir)
 }
 
 // LoadSession is [SessionIn] for whoever is acting.
