@@ -76,7 +76,7 @@ func TestMCP(t *testing.T) {
 	expect("search", `{"grep":"call 10"}`, false, "Dev (codex)")
 	expect("search", `{"trail":"all"}`, false, "No conversation is kept")
 	expect("search", `{"trail":"c1"}`, true, "no conversation here has the id")
-	expect("search", `{"why":"app.txt:1"}`, false, "Nothing is recorded about that commit")
+	expect("search", `{"why":"app.txt:1"}`, false, "tried: call 11")
 	expect("resume", fmt.Sprintf(`{"worktree":%q}`, filepath.Join(w.root, "other")), true, "other-clone")
 
 	w.write("a/fixed", "")

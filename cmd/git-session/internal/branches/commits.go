@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/history"
+	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -19,7 +21,7 @@ type Claim struct {
 }
 
 // Commits returns the commits since a time by their task, the newest first, less merges and
-// those that hold only a handoff. A parent must come before the tasks on top of it. Those of
+// those that hold only a handoff. Those of
 // local branches that no task claims are under the empty name.
 func Commits(ctx context.Context, w *workspace.Workspace, claims []Claim, since time.Time) (map[string][]task.Commit, error) {
 	const maxCommits = 5000
@@ -40,7 +42,7 @@ func Commits(ctx context.Context, w *workspace.Workspace, claims []Claim, since 
 	if err != nil {
 		return nil, err
 	}
-	owners := ownersIn(graph, claims, base, bases)
+	owners := ownersIn(graph, claims, w.History().MadeOn(ctx), base, bases)
 	commits := make(map[string][]task.Commit)
 	for _, c := range graph.Commits {
 		if len(c.Edits) > 0 {
@@ -51,17 +53,18 @@ func Commits(ctx context.Context, w *workspace.Workspace, claims []Claim, since 
 }
 
 // ownersIn gives a task what its branch has that the base lacks, or has only through its
-// merge. The rest of the base goes to the task that was being worked on there.
-func ownersIn(graph *history.Graph, claims []Claim, base string, bases []string) map[string]string {
+// merge. What two branches share is the older task's, unless the reflog says where it was made. The rest of
+// the base goes to the task that was being worked on there.
+func ownersIn(graph *history.Graph, claims []Claim, madeOn map[string]string, base string, bases []string) map[string]string {
 	arrivals := graph.Arrivals(bases[0])
 	maps.Copy(arrivals, graph.Arrivals(bases[1]))
 	owners := make(map[string]string)
 	var onBase []*task.State
+	claims = list.Where(claims, func(claim Claim) bool { return len(claim.State.Records) > 0 })
+	slices.SortStableFunc(claims, func(a, b Claim) int { return record.Compare(a.State.Records[0], b.State.Records[0]) })
 	for _, claim := range claims {
 		home := claim.Home
-		if len(claim.State.Records) == 0 {
-			continue
-		} else if home.Branch == base {
+		if home.Branch == base {
 			onBase = append(onBase, claim.State)
 			continue
 		}
@@ -80,6 +83,14 @@ func ownersIn(graph *history.Graph, claims []Claim, base string, bases []string)
 		}
 		if home.MergedAs != "" {
 			owners[home.MergedAs] = claim.State.Name
+		}
+	}
+	for _, claim := range claims {
+		for _, c := range graph.From(claim.Home.Tip, nil) {
+			owner := list.Find(claims, func(other Claim) bool { return other.State.Name == owners[c.ID] })
+			if branch := madeOn[c.ID]; branch == claim.Home.Branch && branch != base && owner.Home.Branch != branch {
+				owners[c.ID] = claim.State.Name
+			}
 		}
 	}
 	for _, c := range graph.Commits {

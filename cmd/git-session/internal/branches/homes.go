@@ -5,6 +5,7 @@ package branches
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -49,6 +50,8 @@ type locator struct {
 	checkouts map[string][]history.Checkout
 	// binds are the records that bind a task to each branch.
 	binds map[string][]*record.Record
+	// newNames is the answer of renamed.
+	newNames map[string]string
 }
 
 func newLocator(ctx context.Context, w *workspace.Workspace, states []*task.State) (*locator, error) {
@@ -72,7 +75,7 @@ func Homes(ctx context.Context, w *workspace.Workspace, states []*task.State) (h
 		return nil, err
 	}
 	for _, state := range states {
-		homes = append(homes, l.find(state))
+		homes = append(homes, l.find(ctx, state))
 	}
 	if err := FindMerges(ctx, w, states, homes); err != nil {
 		return nil, err
@@ -86,13 +89,59 @@ func Homes(ctx context.Context, w *workspace.Workspace, states []*task.State) (h
 			homes[i].SwitchCommand = l.switchCommand(homes[i])
 		}
 	}
-	return homes, nil
+	return homes, l.findHolders(ctx, homes)
 }
 
-func (l *locator) find(state *task.State) task.BranchInfo {
+// renamed returns the local branches by the names that they had before.
+func (l *locator) renamed(ctx context.Context) map[string]string {
+	if l.newNames == nil {
+		l.newNames = make(map[string]string)
+		for name, branch := range l.branches {
+			if branch.Tip == "" {
+				continue
+			}
+			for _, earlier := range l.w.History().EarlierNames(ctx, name) {
+				l.newNames[earlier] = name
+			}
+		}
+	}
+	return l.newNames
+}
+
+// findHolders looks in the other branches for the work of those that are gone.
+func (l *locator) findHolders(ctx context.Context, homes []task.BranchInfo) error {
+	const maxCommits = 5000
+	if !slices.ContainsFunc(homes, func(home task.BranchInfo) bool { return home.State == task.BranchGone }) {
+		return nil
+	}
+	base, err := l.w.DefaultBranch(ctx)
+	if err != nil {
+		return err
+	}
+	revisions := []string{"^" + l.branches[base].Tip, "^" + l.branches[base].Tracked}
+	for _, branch := range l.branches {
+		revisions = append(revisions, cmp.Or(branch.Tip, branch.Tracked))
+	}
+	graph, err := l.w.History().Outline(ctx, revisions, maxCommits)
+	for _, name := range slices.Sorted(maps.Keys(l.branches)) {
+		for _, c := range graph.From(cmp.Or(l.branches[name].Tip, l.branches[name].Tracked), nil) {
+			for i := range homes {
+				if home := &homes[i]; home.State == task.BranchGone && home.Tip == c.ID && home.Branch != name {
+					home.HeldBy = cmp.Or(home.HeldBy, name)
+				}
+			}
+		}
+	}
+	return err
+}
+
+func (l *locator) find(ctx context.Context, state *task.State) task.BranchInfo {
 	name := state.HomeBranch()
 	if name != "" && name == l.w.RenamedFrom() {
 		name = l.w.Position.Branch
+	}
+	if name != "" && l.branches[name].Tip == "" && name != l.w.Position.Branch {
+		name = cmp.Or(l.renamed(ctx)[name], name)
 	}
 	branch := l.branches[cmp.Or(name, state.Name)]
 	home := task.BranchInfo{Branch: name, Worktree: branch.Worktree, Remote: cmp.Or(branch.Remote, l.remotes.Fetch)}
@@ -100,6 +149,7 @@ func (l *locator) find(state *task.State) task.BranchInfo {
 	if name == l.w.Position.Branch {
 		home.Tip = l.w.Position.Head
 	}
+	home.IsGuess = home.Tip == ""
 	if left := l.checkouts[name]; home.Tip == "" && len(left) > 0 {
 		home.Tip = left[0].Tip
 	}

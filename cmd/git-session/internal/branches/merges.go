@@ -3,7 +3,6 @@ package branches
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -11,66 +10,216 @@ import (
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/handoff"
 	"git-session/cmd/git-session/internal/history"
+	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
+	"git-session/gitnotes/git"
 )
 
-// FindMerges fills in the homes whose branch, with commits of its own, is in the default one:
-// as this clone has that, or as the remote does.
+// FindMerges fills in the homes whose work has arrived in its target: the branch of the task's parent, the
+// one that its own was cut from, or the default one. It goes by that branch as this clone has it, and as
+// the remote does. A merge that was once found stays.
 func FindMerges(ctx context.Context, w *workspace.Workspace, states []*task.State, homes []task.BranchInfo) error {
-	base, ref, err := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
-	var tips []string
-	for _, home := range homes {
-		if home.Branch != "" && home.Branch != base {
-			tips = append(tips, home.Tip)
+	base, err := w.DefaultBranch(ctx)
+	if err != nil {
+		return err
+	}
+	s := &mergeSearch{w: w, base: base, known: w.KnownMerges()}
+	targets := []string{base}
+	for i, state := range states {
+		wanted := &sought{state: state, home: &homes[i]}
+		if wanted.targets, err = s.targetsOf(ctx, wanted, states); err != nil {
+			return err
+		}
+		s.all = append(s.all, wanted)
+		targets = record.Distinct(targets, wanted.targets)
+	}
+	for _, target := range targets {
+		if err := s.searchIn(ctx, target); err != nil {
+			return err
 		}
 	}
-	if base == "" || len(tips) == 0 || err != nil {
+	return s.settle(ctx)
+}
+
+// A mergeSearch looks for several tasks at once.
+type mergeSearch struct {
+	w     *workspace.Workspace
+	base  string
+	known map[string]record.Merge
+	all   []*sought
+}
+
+// A sought is a task with the branches that it may have been merged into.
+type sought struct {
+	state   *task.State
+	home    *task.BranchInfo
+	targets []string
+}
+
+func (s *mergeSearch) targetsOf(ctx context.Context, t *sought, others []*task.State) (targets []string, err error) {
+	if t.home.Branch == "" || t.home.Branch == s.base || len(t.state.Records) == 0 {
+		return nil, nil
+	}
+	targets = []string{s.base, t.state.CutFrom()}
+	if name := t.state.Parent; name != "" {
+		parent := list.Find(others, func(other *task.State) bool { return other.Name == name })
+		if parent == nil {
+			if parent, err = s.w.StateOf(ctx, name); err != nil {
+				return nil, err
+			}
+		}
+		targets = append(targets, parent.HomeBranch())
+	}
+	return list.Where(targets, func(target string) bool { return target != "" && target != t.home.Branch }), nil
+}
+
+// tipsOf returns a branch's tip as the remote has it, and as this clone does. Either may be empty.
+func (s *mergeSearch) tipsOf(ctx context.Context, branch string) (remoteTip, localTip string, err error) {
+	if fetch := s.w.Remotes().Fetch; fetch != "" {
+		if remoteTip, _, err = remote.Tip(ctx, s.w, "refs/remotes/"+fetch+"/"+branch); err != nil {
+			return "", "", err
+		}
+	}
+	localTip, err = s.w.Repo.Ref(ctx, "refs/heads/"+branch)
+	return remoteTip, localTip, err
+}
+
+func (s *mergeSearch) searchIn(ctx context.Context, target string) error {
+	isOpen := func(t *sought) bool { return t.home.MergedAs == "" && slices.Contains(t.targets, target) }
+	if !slices.ContainsFunc(s.all, isOpen) {
+		return nil
+	}
+	remoteTip, localTip, err := s.tipsOf(ctx, target)
+	if err != nil {
 		return err
 	}
-	remoteTip, _, remoteErr := remote.Tip(ctx, w, ref)
-	localTip, err := w.Repo.Ref(ctx, "refs/heads/"+base)
-	if err := cmp.Or(remoteErr, err); err != nil {
-		return err
-	}
-	for _, baseTip := range slices.Compact([]string{remoteTip, localTip}) {
-		merges, err := w.History().MergedInto(ctx, baseTip, tips)
+	for _, tip := range list.Where(slices.Compact([]string{remoteTip, localTip}), git.IsObjectID) {
+		var asked []string
+		// A target that is still where the task began cannot hold its work.
+		open := list.Where(s.all, func(t *sought) bool { return isOpen(t) && (target == s.base || tip != t.state.Records[0].Commit) })
+		for _, t := range open {
+			asked = append(asked, t.home.Tip, t.state.On(t.home.Branch).Made)
+		}
+		merges, err := s.w.History().MergedInto(ctx, tip, asked)
 		if err != nil {
 			return err
 		}
-		if made := madeOnLine(states, homes, merges); len(made) > 0 {
-			arrived, err := w.History().MergedInto(ctx, baseTip, made)
+		named := sync.OnceValues(func() (map[string]string, error) { return handoffsIn(ctx, s.w, tip) })
+		for _, t := range open {
+			commit, err := s.arrivalOf(ctx, t, target, merges, named)
+			if err == nil && commit != "" {
+				t.home.MergedAs = commit
+				t.home.Base = target
+				t.home.BaseTip, err = newerOf(ctx, s.w, tip, localTip)
+			}
 			if err != nil {
 				return err
-			}
-			maps.Copy(merges, arrived)
-		}
-		named := sync.OnceValues(func() (map[string]string, error) { return handoffsIn(ctx, w, baseTip) })
-		for i, state := range states {
-			home := &homes[i]
-			merge, isHere := merges[home.Tip]
-			mayLackCommits := !isHere || merge.IsOnLine && state.On(home.Branch).Made != ""
-			switch latest := state.Handoffs.Latest(); {
-			case home.MergedAs != "" || home.Branch == "" || home.Branch == base:
-			case merge.Commit != "" && hasOwnCommits(w, state, *home, merges):
-				home.MergedAs = merge.Commit
-			case mayLackCommits && latest != nil && baseTip != "":
-				commits, err := named()
-				if err != nil {
-					return err
-				}
-				home.MergedAs = cmp.Or(commits[latest.ID[:handoff.IDLength]], commits[state.Name+" "+latest.Session])
-			}
-			home.Base = base
-			if home.MergedAs != "" && home.BaseTip == "" {
-				if home.BaseTip, err = newerOf(ctx, w, baseTip, localTip); err != nil {
-					return err
-				}
 			}
 		}
 	}
 	return nil
+}
+
+// arrivalOf returns the commit that brought a task's work into a target, or "".
+func (s *mergeSearch) arrivalOf(ctx context.Context, t *sought, target string, merges map[string]history.Merge, named func() (map[string]string, error)) (string, error) {
+	merge, isHere := merges[t.home.Tip]
+	if merge.Commit != "" && s.hasOwnCommits(ctx, t, merges) {
+		if t.isBackport(target, merge) {
+			return "", nil
+		}
+		return merge.Commit, nil
+	}
+	latest := t.state.Handoffs.Latest()
+	mayLackCommits := !isHere || merge.IsOnLine && t.state.On(t.home.Branch).Made != ""
+	if latest == nil || !mayLackCommits && !merge.HasMoved {
+		return "", nil
+	}
+	commits, err := named()
+	commit := cmp.Or(commits[latest.ID[:handoff.IDLength]], commits[t.state.Name+" "+latest.Session])
+	if commit == "" || mayLackCommits || err != nil {
+		return commit, err
+	}
+	// The handoff speaks for no commit after it.
+	if isCovered, err := s.w.History().Contains(ctx, t.state.HandoffCommit(), t.home.Tip); !isCovered || err != nil {
+		return "", err
+	}
+	return commit, nil
+}
+
+// isBackport reports whether the target had the patch before the task began. Of two from one second, that
+// is taken to be so only if the task was cut from another branch.
+func (t *sought) isBackport(target string, merge history.Merge) bool {
+	if merge.Began.IsZero() {
+		return false
+	}
+	began := t.state.Records[0].At
+	if merge.Began.Before(began) {
+		began = merge.Began
+	}
+	isOfAnother := t.state.CutFrom() != "" && t.state.CutFrom() != target && t.state.Parent == ""
+	return merge.At.Before(began) || isOfAnother && merge.At.Equal(began)
+}
+
+// hasOwnCommits tells a merged branch from one that has had no commit yet, or none in this clone.
+func (s *mergeSearch) hasOwnCommits(ctx context.Context, t *sought, merges map[string]history.Merge) bool {
+	first := t.state.Records[0]
+	merge := merges[t.home.Tip]
+	hasMoved := t.home.Tip != first.Commit
+	if !merge.IsOnLine {
+		isOnAnother := t.state.Parent != "" || cmp.Or(t.state.CutFrom(), s.base) != s.base
+		return hasMoved || !isOnAnother || s.w.History().MadeOn(ctx)[t.home.Tip] == t.home.Branch
+	}
+	hasArrived := merges[t.state.On(t.home.Branch).Made].Commit != ""
+	// Nobody records on a branch, pulls only commits of their own into it, and then deletes it.
+	wasWorkedOn := t.home.IsGuess && t.state.IsWorkedOnBy(merge.Author) && !merge.At.Before(first.At)
+	if hasMoved && (hasArrived || wasWorkedOn) || t.state.HasPartIn(t.home.Tip) {
+		return true
+	}
+	return s.w.History().WasCommittedOn(t.home.Branch, t.home.Tip) || hasMoved && s.w.History().MadeOn(ctx)[t.home.Tip] == t.home.Branch
+}
+
+// settle falls back on the merges that are known, and keeps the new ones.
+func (s *mergeSearch) settle(ctx context.Context) error {
+	changed := make(map[string]record.Merge)
+	for _, t := range s.all {
+		home := t.home
+		known := cmp.Or(s.known[t.state.Name], t.state.RecordedMerge())
+		stands := known.Commit != "" && len(t.targets) > 0 && (known.Tip == home.Tip || home.IsGuess)
+		if stands && home.MergedAs == "" {
+			remoteTip, localTip, err := s.tipsOf(ctx, known.Into)
+			if err != nil {
+				return err
+			}
+			home.MergedAs = known.Commit
+			home.Base = known.Into
+			if home.BaseTip, err = s.tipHolding(ctx, known.Commit, remoteTip, localTip); err != nil {
+				return err
+			}
+		}
+		found := record.Merge{Commit: home.MergedAs, Into: home.Base, Tip: home.Tip}
+		if home.MergedAs == "" {
+			found = record.Merge{}
+		}
+		if found != s.known[t.state.Name] && !home.IsFormer && t.state.Closed == nil {
+			changed[t.state.Name] = found
+		}
+	}
+	s.w.KeepMerges(ctx, changed)
+	return nil
+}
+
+// tipHolding returns the newest of some tips that holds a commit, or else the commit.
+func (s *mergeSearch) tipHolding(ctx context.Context, commit string, tips ...string) (newest string, err error) {
+	newest = commit
+	for _, tip := range tips {
+		if newest, err = newerOf(ctx, s.w, newest, tip); err != nil {
+			return "", err
+		}
+	}
+	return newest, nil
 }
 
 // newerOf returns other if that holds the commit, and else the commit.
@@ -90,26 +239,6 @@ func IsMergedHere(ctx context.Context, w *workspace.Workspace, state *task.State
 	homes := []task.BranchInfo{{Branch: w.Position.Branch, Tip: w.Position.Head}}
 	err := FindMerges(ctx, w, []*task.State{state}, homes)
 	return homes[0].MergedAs != "", err
-}
-
-// madeOnLine returns what end last committed for each branch whose tip is on the base's own line.
-func madeOnLine(states []*task.State, homes []task.BranchInfo, merges map[string]history.Merge) (commits []string) {
-	for i, home := range homes {
-		if merges[home.Tip].IsOnLine {
-			commits = append(commits, states[i].On(home.Branch).Made)
-		}
-	}
-	return commits
-}
-
-// hasOwnCommits tells a merged branch from one that has had no commit yet, or none in this clone.
-func hasOwnCommits(w *workspace.Workspace, state *task.State, home task.BranchInfo, merges map[string]history.Merge) bool {
-	hasNotMoved := home.Tip == state.Records[0].Commit
-	if merges[home.Tip].IsOnLine {
-		hasArrived := merges[state.On(home.Branch).Made].Commit != ""
-		return hasArrived && !hasNotMoved || w.History().WasCommittedOn(home.Branch, home.Tip)
-	}
-	return state.Parent == "" || !hasNotMoved
 }
 
 // handoffsIn returns the recent commits of a branch by the handoffs that they brought: by the
@@ -146,7 +275,7 @@ func MergesInto(ctx context.Context, w *workspace.Workspace, states []*task.Stat
 	}
 	tips := make([][]string, len(states))
 	for i, state := range states {
-		tips[i] = append(l.formerTips(state), l.find(state).Tip)
+		tips[i] = append(l.formerTips(state), l.find(ctx, state).Tip)
 	}
 	byTip, err := w.History().MergedInto(ctx, commit, slices.Concat(tips...))
 	merges := make(map[string]history.Merge)

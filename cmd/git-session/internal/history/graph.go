@@ -21,12 +21,16 @@ type Graph struct {
 // Graph reads the commits that some revisions select, such as a tip and ^base. Commits that
 // this clone lacks are passed over. Options are those of git log.
 func (h *Reader) Graph(ctx context.Context, revisions []string, limit int, options ...string) (*Graph, error) {
+	return h.graph(ctx, revisions, limit, append(options, "--raw", "--no-abbrev"))
+}
+
+func (h *Reader) graph(ctx context.Context, revisions []string, limit int, options []string) (*Graph, error) {
 	revisions = slices.DeleteFunc(slices.Clone(revisions), func(revision string) bool { return !git.IsObjectID(strings.TrimPrefix(revision, "^")) })
 	g := &Graph{places: make(map[string]int)}
 	if len(revisions) == 0 {
 		return g, nil
 	}
-	args := logArgs(append(options, commitFormat, "--raw", "--no-abbrev", "--date-order", "--ignore-missing", "--max-count="+strconv.Itoa(limit), "--stdin", "--")...)
+	args := logArgs(append(options, commitFormat, "--date-order", "--ignore-missing", "--max-count="+strconv.Itoa(limit), "--stdin", "--")...)
 	out, err := h.offline(args...).WithConfig("log.showRoot=false").WithStdin(strings.NewReader(strings.Join(revisions, "\n") + "\n")).Text(ctx)
 	g.Commits = h.parseCommits(out)
 	for place, c := range g.Commits {
@@ -39,8 +43,13 @@ func (h *Reader) Graph(ctx context.Context, revisions []string, limit int, optio
 }
 
 // GraphWithRenames is [Reader.Graph] with the renames among the edits.
-func (h *Reader) GraphWithRenames(ctx context.Context, revisions []string, limit int) (*Graph, error) {
-	return h.Graph(ctx, revisions, limit, h.renameOption())
+func (h *Reader) GraphWithRenames(ctx context.Context, revisions []string, limit int, options ...string) (*Graph, error) {
+	return h.Graph(ctx, revisions, limit, append(options, h.renameOption())...)
+}
+
+// Outline is [Reader.Graph] without the edits, and much quicker.
+func (h *Reader) Outline(ctx context.Context, revisions []string, limit int, options ...string) (*Graph, error) {
+	return h.graph(ctx, revisions, limit, options)
 }
 
 // Has reports whether a commit is in the graph.
@@ -93,4 +102,17 @@ func (g *Graph) Arrivals(tip string) map[string]string {
 		}
 	}
 	return arrivals
+}
+
+// After returns the commits of a tip that came after a branch left it. The branch is given by its own commits.
+func (g *Graph) After(tip string, own []task.Commit) []task.Commit {
+	before := make(map[string]bool)
+	for _, c := range own {
+		for _, parent := range c.Parents {
+			for _, earlier := range g.From(parent, func(commit string) bool { return before[commit] }) {
+				before[earlier.ID] = true
+			}
+		}
+	}
+	return g.From(tip, func(commit string) bool { return before[commit] })
 }

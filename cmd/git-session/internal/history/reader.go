@@ -12,6 +12,7 @@ import (
 
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/store"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/gitnotes/git"
 )
 
@@ -42,11 +43,12 @@ type Reader struct {
 	learned bool
 	catFile *git.Process // started when first needed
 	reflogs reflogs
+	lines   map[string]task.Lines // by blob
 }
 
 // NewReader returns the history of repo, which keeps its caches in dir. Call Close when done.
 func NewReader(repo *git.Repository, dir *store.Dir, generated Generated) *Reader {
-	return &Reader{repo: repo, dir: dir, generated: generated}
+	return &Reader{repo: repo, dir: dir, generated: generated, lines: make(map[string]task.Lines)}
 }
 
 type answer struct {

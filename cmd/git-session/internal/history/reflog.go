@@ -101,6 +101,8 @@ type reflogs struct {
 	// first is the branch that was asked for first, which is usually the only one.
 	first    string
 	branches map[string][]move
+	// madeOn is the answer of [Reader.MadeOn].
+	madeOn map[string]string
 }
 
 func (h *Reader) readReflogs(ctx context.Context, refs string) map[string][]move {
@@ -181,4 +183,49 @@ func (h *Reader) EarlierNames(ctx context.Context, branch string) (names []strin
 func (h *Reader) WasAt(ctx context.Context, branch, commit string) (bool, error) {
 	out, err := h.repo.Command("rev-list", "--walk-reflogs", "refs/heads/"+branch, "--").Text(ctx)
 	return commit != "" && strings.Contains(out, commit), err
+}
+
+// MadeOn returns, for each commit that was made in this worktree, the branch that was checked out. That
+// outlives the branch.
+func (h *Reader) MadeOn(ctx context.Context) map[string]string {
+	if h.reflogs.madeOn != nil {
+		return h.reflogs.madeOn
+	}
+	head, _ := h.repo.SymbolicRef(ctx, "HEAD") // it is empty on a detached one
+	branch := strings.TrimPrefix(head, "refs/heads/")
+	madeOn := make(map[string]string)
+	for _, m := range slices.Backward(h.moves(ctx, h.repo.GitDir, "HEAD")) {
+		action, rest, _ := strings.Cut(m.message, ": ")
+		if from, isSwitch := strings.CutPrefix(rest, "moving from "); isSwitch && action == "checkout" {
+			branch, _, _ = strings.Cut(from, " ")
+		}
+		if strings.HasPrefix(action, "commit") || action == "cherry-pick" || action == "revert" {
+			madeOn[m.to] = branch
+		}
+	}
+	h.reflogs.madeOn = madeOn
+	return madeOn
+}
+
+// CutFrom returns the branch, or the remote's branch, that another was made from. It is empty if
+// that is not known.
+func (h *Reader) CutFrom(ctx context.Context, branch string) string {
+	moves := h.moves(ctx, h.repo.CommonDir, "refs/heads/"+branch)
+	if len(moves) == 0 {
+		return ""
+	}
+	start, isCreation := strings.CutPrefix(moves[0].message, "branch: Created from ")
+	if !isCreation {
+		return ""
+	}
+	if start != "HEAD" {
+		return strings.TrimPrefix(strings.TrimPrefix(start, "refs/heads/"), "refs/remotes/")
+	}
+	for _, m := range slices.Backward(h.moves(ctx, h.repo.GitDir, "HEAD")) {
+		from, isSwitch := strings.CutPrefix(m.message, "checkout: moving from ")
+		if from, isToIt := strings.CutSuffix(from, " to "+branch); isSwitch && isToIt && m.to == moves[0].to && m.at.Sub(moves[0].at).Abs() <= time.Second {
+			start = from
+		}
+	}
+	return strings.TrimPrefix(start, "HEAD")
 }

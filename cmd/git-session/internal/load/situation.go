@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
@@ -134,6 +135,9 @@ func AddContext(ctx context.Context, w *workspace.Workspace, s *review.Situation
 		return err
 	}
 	if s.Conversations, err = conversations(ctx, w, s); err != nil {
+		return err
+	}
+	if s.Undoings, err = branches.Undoings(ctx, w, s.State.Stored()); err != nil {
 		return err
 	}
 	s.Related, err = related(ctx, w, s, code)

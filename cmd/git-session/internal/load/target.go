@@ -36,7 +36,12 @@ func (g gatherer) addAncestors(ctx context.Context) error {
 		return err
 	}
 	parent.Verdicts = parent.State.Verify(g.w.Checks(parent.State), code)
-	if parent.State.Closed == nil {
+	homes, err := branches.Homes(ctx, g.w, []*task.State{parent.State})
+	if err != nil {
+		return err
+	}
+	parent.Branch = homes[0]
+	if !parent.IsOver() {
 		parent.NewCommits, err = g.w.History().Count(ctx, g.w.Position.Head, tip)
 	}
 	return err
@@ -47,7 +52,7 @@ func (g gatherer) addAncestors(ctx context.Context) error {
 func (g gatherer) addTarget(ctx context.Context) error {
 	if len(g.Ancestors) > 0 {
 		parent := g.Ancestors[0].State
-		if branch := cmp.Or(parent.HomeBranch(), parent.Name); branch != g.w.Position.Branch && parent.Closed == nil {
+		if branch := cmp.Or(parent.HomeBranch(), parent.Name); branch != g.w.Position.Branch && !g.Ancestors[0].IsOver() {
 			g.Target.Name = branch
 			return nil
 		}
@@ -93,11 +98,11 @@ func (g gatherer) cutFromParent(ctx context.Context, baseTip string) (string, er
 	if len(g.Ancestors) == 0 {
 		return "", nil
 	}
-	homes, err := branches.Homes(ctx, g.w, []*task.State{g.Ancestors[0].State})
-	if err != nil || homes[0].State != task.Merged || homes[0].Branch == g.w.Position.Branch {
-		return "", err
+	parent := g.Ancestors[0].Branch
+	if parent.State != task.Merged || parent.Branch == g.w.Position.Branch {
+		return "", nil
 	}
-	cut, cutErr := g.w.History().MergeBase(ctx, g.w.Position.Head, homes[0].Tip)
+	cut, cutErr := g.w.History().MergeBase(ctx, g.w.Position.Head, parent.Tip)
 	isInBase, err := g.w.History().Contains(ctx, baseTip, cut)
 	if err := cmp.Or(cutErr, err); isInBase || err != nil {
 		return "", err

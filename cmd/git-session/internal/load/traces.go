@@ -37,9 +37,13 @@ func OwnCommits(ctx context.Context, w *workspace.Workspace, state *task.State, 
 		}
 		commits = sinceCommittedHandoff(w, state, commits)
 	}
+	isOwn, err := w.OwnWork(ctx, state, commits)
+	if err != nil {
+		return nil, err
+	}
 	var own []task.Commit
 	for _, c := range commits {
-		if c.IsBy(w.Identity().Email) && len(c.Edits) > 0 {
+		if isOwn(c) && len(c.Edits) > 0 {
 			c.Subject = w.Secrets().Mask(text.Clean(c.Subject))
 			own = append(own, c)
 		}

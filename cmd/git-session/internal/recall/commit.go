@@ -40,8 +40,8 @@ type inquiry struct {
 	merges map[string]history.Merge
 }
 
-// Behind returns what led to a commit. A record's note is on the commit that was HEAD, so the
-// record belongs to the next: as it was made, or as a rebase or a squash has made it again.
+// Behind returns what led to a commit. A record's note is on the commit that was HEAD. Unless it is
+// about that one, it belongs to the next: as it was made, or as a rebase or a squash has made it again.
 func (f *Finder) Behind(ctx context.Context, w *workspace.Workspace, id string) (Origin, error) {
 	message, messageErr := w.History().Message(ctx, id)
 	own, err := w.History().Graph(ctx, []string{id}, 1, "--root", "--diff-merges=first-parent")
@@ -116,6 +116,10 @@ func (q *inquiry) madeFor(ctx context.Context, candidates []*record.Record) (rec
 		case r.Kind == record.KindClose || q.namesAnotherTask(r):
 		case q.isCited(r):
 			records = append(records, r)
+		case r.About != "":
+			if r.Commit == q.commit.ID || r.About == q.commit.Signature() {
+				records = append(records, r)
+			}
 		case r.IsLesson() && q.mayLeadTo(r):
 			earlier = append(earlier, r)
 		}
@@ -172,6 +176,9 @@ func (q *inquiry) namesTaskOf(r *record.Record) bool {
 // isCited reports whether a record has the commit as its evidence, or is the done of its change.
 func (q *inquiry) isCited(r *record.Record) bool {
 	if r.Kind == record.KindDone {
+		if r.Sketch != nil && slices.ContainsFunc(r.Sketch.Parts, func(p record.Part) bool { return p.Commit == q.commit.ID }) {
+			return true
+		}
 		return r.Sketch != nil && slices.ContainsFunc(q.commit.Edits, func(e task.Edit) bool {
 			isAltered := slices.ContainsFunc(r.Sketch.Before, func(f record.File) bool { return f.Path == e.Path })
 			return isAltered && slices.Contains(r.Files, record.File{Path: e.Path, Blob: e.New})

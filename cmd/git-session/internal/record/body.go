@@ -29,6 +29,13 @@ type Body struct {
 	// Typed is what flags gave a revision of the brief that was read from a file.
 	Typed *Brief `json:"typed,omitempty"`
 
+	// CutFrom is on a task's first record, and names the branch that its own was made from.
+	CutFrom string `json:"cut_from,omitempty"`
+	// Merge says that the task was known to be merged when the record was written.
+	Merge *Merge `json:"merge,omitempty"`
+	// About is the signature of Commit, on a lesson that was written just after that was made.
+	About string `json:"about,omitempty"`
+
 	Sketch   *Sketch   `json:"sketch,omitempty"`
 	Cost     *Cost     `json:"cost,omitempty"`
 	Item     *Item     `json:"item,omitempty"`
@@ -238,3 +245,11 @@ const ReasonCredits = "credits"
 
 // IsForCredits reports whether going on needs the user's consent.
 func (p *Pause) IsForCredits() bool { return strings.EqualFold(p.Reason, ReasonCredits) }
+
+// A Merge is how a task's work arrived in another branch.
+type Merge struct {
+	Commit string `json:"commit"`
+	Into   string `json:"into"`
+	// Tip is where the task's own branch was. A later commit there is new work.
+	Tip string `json:"tip"`
+}

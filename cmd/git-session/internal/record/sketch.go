@@ -14,6 +14,24 @@ type Sketch struct {
 	Removed Hashes `json:"removed,omitempty"`
 	// Worktree is the id of the one that it was made in.
 	Worktree string `json:"worktree,omitempty"`
+	// Parts say the same commit by commit and file by file. Earlier releases wrote none.
+	Parts []Part `json:"parts,omitempty"`
+}
+
+// A Part is what one commit, or the uncommitted work, did to one file.
+type Part struct {
+	// Commit is empty for uncommitted work.
+	Commit string `json:"commit,omitempty"`
+	Path   string `json:"path"`
+	// Old and New are the file's blobs, and empty where it is absent.
+	Old string `json:"old,omitempty"`
+	New string `json:"new,omitempty"`
+	// Added samples the lines that it wrote, and Removed those that it replaced. Where it replaced none,
+	// Removed has the pairs of lines that it split.
+	Added   Hashes `json:"added,omitempty"`
+	Removed Hashes `json:"removed,omitempty"`
+	// IsMinor marks one of under three lines and under a quarter of its commit's. Its loss undoes nothing.
+	IsMinor bool `json:"minor,omitempty"`
 }
 
 // Hashes are hashes of lines, never their text: eight hexadecimal digits for each.

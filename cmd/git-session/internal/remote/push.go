@@ -49,7 +49,11 @@ func sendBranch(ctx context.Context, w *workspace.Workspace, plan Plan, again st
 			return t.heldBack().Hint("so that this clone knows its default branch: git remote set-head " + text.Quote(t.Push) + " --auto")
 		}
 	}
-	refusal, err := w.Tree.Push(ctx, push)
+	refusal, err := pushUnlessDeleted(ctx, w, t, push)
+	if refusal == wasDeleted {
+		return report.Warn(pushStep, "%s not pushed: %s has deleted it, as after a merge", t.Branch, t.Push).
+			Hint("if you want it there again: git push " + text.CommandLine([]string{t.Push, t.Branch}))
+	}
 	if failed, ok := errors.AsType[*git.Error](err); ok {
 		return report.Warn(pushStep, "%s not pushed to %s: %s", t.Branch, t.Push, text.Shorten(failed.Reason(), 200)).
 			Hint("nothing is lost; try again with: " + again)
@@ -76,6 +80,34 @@ func sendBranch(ctx context.Context, w *workspace.Workspace, plan Plan, again st
 		c.Branches = slices.DeleteFunc(c.Branches, func(b seen) bool { return b.Tracking == t.trackingRef() })
 	})
 	return report.OK(pushStep, "%s pushed to %s", t.Branch, t.Push)
+}
+
+// wasDeleted is our own refusal, to bring back a branch that the remote had and has no more.
+const wasDeleted = "deleted"
+
+// pushUnlessDeleted asks the remote for the branch only if that is not where it was last seen.
+func pushUnlessDeleted(ctx context.Context, w *workspace.Workspace, t Target, push worktree.Push) (refusal string, err error) {
+	ref := "refs/heads/" + t.RemoteBranch
+	if u := upstreamOf(w); u.ref != ref || u.remote != t.Push || slices.Contains(t.DefaultBranches, t.RemoteBranch) {
+		return w.Tree.Push(ctx, push)
+	}
+	tracked, refErr := w.Repo.Ref(ctx, t.trackingRef())
+	isAhead, err := w.History().Contains(ctx, t.Head, tracked)
+	if err := cmp.Or(refErr, err); err != nil {
+		return "", err
+	}
+	if isAhead {
+		leased := push
+		leased.Expected = tracked
+		if refusal, err := w.Tree.Push(ctx, leased); refusal != "stale info" {
+			return refusal, err
+		}
+	}
+	// If the remote does not answer, the push says why.
+	if tips, err := w.Tree.RemoteTips(ctx, t.Push, []string{ref}); err == nil && tips[ref] == "" {
+		return wasDeleted, nil
+	}
+	return w.Tree.Push(ctx, push)
 }
 
 // wasRewritten reports whether what the remote has is an earlier state of our branch.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
@@ -111,4 +112,15 @@ func lastSeen(ctx context.Context, w *workspace.Workspace, tracking string) (see
 func Tip(ctx context.Context, w *workspace.Workspace, ref string) (tip string, isNewer bool, err error) {
 	branch, err := lastSeen(ctx, w, ref)
 	return cmp.Or(branch.Tip, branch.Tracked), branch.Tip != "" && branch.Tip != branch.Tracked, err
+}
+
+// WatchedTips returns the latest known commits of the upstream and of the default branch, pulled or not.
+func WatchedTips(ctx context.Context, w *workspace.Workspace) (tips []string, err error) {
+	_, base, err := w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
+	for _, ref := range record.Distinct([]string{upstreamOf(w).tracking, base}) {
+		tip, _, tipErr := Tip(ctx, w, ref)
+		tips = append(tips, tip)
+		err = cmp.Or(err, tipErr)
+	}
+	return tips, err
 }

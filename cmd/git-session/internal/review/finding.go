@@ -4,11 +4,12 @@ package review
 
 import (
 	"fmt"
+	"slices"
+
 	"git-session/cmd/git-session/internal/fix"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
-	"slices"
 )
 
 // A Kind says whether something is wrong, or only worth knowing.
@@ -68,7 +69,7 @@ const ofSetUp = ""
 var urgency = []string{
 	"in-progress", "closed", "name-reused", "notes-missing", "merged", "branch-gone", "branch-elsewhere", "handoff-not-in-head", "behind",
 	ofSetUp, "untrusted-command", "verify-failed", "stuck", "paused", "not-ended", "end-unfinished", "carried-work",
-	"work-left-elsewhere", "uncommitted", "concurrent-handoffs", "decision-awaited", "undone", "absent", "work-saved", "drift",
+	"work-left-elsewhere", "uncommitted", "concurrent-handoffs", "decision-awaited", "undone", "commit-undone", "absent", "item-changed", "work-saved", "drift",
 	"verify-stale", "stale-items", "evidence-changed", "path-gone", "brief-changed", "step-unknown", "parent-moved", "base-moved",
 	"damaged-records", "newer-format",
 }

@@ -3,12 +3,13 @@ package review
 import (
 	"cmp"
 	"fmt"
+	"slices"
+
 	"git-session/cmd/git-session/internal/fix"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
-	"slices"
 )
 
 // This file notices a reader who is not where the work is, or whose branch is not up to date.
@@ -41,6 +42,10 @@ func (r *worktreeReview) place() {
 	switch {
 	case r.Phase == task.PhaseMerged:
 		r.add(ToFix("merged", r.Command().ForUser(), "its %s, and the task is still open", home.Whereabouts()))
+	case isElsewhere && home.State == task.BranchGone && home.HeldBy != "":
+		r.add(ToFix("branch-gone", r.Command().ForUser(), "its %s", home.Whereabouts()))
+	case r.Phase.IsClosed() && r.Drift.NotInHead && r.Base != "" && r.Position.Branch != r.Base && !r.isBehind():
+		r.add(ToKnow(notInHead, fix.Git("switch", r.Base).ForUser(), "this is an old copy of the task's branch"))
 	case isElsewhere && home.State == task.BranchGone:
 		r.add(ToFix("branch-gone", r.Command().ForUser(), "its %s, with no merge to be seen; if there was one, close it with --at COMMIT instead", home.Whereabouts()))
 	case isElsewhere && home.State == task.NotHere:

@@ -44,6 +44,8 @@ type Situation struct {
 	Damaged []string
 	Newer   int
 
+	// Undoings are others' commits that have taken back the reader's.
+	Undoings []task.Undoing
 	// OwnCommits, AddedTodos, Saved and Conversations are what work has left behind unasked.
 	OwnCommits    []task.Commit
 	AddedTodos    []task.CodeTodo
@@ -115,7 +117,12 @@ type Ancestor struct {
 	// branch, as the user would type it.
 	NewCommits int
 	Ref        string
+	// Branch is known only of the nearest.
+	Branch task.BranchInfo
 }
+
+// IsOver reports whether the task is merged or closed.
+func (a Ancestor) IsOver() bool { return a.State.Closed != nil || a.Branch.State == task.Merged }
 
 // Drift is what was committed since the latest handoff, or since the task began.
 type Drift struct {

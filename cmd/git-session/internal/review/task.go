@@ -3,13 +3,14 @@ package review
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
+
 	"git-session/cmd/git-session/internal/fix"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
-	"slices"
-	"strings"
 )
 
 // A taskReview finds what a view alone shows: which records no longer hold, and what is awaited.
@@ -33,6 +34,7 @@ func OfTask(v *task.View) Findings {
 	}
 	r.questions()
 	r.missingWork()
+	r.partialLosses()
 	r.evidence()
 	r.brief()
 	others := len(r.Findings)
@@ -132,10 +134,25 @@ func (r *taskReview) rechecks() {
 		return ToFix("stale-items", remedy, "%s changed after being done: %s", text.Count(len(items), "item"), task.Quoted(items))
 	}
 	if len(byCheck) > 0 {
-		r.add(changed(fix.Session("verify"), byCheck).shownAs("a pass rechecks " + text.Count(len(byCheck), "finished item")))
+		r.add(changed(fix.Session("verify"), byCheck).shownAs(""))
 	}
 	if len(byHand) > 0 {
-		r.add(changed(fix.Session("done", "--rechecked"), byHand).shownAs("no check speaks for the edits to " + task.Quoted(byHand) + "; look again"))
+		f := changed(fix.Session("done", "--rechecked"), byHand).shownAs("")
+		if edited := list.Where(byHand, func(s *task.Standing) bool { return !s.IsIntact || s.IsManual() }); len(edited) > 0 {
+			f.Line = "no check speaks for the edits to " + task.Quoted(edited) + "; look again"
+		}
+		r.add(f)
+	}
+}
+
+// partialLosses tells once of finished work of which some has gone, though the item stays done.
+func (r *taskReview) partialLosses() {
+	for _, item := range r.Having(task.Edited) {
+		isOwnRewrite := item.Loss.IsRewrite && (item.Cause == nil || item.Cause.IsBy(item.Done.Email()))
+		if item.Loss.Path != "" && !isOwnRewrite && !r.State.WasNoted(item.Done) {
+			r.add(ToKnow("item-changed", fix.Session("reopen", record.Short(item.Key)).Between("if it is no longer done: ", ""),
+				"%s was done, and %s", task.Quoted([]*task.Standing{item}), item.Why()))
+		}
 	}
 }
 
@@ -164,11 +181,15 @@ func (r *taskReview) missingForOneReason(items []*task.Standing) {
 		return
 	}
 	for some := range slices.Chunk(items, maxInOneFix) {
+		subject := task.Quoted(some)
+		if len(some) > 1 && !slices.ContainsFunc(some, func(s *task.Standing) bool { return !s.SharesWork(first) }) {
+			subject = "one of " + subject + ", which were ticked off together,"
+		}
 		reopen := forEach("reopen", list.Map(some, func(s *task.Standing) string { return s.Key }))
 		if first.Open {
-			r.add(ToFix("undone", reopen, "%s: %s was done, but %s; if that was meant, skip it instead", task.Undone, task.Quoted(some), first.Why()))
+			r.add(ToFix("undone", reopen, "%s: %s was done, but %s; if that was meant, skip it instead", task.Undone, subject, first.Why()))
 		} else {
-			r.add(ToKnow("undone", reopen, "%s: %s was done earlier, but %s", task.Undone, task.Quoted(some), first.Why()))
+			r.add(ToKnow("undone", reopen, "%s: %s was done earlier, but %s", task.Undone, subject, first.Why()))
 		}
 	}
 }

@@ -1,10 +1,13 @@
 package review
 
 import (
-	"git-session/cmd/git-session/internal/fix"
-	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/text"
 	"slices"
+
+	"git-session/cmd/git-session/internal/fix"
+	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
 )
 
 // A worktreeReview finds what shows only from where the reader is.
@@ -23,6 +26,7 @@ func Review(s *Situation) Findings {
 	r.behind()
 	r.untrusted()
 	r.uncommitted()
+	r.undoneCommits()
 	r.steps()
 	r.storage()
 	if !s.Phase.IsClosed() {
@@ -75,5 +79,18 @@ func (r *worktreeReview) storage() {
 func (r *worktreeReview) gonePaths() {
 	for _, fate := range r.fates() {
 		r.add(ToKnow("path-gone", fix.Git("log", "--stat", "-1", "--", r.Reader.ToUser(fate.Path)), "%s", fate).shownAs(""))
+	}
+}
+
+// undoneCommits leaves the screen to an open item that tells of the same commit.
+func (r *worktreeReview) undoneCommits() {
+	for _, u := range r.Undoings {
+		undone := list.Map(list.First(u.Undone, 3), func(c task.Commit) string { return c.Name() })
+		f := ToFix("commit-undone", fix.Git("show", record.Short(u.By.ID)),
+			"%s undid your %s %s in %s", text.Clean(u.By.Author), text.Agree(len(undone), "commit", "commits"), text.List(undone), u.By.Name())
+		if slices.ContainsFunc(r.Having(task.Gone), func(s *task.Standing) bool { return s.Open && s.Cause != nil && s.Cause.ID == u.By.ID }) {
+			f.Line = ""
+		}
+		r.add(f)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/fix"
@@ -33,6 +34,10 @@ type BranchInfo struct {
 	Remote, Worktree string
 	// MergedAs is the commit that brought it into Base.
 	MergedAs, Base string
+	// IsGuess says that no branch of that name is here, so that Tip is only the last one seen.
+	IsGuess bool
+	// HeldBy is another branch that has the work, if its own is gone.
+	HeldBy string
 	// IsFormer says that the branch of that name is now a later task's.
 	IsFormer bool
 	// BaseTip is the newest commit of Base that is known to hold MergedAs.
@@ -51,7 +56,7 @@ func (b BranchInfo) Whereabouts() string {
 	case Merged:
 		return fmt.Sprintf("branch %s was merged into %s as %s", b.Branch, b.Base, record.Short(b.MergedAs))
 	case BranchGone:
-		return "branch " + b.Branch + " is gone"
+		return strings.TrimSuffix("branch "+b.Branch+" is gone, and its work is on "+b.HeldBy, ", and its work is on ")
 	case NotHere:
 		return "branch " + b.Branch + " is not in this clone, and not known to be on a remote"
 	}
@@ -66,6 +71,8 @@ func (v *View) Command() fix.Fix {
 		return fix.Session("close", "--task", v.Name, "--merged")
 	case b.State == Merged:
 		return fix.Session("close", "--task", v.Name)
+	case b.State == BranchGone && b.HeldBy != "":
+		return fix.Git("switch", b.HeldBy).Then(fix.Session("start", v.Name))
 	case b.State == BranchGone:
 		return fix.Session("close", "--task", v.Name, "--abandon", "its branch is gone")
 	case b.SwitchCommand.IsZero():
@@ -196,4 +203,29 @@ func (s *State) LastActive(session string) time.Time {
 		}
 	}
 	return time.Time{}
+}
+
+// CutFrom returns the branch that the task's own was made from, if that was recorded.
+func (s *State) CutFrom() string {
+	if len(s.Records) == 0 {
+		return ""
+	}
+	return s.Records[0].CutFrom
+}
+
+// RecordedMerge returns the latest merge that a record tells of, or the zero one.
+func (s *State) RecordedMerge() record.Merge {
+	for _, r := range slices.Backward(s.Records) {
+		if r.Merge != nil {
+			return *r.Merge
+		}
+	}
+	return record.Merge{}
+}
+
+// HasPartIn reports whether a finished item has a part in this commit.
+func (s *State) HasPartIn(commit string) bool {
+	return slices.ContainsFunc(s.Items, func(item *Item) bool {
+		return item.Done != nil && item.Done.Sketch != nil && slices.ContainsFunc(item.Done.Sketch.Parts, func(p record.Part) bool { return p.Commit == commit })
+	})
 }

@@ -1,9 +1,11 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 )
 
@@ -22,6 +24,8 @@ const (
 // A finding is a Change with its grounds.
 type finding struct {
 	Change Change
+	// IsIntact says that every line of the work stands, whatever else has changed in its files.
+	IsIntact bool
 	// Differing are the item's files that are not as they were, and Moved the files that
 	// its lines have gone to.
 	Differing, Moved []string
@@ -29,8 +33,19 @@ type finding struct {
 	Fate *Fate
 	// Cause is the commit that edited or removed the change, if one is known.
 	Cause *Commit
+	// Loss is the part of the work that is no longer there, if any.
+	Loss Loss
 	// Place is where an absent change is.
 	Place Place
+}
+
+// A Loss is a part that was undone, removed or rewritten.
+type Loss struct {
+	// Commit did the work. It is empty if that is not known.
+	Commit string
+	Path   string
+	// IsRewrite says that something else stands in the place of all the item's lines.
+	IsRewrite bool
 }
 
 // find has no answer where there is no code to look at.
@@ -46,28 +61,23 @@ func (j *Judge) find(item *Item) finding {
 
 func (j *Judge) examine(item *Item) finding {
 	done := item.Done
-	differing := record.Paths(Changed(done.Files, j.Code))
-	if j.isAsIn(done) || j.wasConfirmed(done) {
+	if j.isAsIn(done) {
+		return finding{Change: Same, IsIntact: true}
+	}
+	if j.wasConfirmed(done) {
 		return finding{Change: Same}
 	}
-	c := &change{Judge: j, done: done, sketch: done.Sketch}
-	isMissing := c.isMissing()
+	c := &change{Judge: j, done: done, parts: j.partsOf(done)}
+	j.judgeParts(c.parts, done)
+	found := c.edited()
+	if missing := c.missing(); len(missing) > 0 {
+		if traced, isMissing := c.trace(missing, found); isMissing {
+			return traced
+		}
+	}
 	// A confirmation of format 1's first release is a done record, and hides nothing.
-	if !isMissing && item.Current() != done && j.isAsIn(item.Current()) {
+	if item.Current() != done && j.isAsIn(item.Current()) {
 		return finding{Change: Same}
-	}
-	found := finding{Change: Edited, Differing: differing, Moved: c.moved}
-	history := j.past(time.Time{})
-	if len(differing) > 0 {
-		if fate, known := c.fateOf(differing[0]); known {
-			found.Fate = &fate
-		}
-		if edits := history.editsAfter(differing[0], done); len(edits) > 0 {
-			found.Cause = &history.commits[edits[0].place]
-		}
-	}
-	if isMissing {
-		found.Change, found.Cause, found.Place = c.trace()
 	}
 	return found
 }
@@ -108,124 +118,116 @@ func Changed(files []record.File, code Files) []record.File {
 // A change is the work of one done record, being looked for.
 type change struct {
 	*Judge
-	done   *record.Record
-	sketch *record.Sketch // nil in a record of the first release
-	moved  []string
+	done  *record.Record
+	parts []*part
 }
 
-func (c *change) isMissing() bool {
-	if c.sketch == nil {
-		return c.isMissingByBlobs()
+// edited describes work that is there, or as much of it as the user has left.
+func (c *change) edited() finding {
+	found := finding{Change: Edited, Differing: record.Paths(Changed(c.done.Files, c.Code)), IsIntact: len(c.parts) > 0}
+	for _, p := range c.parts {
+		found.Moved = record.Distinct(found.Moved, p.homes)
+		found.IsIntact = found.IsIntact && p.state == partIntact
 	}
-	isDeleted := c.followRenames()
-	added := c.sketch.Added.List()
-	removed := c.sketch.Removed.List()
-	if len(c.moved) == 0 && len(c.sketch.Before) > 0 && len(Changed(c.sketch.Before, c.Code)) == 0 {
-		// All is as before, but the lines of a file that it created may have a new home.
-		isCreated := func(f record.File) bool { return f.Blob == "" }
-		return !slices.ContainsFunc(c.sketch.Before, isCreated) || !c.findMoved(added, nil)
+	for _, f := range Changed(c.done.Files, c.Code) {
+		now := c.nameNow(f, c.done)
+		if now != "" && !slices.Contains(record.Paths(c.done.Files), now) {
+			found.Moved = record.Distinct(found.Moved, []string{now})
+		}
+		if f.Path == found.Differing[0] && now != f.Path {
+			found.Fate = &Fate{Path: f.Path, To: now}
+		}
 	}
-	if len(added)+len(removed) == 0 {
-		return isDeleted
+	history := c.past(time.Time{})
+	for _, path := range list.First(found.Differing, 1) {
+		if edits := history.editsAfter(path, c.done); len(edits) > 0 {
+			found.Cause = &history.commits[edits[0].place]
+		}
 	}
-	var sets []lineSet
-	for _, path := range slices.Concat(record.Paths(c.done.Files), c.moved) {
-		sets = append(sets, c.linesNow(path))
+	lost := list.Find(c.parts, func(p *part) bool { return !p.IsMinor && p.state >= partRemoved })
+	if !c.standsInPart() {
+		lost = list.Find(c.parts, func(p *part) bool { return !p.IsMinor })
 	}
-	isReadable := func(f record.File) bool { return c.linesNow(f.Path) != nil }
-	if !slices.ContainsFunc(c.sketch.Before, isReadable) {
-		return false // there is no telling
+	if lost != nil {
+		found.Loss = c.lossOf(lost)
+		found.Loss.IsRewrite = lost.state == partRewritten
+		found.Cause = cmp.Or(c.takerOf(lost, c.done), found.Cause)
 	}
-	createdStays := slices.ContainsFunc(c.sketch.Before, func(f record.File) bool { return f.Blob == "" && c.Code.Blob(f.Path) != "" })
-	if 4*count(added, sets...) > len(added) {
-		return false
-	}
-	isBack := 2*count(removed, sets...) >= len(removed)
-	if isDeleted || isBack && !createdStays {
-		return !c.findMoved(added, sets)
-	}
-	return false
+	return found
 }
 
-// followRenames notes where the item's files have gone, and reports whether they are all deleted.
-func (c *change) followRenames() (allDeleted bool) {
-	existed := 0
-	exist := 0
-	for _, f := range c.done.Files {
-		if f.Blob == "" {
-			continue
-		}
-		existed++
-		if c.Code.Blob(f.Path) != "" {
-			exist++
-		} else if fate, _ := c.fateOf(f.Path); fate.To != "" {
-			exist++
-			// Renaming it back undoes a change that was a rename.
-			if !slices.Contains(record.Paths(c.done.Files), fate.To) {
-				c.moved = append(c.moved, fate.To)
-			}
-		}
+func (c *change) standsInPart() bool { return slices.ContainsFunc(c.parts, (*part).stands) }
+
+// missing returns the parts for want of which the work is not done: those that matter and are undone.
+// With none of those, it is all of them if the item's files are all deleted, or are not the user's at all.
+func (c *change) missing() []*part {
+	major := list.Where(c.parts, func(p *part) bool { return !p.IsMinor })
+	isOnOwnBranch := c.Base != "" && c.Basis.Branch != c.Base
+	isUndone := func(p *part) bool {
+		lostConflict := p.state == partRewritten && isOnOwnBranch && c.takerOf(p, c.done) == nil && c.isAsInBase(p)
+		return p.state == partUndone || lostConflict
 	}
-	return existed > 0 && exist == 0
+	if undone := list.Where(major, isUndone); len(undone) > 0 {
+		return undone
+	}
+	if c.standsInPart() {
+		return nil
+	}
+	isDeleted := !slices.ContainsFunc(c.parts, func(p *part) bool { return p.state != partRemoved })
+	if isDeleted || !slices.ContainsFunc(major, c.wasReplaced) {
+		return major
+	}
+	return nil
 }
 
-// fateOf also knows a rename by the content alone.
-func (c *change) fateOf(path string) (Fate, bool) {
-	if c.Code.Blob(path) != "" {
-		return Fate{}, false
+// wasReplaced tells a part that someone rewrote from one that never came here, or that lost to the other
+// side of a conflict.
+func (c *change) wasReplaced(p *part) bool {
+	if c.takerOf(p, c.done) != nil {
+		return true
 	}
-	fate, known := c.past(c.done.At).fate(path, c.Code)
-	i := slices.IndexFunc(c.done.Files, func(f record.File) bool { return f.Path == path })
-	if blob := c.done.Files[i].Blob; !known && blob != "" {
-		fate.To = c.Code.PathOf(blob)
+	now := c.Code.Blob(p.Path)
+	history := c.past(c.done.At)
+	isOwnVersion := slices.ContainsFunc(history.editsAfter(p.Path, c.done), func(e pastEdit) bool {
+		return e.New == now && history.commits[e.place].IsBy(c.done.Email())
+	})
+	if c.Base == "" || c.Basis.Branch == c.Base {
+		return isOwnVersion
 	}
-	return fate, known || fate.To != ""
+	wasResolved := !slices.ContainsFunc(history.byPath[p.Path], func(e pastEdit) bool { return e.New == now }) && c.mergeSince() != nil
+	return (isOwnVersion || wasResolved) && !c.isAsInBase(p)
 }
 
-// findMoved reports whether over a quarter of the added lines stand, counting the files
-// that were made since, or that they were seen in at a pass.
-func (c *change) findMoved(added []uint32, sets []lineSet) bool {
-	candidates := c.past(c.done.At).madeAfter(c.done)
-	for _, confirmation := range c.State.confirmationsOf(c.done) {
-		candidates = append(candidates, confirmation.moved...)
-	}
-	var moved []string
-	standing := count(added, sets...)
-	for _, path := range candidates {
-		with := append(slices.Clip(sets), c.linesNow(path))
-		if more := count(added, with...); more > standing {
-			standing = more
-			sets = with
-			moved = append(moved, path)
-		}
-	}
-	stands := 4*standing > len(added)
-	if stands {
-		c.moved = append(c.moved, moved...)
-	}
-	return stands
+func (c *change) isAsInBase(p *part) bool {
+	places := append(c.Code.Places(c.Base), Place{Kind: OnBranch, Name: c.Base, ID: "refs/heads/" + c.Base})
+	return slices.ContainsFunc(places, func(place Place) bool {
+		return place.IsBranch(c.Base) && c.Code.BlobAt(place, p.Path) == c.Code.Blob(p.Path)
+	})
 }
 
-// isMissingByBlobs serves a record with no sketch. It may list files that were not the
-// item's, so it is enough that half are deleted or as before, if no other has changed.
-func (c *change) isMissingByBlobs() bool {
-	c.followRenames()
-	changed := Changed(c.done.Files, c.Code)
-	history := c.past(c.State.Records[0].At)
-	isUndone := func(f record.File) bool {
-		now := c.Code.Blob(f.Path)
-		if now == "" {
-			fate, _ := c.fateOf(f.Path)
-			return fate.To == ""
+// mergeSince returns the first merge after the item was done, or nil.
+func (c *change) mergeSince() *Commit {
+	history := c.past(c.done.At)
+	for place := len(history.commits) - 1; place >= 0; place-- {
+		if len(history.commits[place].Parents) > 1 && history.isAfter(place, c.done) {
+			return &history.commits[place]
 		}
-		edits := history.byPath[f.Path]
-		if made := slices.IndexFunc(edits, func(e pastEdit) bool { return e.New == f.Blob }); made >= 0 {
-			return slices.ContainsFunc(edits[made:], func(e pastEdit) bool { return e.Old == now })
-		}
-		// It was never committed as it was, so what the record's commit had is from before.
-		since := history.editsAfter(f.Path, c.done)
-		_, sameLine := history.places[c.done.Commit]
-		return sameLine && slices.Contains(c.done.Dirty, f) && (len(since) == 0 || since[len(since)-1].Old == now)
 	}
-	return len(changed) > 0 && 2*len(changed) >= len(c.done.Files) && !slices.ContainsFunc(changed, func(f record.File) bool { return !isUndone(f) })
+	return nil
+}
+
+// lossOf names a part's commit as HEAD's history has it, since it may have been rebased, or made after the record.
+func (c *change) lossOf(p *part) Loss {
+	loss := Loss{Commit: p.Commit, Path: p.Path}
+	history := c.past(c.done.At)
+	if _, isHere := history.places[p.Commit]; isHere && p.Commit != "" {
+		return loss
+	}
+	for _, e := range slices.Backward(list.First(history.byPath[p.Path], 20)) {
+		if made := history.commits[e.place]; made.IsBy(c.done.Email()) && c.isIn(p, e.New) && !c.isIn(p, e.Old) {
+			loss.Commit = cmp.Or(made.ID, loss.Commit)
+			break
+		}
+	}
+	return loss
 }

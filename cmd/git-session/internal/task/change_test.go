@@ -42,8 +42,12 @@ func TestWhatBecameOfAChange(t *testing.T) {
 		{"deleted", tree{"b.py": other}, Gone},
 	} {
 		seen := &repository{files: c.now, commits: []Commit{{Edits: after.editsTo(c.now)}}}
-		if got := changeSeen(finishing(before, after), Inputs{Code: seen}); got != c.want {
-			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		released := finishing(before, after)
+		released.Sketch.Parts = nil
+		for _, done := range []record.Record{finishing(before, after), released} {
+			if got := changeSeen(done, Inputs{Code: seen}); got != c.want {
+				t.Errorf("%s, with %d parts: got %s, want %s", c.name, len(done.Sketch.Parts), got, c.want)
+			}
 		}
 	}
 }
@@ -126,8 +130,54 @@ func TestOwnEdits(t *testing.T) {
 		{"mine after a teammate's", []Commit{by(me, edit("f", "2", "3")), by("mate@example.com", edit("f", "1", "2"))}, edit("f", "2", "3")},
 		{"brought by a merge", nil, nil},
 	} {
-		if got := OwnEdits(edit("f", "1", "3"), c.commits, me, new(record.Record)); !slices.Equal(got, c.want) {
+		if got := OwnEdits(edit("f", "1", "3"), c.commits, func(c Commit) bool { return c.IsBy(me) }, new(record.Record)); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v", c.name, got)
 		}
+	}
+}
+
+func TestWhatBecameOfAPart(t *testing.T) {
+	const (
+		old   = "first old line\nsecond old line\n"
+		added = "new line one\nnew line two\nnew line three\nnew line four\n"
+		tests = "test line one\ntest line two\ntest line three\n"
+	)
+	before := tree{"a": old, "b": "a line to remove\n" + old}
+	after := tree{"a": added + old, "b": old, "test": tests}
+	for _, c := range []struct {
+		name, by string
+		now      tree
+		want     Change
+		isIntact bool
+	}{
+		{"added to", "mate", tree{"a": added + old + "more\n", "b": old, "test": tests}, Edited, true},
+		{"half edited", "mate", tree{"a": "new line one\nnew line two\n" + old, "b": old, "test": tests}, Edited, false},
+		{"reverted, with the tests left", "mate", tree{"a": old, "b": old, "test": tests}, Gone, false},
+		{"the same by its author", "", tree{"a": old, "b": old, "test": tests}, Edited, false},
+		{"a minor part is back", "mate", tree{"a": added + old, "b": before["b"], "test": tests}, Edited, false},
+		{"a file of it deleted", "mate", tree{"a": added + old, "b": old}, Edited, false},
+		{"moved to a file that was there", "mate", tree{"a": old, "b": old + added, "test": tests}, Edited, true},
+		{"rewritten", "mate", tree{"a": "another way\n" + old, "b": old, "test": tests}, Edited, false},
+	} {
+		var h history
+		done := finishing(before, after)
+		done.Author = "Dev <>"
+		h.add(done)
+		s := h.fold()
+		later := Commit{ID: "later", Email: c.by, At: s.Records[0].At, Edits: after.editsTo(c.now)}
+		got := NewJudge(s, Inputs{Code: &repository{files: c.now, commits: []Commit{later}}}).Item(s.Items[0])
+		if got.Change != c.want || got.IsIntact != c.isIntact {
+			t.Errorf("%s: got %s, intact %t", c.name, got.Change, got.IsIntact)
+		}
+	}
+}
+
+func TestPartsAreBounded(t *testing.T) {
+	after := make(tree)
+	for n := range 5000 {
+		after[fmt.Sprint("file", n)] = fmt.Sprintf("line a %d\nline b %d\nline c %d\n", n, n, n)
+	}
+	if parts := finishing(tree{}, after).Sketch.Parts; len(parts) != maxParts {
+		t.Errorf("%d parts", len(parts))
 	}
 }

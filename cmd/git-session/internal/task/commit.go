@@ -1,10 +1,14 @@
 package task
 
 import (
-	"git-session/cmd/git-session/internal/fix"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"git-session/cmd/git-session/internal/fix"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/text"
 )
 
 // A Commit is one line of history.
@@ -27,6 +31,16 @@ type Edit struct {
 	Path, Old, New string
 	// To is the file's new name, if it went by a rename.
 	To string
+}
+
+// Name returns the commit's short id with its subject.
+func (c Commit) Name() string {
+	return fmt.Sprintf(`%s, "%s"`, record.Short(c.ID), text.Shorten(text.OneLine(text.Clean(c.Subject)), 60))
+}
+
+// Signature identifies a commit through a rebase or an amend.
+func (c Commit) Signature() string {
+	return record.Digest(c.Email, c.Authored.UTC().Format(time.RFC3339), c.Subject)[:12]
 }
 
 // Files returns the paths that the commit changed.

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/fix"
@@ -77,10 +78,10 @@ func (p Place) String() string {
 	case Carried:
 		return "its change was carried from " + p.Name
 	}
-	return "its change has not reached this clone"
+	return "it is not known where its change is"
 }
 
-// Fix returns what brings the reader and the work together.
+// Fix returns what brings the reader and the work together. It is nothing for an unknown place.
 func (p Place) Fix() fix.Fix {
 	switch p.Kind {
 	case OnBranch:
@@ -96,7 +97,12 @@ func (p Place) Fix() fix.Fix {
 	case Carried:
 		return fix.Session("start", "--restore")
 	}
-	return fix.Git("pull")
+	return fix.Fix{}
+}
+
+// IsBranch reports whether the place is a branch of this name, here or on a remote.
+func (p Place) IsBranch(name string) bool {
+	return p.Kind == OnBranch && p.Name == name || p.Kind == OnRemote && strings.HasSuffix(p.Name, "/"+name)
 }
 
 // NoHistory stands for code that is not at hand: it has no files, and no result is for it.

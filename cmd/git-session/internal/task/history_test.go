@@ -60,5 +60,8 @@ func finishing(before, after tree) record.Record {
 	}
 	done.Sketch = NewSketch(revisions)
 	done.Sketch.Worktree = "here"
+	done.Sketch.Parts = PartsOf([]Patch{{Revisions: revisions}}, func(path string) (Lines, Lines, bool) {
+		return LinesOf([]byte(before[path])), LinesOf([]byte(after[path])), true
+	})
 	return done
 }

@@ -76,3 +76,11 @@ func count(hashes []uint32, sets ...lineSet) int {
 	}
 	return found
 }
+
+func setOf(lists ...[]uint32) lineSet {
+	set := make(lineSet)
+	for _, hashes := range lists {
+		set.add(hashes)
+	}
+	return set
+}

@@ -9,7 +9,7 @@ import (
 // OwnEdits returns what one person has changed since a record, and never a teammate's work.
 // Changed is all that differs from that moment, and commits are those made since, newest
 // first, after the uncommitted edits.
-func OwnEdits(changed []Edit, commits []Commit, email string, since *record.Record) []Edit {
+func OwnEdits(changed []Edit, commits []Commit, isOwn func(Commit) bool, since *record.Record) []Edit {
 	p := newPast(commits)
 	wasDirty := make(map[record.File]bool, len(since.Dirty))
 	for _, f := range since.Dirty {
@@ -18,7 +18,7 @@ func OwnEdits(changed []Edit, commits []Commit, email string, since *record.Reco
 	var own, discarded []Edit
 	for _, whole := range changed {
 		edits := p.byPath[whole.Path]
-		if !slices.ContainsFunc(edits, func(e pastEdit) bool { return !commits[e.place].IsBy(email) }) {
+		if !slices.ContainsFunc(edits, func(e pastEdit) bool { return !isOwn(commits[e.place]) }) {
 			// With no edit at all, it came with a merge or another branch.
 			if len(edits) > 0 {
 				own = append(own, whole)
@@ -32,7 +32,7 @@ func OwnEdits(changed []Edit, commits []Commit, email string, since *record.Reco
 		for _, e := range edits {
 			c := commits[e.place]
 			isEarlierWork := c.ID != "" && c.Authored.Before(since.At) || wasDirty[record.File{Path: e.Path, Blob: e.New}]
-			if isNew := c.IsBy(email) && !isEarlierWork; isNew && run.Path == "" {
+			if isNew := isOwn(c) && !isEarlierWork; isNew && run.Path == "" {
 				run = e.Edit
 			} else if isNew {
 				run.Old = e.Old

@@ -17,6 +17,10 @@ type Revision struct {
 	Before, After Lines
 }
 
+func (r Revision) isGenerated() bool {
+	return r.Before.Generated || r.After.Generated || isGeneratedName(r.Path)
+}
+
 // NewSketch samples the lines that are new to the files, and those that are gone from
 // them. Where none is gone, the pairs of lines that the change split count as removed.
 func NewSketch(revisions []Revision) *record.Sketch {
@@ -29,7 +33,7 @@ func NewSketch(revisions []Revision) *record.Sketch {
 		sketch.Before = append(sketch.Before, record.File{Path: r.Path, Blob: r.Old})
 		switch {
 		case r.Before.Unreadable || r.After.Unreadable:
-		case r.Before.Generated || r.After.Generated || isGeneratedName(r.Path):
+		case r.isGenerated():
 			generated = append(generated, r)
 		default:
 			written = append(written, r)

@@ -1,11 +1,12 @@
 package task
 
 import (
-	"fmt"
+	"reflect"
+	"strconv"
+
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
-	"strconv"
 )
 
 // The words that mark finished work which does not simply stand.
@@ -117,13 +118,17 @@ func (s *Standing) Describe() string {
 func (s *Standing) Why() string {
 	switch {
 	case s.Change == Gone && s.Cause == nil:
-		return "its change is in no branch, stash or snapshot"
+		return s.Loss.words() + " is in no branch, stash or snapshot"
 	case s.Change == Gone:
-		return "its change was taken out" + causeWords(s.Cause)
+		return s.Loss.words() + " was taken out" + causeWords(s.Cause) + authorWords(s.Cause)
 	case s.Change == Absent:
 		return s.Place.String()
 	case s.Change != Edited:
 		return ""
+	case s.Loss.IsRewrite:
+		return "its lines were rewritten" + causeWords(s.Cause) + authorWords(s.Cause)
+	case s.Loss.Path != "":
+		return "what it did to " + s.Loss.Path + " was taken out" + causeWords(s.Cause) + authorWords(s.Cause)
 	case len(s.Differing) == 0:
 		return "the code has changed"
 	}
@@ -138,6 +143,25 @@ func (s *Standing) Why() string {
 	return words
 }
 
+func (l Loss) words() string {
+	if l.Commit == "" {
+		return "its change"
+	}
+	return "its change of " + record.Short(l.Commit)
+}
+
+func authorWords(cause *Commit) string {
+	if cause == nil || cause.ID == "" {
+		return ""
+	}
+	return ", by " + text.Shorten(text.OneLine(text.Clean(cause.Author)), 40)
+}
+
+// SharesWork reports whether two items were ticked off with no change between them.
+func (s *Standing) SharesWork(other *Standing) bool {
+	return s.Done.Sketch != nil && reflect.DeepEqual(s.Done.Sketch, other.Done.Sketch)
+}
+
 func causeWords(cause *Commit) string {
 	switch {
 	case cause == nil:
@@ -145,7 +169,7 @@ func causeWords(cause *Commit) string {
 	case cause.ID == "":
 		return " in an uncommitted edit"
 	}
-	return fmt.Sprintf(` in %s, "%s"`, record.Short(cause.ID), text.Shorten(text.OneLine(text.Clean(cause.Subject)), 60))
+	return " in " + cause.Name()
 }
 
 // Quoted lists items by their words.

@@ -23,6 +23,8 @@ type Tally struct {
 	// Done includes Recheck. While the checks fail, those count as Doubted instead.
 	Done    int `json:"done"`
 	Recheck int `json:"recheck"`
+	// Intact counts those of Recheck whose own lines all stand.
+	Intact  int `json:"intact"`
 	Doubted int `json:"doubted"`
 	Todo    int `json:"todo"`
 	Undone  int `json:"undone"`
@@ -74,14 +76,17 @@ func (t *Tally) add(item *Standing) {
 	default:
 		t.Done++
 		t.Recheck++
+		if item.IsIntact {
+			t.Intact++
+		}
 	}
 }
 
 // String gives "2 of 4 done (1 to recheck), 1 to do, 1 UNDONE".
 func (t Tally) String() string {
 	line := fmt.Sprintf("%d of %d done", t.Done, t.Total)
-	if t.Recheck > 0 {
-		line += fmt.Sprintf(" (%d %s)", t.Recheck, ToRecheck)
+	if t.Recheck > t.Intact {
+		line += fmt.Sprintf(" (%d %s)", t.Recheck-t.Intact, ToRecheck)
 	}
 	for _, part := range []struct {
 		count int

@@ -2,115 +2,111 @@ package task
 
 import (
 	"slices"
+	"strings"
 
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 )
 
-// trace says whether a missing change is gone or only absent, and what removed it or
-// where it is.
-func (c *change) trace() (Change, *Commit, Place) {
-	files := c.tellingFiles()
-	if cause, held := c.lossInHistory(files); held {
-		return Gone, cause, Place{}
-	}
-	worktree := Place{Kind: InWorktree}
-	if c.sketch != nil && !c.wasMadeHere() {
-		worktree.Name = c.Code.PathOfWorktree(c.sketch.Worktree)
-	}
-	for _, place := range c.Code.Places(c.done.Branch) {
-		isAnothersCopy := place.Kind == InSnapshot && worktree.Name != ""
-		if !isAnothersCopy && c.isAt(place, files) {
-			return Absent, nil, place
+// trace says whether missing parts are gone or only absent, and what removed them or where they are.
+// The work is not missing after all if its own author has only taken some of it back.
+func (c *change) trace(missing []*part, found finding) (traced finding, isMissing bool) {
+	for _, p := range missing {
+		found.Change, found.Cause, found.Place = c.tracePart(p)
+		found.Loss = c.lossOf(p)
+		found.IsIntact = false
+		if found.Change == Absent || !c.isOwnChangeOfMind(p, found.Cause) {
+			return found, true
 		}
 	}
-	for _, end := range c.State.Carried {
-		if slices.ContainsFunc(files, func(f record.File) bool { return slices.Contains(end.Dirty, f) }) {
-			return Absent, nil, Place{Kind: Carried, Name: end.End.Machine}
-		}
+	return found, false
+}
+
+func (c *change) tracePart(p *part) (Change, *Commit, Place) {
+	taker := c.takerOf(p, c.done)
+	if taker != nil {
+		return Gone, taker, Place{}
 	}
-	if worktree.Name != "" {
-		return Absent, nil, worktree
+	if c.wasInHistory(p) {
+		return Gone, c.mergeSince(), Place{}
 	}
-	if c.wasMadeHere() {
+	if place, found := c.findElsewhere(p); found {
+		return Absent, nil, place
+	}
+	if c.wasMadeHere() || c.wasLeftBehind(p) {
 		return Gone, nil, Place{}
 	}
 	return Absent, nil, Place{}
 }
 
-func (c *change) wasMadeHere() bool {
-	if c.sketch == nil {
-		return c.Code.WroteHere(c.done)
+// isOwnChangeOfMind reports whether a part went by its author's own later work, while other parts stand.
+// A revert is none: a commit that says so, or that does nothing but undo another.
+func (c *change) isOwnChangeOfMind(p *part, taker *Commit) bool {
+	if !slices.ContainsFunc(c.parts, func(other *part) bool { return other.stands() && !other.IsMinor }) {
+		return false
 	}
-	return c.sketch.Worktree == c.Basis.WorktreeID
+	if taker == nil {
+		return p.Commit == ""
+	}
+	if !taker.IsBy(c.done.Email()) || len(taker.Parents) > 1 || strings.HasPrefix(taker.Subject, "Revert") {
+		return false
+	}
+	ofCommit := list.Where(c.parts, func(other *part) bool { return other.Commit == p.Commit })
+	isLeft := func(other *part) bool { return other.stands() && !other.IsMinor }
+	isOtherWork := func(e Edit) bool {
+		return !isGeneratedName(e.Path) && !slices.ContainsFunc(ofCommit, func(other *part) bool { return other.Path == e.Path })
+	}
+	return taker.ID == "" || slices.ContainsFunc(ofCommit, isLeft) || slices.ContainsFunc(taker.Edits, isOtherWork)
 }
 
-// tellingFiles returns the files that the change altered and that differ now, as it left them.
-func (c *change) tellingFiles() []record.File {
-	const enough = 2 * maxSampled
-	files := Changed(c.done.Files, c.Code)
-	if c.sketch != nil && len(c.sketch.Before) > 0 {
-		altered := record.Paths(c.sketch.Before)
-		files = slices.DeleteFunc(files, func(f record.File) bool { return !slices.Contains(altered, f.Path) })
-	}
-	return list.First(files, enough)
-}
-
-// weight says how much of the change a version of a file shows: its added lines, less its
-// removed ones.
-func (c *change) weight(blob string) int {
-	if c.size() == 0 {
-		return 0
-	}
-	set := c.linesIn(record.File{Blob: blob})
-	return count(c.sketch.Added.List(), set) - count(c.sketch.Removed.List(), set)
-}
-
-func (c *change) size() int {
-	if c.sketch == nil {
-		return 0
-	}
-	return len(c.sketch.Added.List()) + len(c.sketch.Removed.List())
-}
-
-// isMost reports whether a difference in weight amounts to the change.
-func (c *change) isMost(weight int) bool { return weight > 0 && 2*weight >= c.size() }
-
-// lossInHistory reports whether HEAD's history held the change, and returns the commit
-// that took most of it away, if any shows.
-func (c *change) lossInHistory(files []record.File) (cause *Commit, held bool) {
+func (c *change) wasInHistory(p *part) bool {
 	history := c.past(c.done.At)
-	lost := make([]int, len(history.commits))
-	total := 0
-	for _, f := range files {
-		held = held || slices.ContainsFunc(history.byPath[f.Path], func(e pastEdit) bool { return e.New == f.Blob })
-		for _, e := range history.editsAfter(f.Path, c.done) {
-			loss := max(0, c.weight(e.Old)-c.weight(e.New))
-			total += loss
-			lost[e.place] += loss
-			if e.Old == f.Blob {
-				held = true
-				lost[e.place]++
-			}
+	_, hasCommit := history.places[p.Commit]
+	return hasCommit && p.Commit != "" || slices.ContainsFunc(history.byPath[p.Path], func(e pastEdit) bool { return e.New == p.New && e.Old != p.New })
+}
+
+func (c *change) findElsewhere(p *part) (Place, bool) {
+	worktree := Place{Kind: InWorktree}
+	if c.done.Sketch != nil && !c.wasMadeHere() {
+		worktree.Name = c.Code.PathOfWorktree(c.done.Sketch.Worktree)
+	}
+	atDone := list.Find(c.done.Files, func(f record.File) bool { return f.Path == p.Path })
+	for _, place := range c.Code.Places(c.done.Branch) {
+		if isAnothersCopy := place.Kind == InSnapshot && worktree.Name != ""; isAnothersCopy {
+			continue
+		}
+		there := c.Code.BlobAt(place, p.Path)
+		if there != c.Code.Blob(p.Path) && (there == atDone.Blob || c.isIn(p, there)) {
+			return place, true
 		}
 	}
-	if len(lost) > 0 && slices.Max(lost) > 0 {
-		cause = &history.commits[slices.Index(lost, slices.Max(lost))]
+	for _, end := range c.State.Carried {
+		if slices.Contains(record.Paths(end.Dirty), p.Path) && (p.Commit == "" || slices.Contains(end.Dirty, atDone)) {
+			return Place{Kind: Carried, Name: end.End.Machine}, true
+		}
 	}
-	return cause, held || c.isMost(total)
+	return worktree, worktree.Name != ""
 }
 
-func (c *change) isAt(place Place, files []record.File) bool {
-	more := 0
-	for _, f := range files {
-		there := c.Code.BlobAt(place, f.Path)
-		if there == f.Blob && (there != "" || len(files) == 1) {
+// wasLeftBehind reports whether the work's author has gone on without it: their branch, as it was at a later
+// record of theirs, is in HEAD's history.
+func (c *change) wasLeftBehind(p *part) bool {
+	history := c.past(c.done.At)
+	return slices.ContainsFunc(c.State.Records, func(r *record.Record) bool {
+		if r.Clock <= c.done.Clock || r.Branch != c.done.Branch || !r.IsBy(c.done.Email()) {
+			return false
+		}
+		if r.Handoff != nil && slices.Contains(r.Handoff.Noted, record.Short(c.done.ID)) && !c.standsInPart() {
 			return true
 		}
-		// A file that is not there lacks the removed lines too, which shows nothing.
-		if there != "" || f.Blob == "" {
-			more += c.weight(there) - c.weight(c.Code.Blob(f.Path))
-		}
+		_, isHere := history.places[r.Commit]
+		return isHere && p.Commit != "" && r.End != nil && c.Basis.Branch == r.Branch
+	})
+}
+
+func (c *change) wasMadeHere() bool {
+	if c.done.Sketch == nil {
+		return c.Code.WroteHere(c.done)
 	}
-	return c.isMost(more)
+	return c.done.Sketch.Worktree == c.Basis.WorktreeID
 }

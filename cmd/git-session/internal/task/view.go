@@ -2,12 +2,13 @@ package task
 
 import (
 	"fmt"
-	"git-session/cmd/git-session/internal/list"
-	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/text"
 	"slices"
 	"sync"
 	"time"
+
+	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/text"
 )
 
 // A View is all that any screen may say about a task. It is computed once, and only read from then on.
@@ -113,8 +114,10 @@ func (v *View) Noted() (ids []string) {
 			ids = append(ids, record.Short(d.ID))
 		}
 	}
-	for _, item := range v.Having(Gone) {
-		ids = append(ids, record.Short(item.Done.ID))
+	for _, item := range v.Items {
+		if item.Change == Gone || item.Change == Edited && item.Loss.Path != "" {
+			ids = append(ids, record.Short(item.Done.ID))
+		}
 	}
 	return ids
 }

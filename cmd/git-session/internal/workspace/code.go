@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/store"
@@ -69,4 +70,27 @@ func (w *Workspace) DefaultBranch(ctx context.Context) (name string, err error) 
 		w.defaultBranch, _, err = w.Tree.DefaultBranch(ctx, w.Remotes().Fetch)
 	}
 	return w.defaultBranch, err
+}
+
+// OwnWork returns a test for the user's own work on this branch, among some of HEAD's commits. That is
+// never what a merge or a rebase has brought from the base, even if the user wrote it there.
+func (w *Workspace) OwnWork(ctx context.Context, state *task.State, commits []task.Commit) (func(task.Commit) bool, error) {
+	isUsers := func(c task.Commit) bool { return c.IsBy(w.Identity().Email) }
+	if !slices.ContainsFunc(commits, isUsers) {
+		return isUsers, nil
+	}
+	madeOn := w.History().MadeOn(ctx)
+	isMadeHere := func(c task.Commit) bool { return c.ID == "" || madeOn[c.ID] == w.Position.Branch }
+	if !slices.ContainsFunc(commits, func(c task.Commit) bool { return isUsers(c) && !isMadeHere(c) }) {
+		return isUsers, nil
+	}
+	fork, err := w.ForkPoint(ctx, state)
+	if fork == "" || err != nil {
+		return isUsers, err
+	}
+	onBranch, err := w.History().Between(ctx, fork, w.Position.Head, max(history.MaxListed, len(commits)))
+	return func(c task.Commit) bool {
+		isOnBranch := slices.ContainsFunc(onBranch, func(own task.Commit) bool { return own.ID == c.ID })
+		return isUsers(c) && (isOnBranch || isMadeHere(c))
+	}, err
 }

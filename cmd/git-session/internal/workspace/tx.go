@@ -32,6 +32,8 @@ type Tx struct {
 	queue  *journal.Tx
 	read   func(journal.IndexKey) ([]*record.Record, error)
 	states map[string]*task.State
+	// describe is called on the transaction's first record, and on that of a new task.
+	describe func(*record.Record)
 	// lessons is the memory of all tasks, once it has been asked for.
 	lessons   *task.State
 	unchanged []*record.Record
@@ -77,6 +79,9 @@ func (tx *Tx) add(r record.Record) error {
 	r.Commit = cmp.Or(r.Commit, tx.stamp.position.Head)
 	r.Branch = tx.stamp.position.Branch
 	r.Batch = tx.Batch
+	if len(tx.Added) == 0 || len(tx.State.Records) == 0 {
+		tx.describe(&r)
+	}
 	if tx.State.Closed != nil && r.Kind.IsWork() {
 		tx.Notice("git session start "+text.Quote(r.Task), "%s is closed; naming it in start reopens it", r.Task)
 	}

@@ -92,6 +92,11 @@ func (w *Workspace) begin(ctx context.Context, queue *journal.Tx, name string, n
 		queue:  queue,
 		read:   func(key journal.IndexKey) ([]*record.Record, error) { return w.Journal.Read(ctx, key) },
 		states: make(map[string]*task.State),
+		describe: func(r *record.Record) {
+			if has, err := w.Journal.Has(ctx, journal.Task(r.Task)); err == nil {
+				w.describeBranch(ctx, r, !has)
+			}
+		},
 	}
 	if needs != nil {
 		records, err := w.Journal.ReadSome(ctx, journal.Task(name), needs)

@@ -92,10 +92,10 @@ func (s *History) readLines(file record.File) task.Lines {
 	if !git.IsObjectID(file.Blob) {
 		return task.Lines{Unreadable: true}
 	}
-	object, err := s.tree.History.Object(s.ctx, file.Blob)
+	lines, err := s.tree.History.Lines(s.ctx, file.Blob)
 	s.note(err)
-	if object.Blob != nil {
-		return task.LinesOf(object.Blob)
+	if !lines.Unreadable {
+		return lines
 	}
 	kept, err := s.tree.dir.Read(linesDir + "/" + file.Blob)
 	return task.Lines{Hashes: record.Hashes(kept).List(), Unreadable: err != nil}
@@ -196,7 +196,7 @@ func (s *History) Places(branch string) []task.Place {
 	for _, p := range s.tree.places {
 		switch {
 		case p.ID == s.head:
-		case p.Kind != task.OnBranch && p.Kind != task.OnRemote, p.Name == branch, strings.HasSuffix(p.Name, "/"+branch):
+		case p.Kind != task.OnBranch && p.Kind != task.OnRemote, p.IsBranch(branch):
 			likely = append(likely, p)
 		default:
 			rest = append(rest, p)

@@ -12,6 +12,8 @@ type Push struct {
 	Remote, Branch, RemoteBranch string
 	SetUpstream                  bool
 	Unattended                   bool
+	// Expected is a commit of the branch at which the remote has to be, if it is set.
+	Expected string
 }
 
 // Push returns the reason if the remote refused, and an error if git failed
@@ -20,6 +22,9 @@ func (t *Tree) Push(ctx context.Context, p Push) (refusal string, err error) {
 	args := []string{"push", "--porcelain", "--no-follow-tags"}
 	if p.SetUpstream {
 		args = append(args, "--set-upstream")
+	}
+	if p.Expected != "" { // the branch holds that commit, so this forces nothing
+		args = append(args, "--force-with-lease=refs/heads/"+p.RemoteBranch+":"+p.Expected)
 	}
 	cmd := t.repo.Command(append(args, "--", p.Remote, "refs/heads/"+p.Branch+":refs/heads/"+p.RemoteBranch)...)
 	if mirror := "remote." + p.Remote + ".mirror"; t.repo.Settings.Get(mirror) != "" {

@@ -2,6 +2,7 @@ package packet
 
 import (
 	"cmp"
+
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
@@ -28,6 +29,8 @@ type Item struct {
 	// Change says what became of a finished item's work, and Flag says it in a word or two.
 	Change task.Change `json:"change,omitempty" enum:"unbound,same,gone,absent,edited"`
 	Flag   string      `json:"flag,omitempty"`
+	// Intact says that every line of its work stands.
+	Intact bool `json:"intact,omitempty"`
 	// Open marks one to work on.
 	Open bool `json:"open,omitempty"`
 	// Why says what made it blocked, skipped or stale.
@@ -78,6 +81,7 @@ func ItemOf(v *task.View, s *task.Standing) Item {
 		State:     s.State,
 		Change:    s.Change,
 		Flag:      flagOf(s),
+		Intact:    s.IsIntact,
 		Open:      s.Open,
 		Why:       cmp.Or(s.Why(), current.Reason),
 		Files:     record.Distinct(s.Differing, s.Moved, s.Paths),

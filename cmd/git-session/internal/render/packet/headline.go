@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/task"
@@ -22,6 +23,9 @@ func (p *Packet) addHeadline(audience Audience) {
 	h.Goal = p.Progress.CurrentGoal
 	h.Next = v.LastNext
 	h.Verify = p.verifyLine()
+	if waiting := list.Where(v.Items, func(s *task.Standing) bool { return s.PassConfirms && !s.Open }); len(waiting) > 0 && v.Gate.State == task.Outdated {
+		h.Verify += "; a pass rechecks " + text.Count(len(waiting), "finished item")
+	}
 	if len(v.Said) > 0 {
 		h.NextFlag = v.Said[0].Flag()
 	}
@@ -41,7 +45,7 @@ func (p *Packet) closing() string {
 	v := p.view
 	var fixes []string
 	for _, a := range p.Attention {
-		if a.Kind == review.Problem && !slices.Contains(fixes, a.Fix) {
+		if a.Kind == review.Problem && a.Line != "" && !slices.Contains(fixes, a.Fix) {
 			fixes = append(fixes, a.Fix)
 		}
 	}

@@ -113,6 +113,9 @@ func (p *Packet) addItems(note *Progress, audience Audience) {
 		}
 		e := entry.Of(item.Current(), v.Now)
 		e.Flag = flagOf(item)
+		if item.IsIntact && item.CountsAsDone() && audience.TextBudget > 0 {
+			e.Flag = ""
+		}
 		e.Earlier = earlier
 		e.Criterion = item.IsCriterion
 		*to = append(*to, e)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/remote"
@@ -135,6 +136,7 @@ func (e *ending) recordHandoff(ctx context.Context) error {
 		}
 		e.plan.coversTrail = true
 	}
+	branches.NoteUndoings(e.w)
 	if e.plan.coversTrail {
 		trail.Cover(ctx, e.w)
 	}

@@ -64,7 +64,7 @@ func (r *AnswerRequest) apply(ctx context.Context, w *workspace.Workspace, tx *w
 	if len(r.Evidence) == 0 && by == "" && w.Env.Agent == "" { // a person who answers has ruled
 		by = workspace.Text(w.Identity().Name)
 	}
-	answer := record.Record{Kind: record.KindAnswer, Text: string(r.Text), Body: record.Body{Target: question.ID}}
+	answer := record.Record{Kind: record.KindAnswer, Text: string(r.Text), Body: record.Body{Target: question.ID, Near: inherited(w, question.Record)}}
 	if answer.Evidence, err = evidence(ctx, w, tx, r.Evidence, by); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
 )
@@ -22,10 +23,14 @@ type binder struct {
 	tx      *workspace.Tx
 	history *worktree.History
 	email   string
+	// commits are the user's own that were looked through, and began the blob that each edit's file had
+	// when the work began.
+	commits []task.Commit
+	began   map[task.Edit]string
 }
 
 func newBinder(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) *binder {
-	return &binder{w: w, tx: tx, history: w.HistoryOf(ctx, tx.Code), email: w.Identity().Email}
+	return &binder{w: w, tx: tx, history: w.HistoryOf(ctx, tx.Code), email: w.Identity().Email, began: make(map[task.Edit]string)}
 }
 
 func (b *binder) lastDone() *record.Record {
@@ -99,6 +104,73 @@ func (b *binder) bindToEdits(done *record.Record, edits []task.Edit) {
 	}
 	done.Sketch = b.sketch(list.First(edits, record.MaxFiles))
 	done.Sketch.Worktree = b.w.WorktreeID()
+	done.Sketch.Parts = b.parts(edits)
+}
+
+// parts splits some edits by the commits that made them.
+func (b *binder) parts(edits []task.Edit) []record.Part {
+	const maxPatches = 100
+	byPath := make(map[string]task.Edit)
+	for _, e := range edits {
+		if e.Old != e.New {
+			byPath[e.Path] = e
+		}
+	}
+	var patches []task.Patch
+	for _, c := range list.First(b.commits, maxPatches) {
+		if c.Edits = list.Where(c.Edits, func(e task.Edit) bool { return byPath[e.Path].Path != "" }); len(c.Edits) > 0 {
+			patches = append(patches, task.PatchOf(c, b.history.Lines))
+		}
+	}
+	return task.PartsOf(patches, func(path string) (before, now task.Lines, found bool) {
+		e := byPath[path]
+		old, isKnown := b.began[e]
+		if !isKnown {
+			old = e.Old
+		}
+		return b.history.Lines(record.File{Blob: old}), b.history.Lines(record.File{Path: path, Blob: b.tx.Code.Blob(path)}), true
+	})
+}
+
+// bindToCommits binds to what the named commits did, whoever made them.
+func (b *binder) bindToCommits(ctx context.Context, done *record.Record, revisions []string) error {
+	var ids []string
+	for _, revision := range revisions {
+		id, err := b.w.Repo.Resolve(ctx, revision+"^{commit}")
+		if err != nil || id == "" {
+			return fault.Usage("bad-commit", "%q names no commit", text.Shorten(revision, 80)).Hint("git log --oneline")
+		}
+		isHere, err := b.w.History().Contains(ctx, b.w.Position.Head, id)
+		if err != nil {
+			return err
+		}
+		if !isHere {
+			return fault.Usage("bad-commit", "%s is not in the history of HEAD", record.Short(id)).Hint("git log --oneline")
+		}
+		ids = append(ids, id)
+	}
+	graph, err := b.w.History().Graph(ctx, ids, len(ids), "--no-walk", "--root", "--diff-merges=first-parent")
+	if err != nil {
+		return err
+	}
+	b.commits = graph.Commits
+	var edits []task.Edit
+	places := make(map[string]int)
+	for _, c := range b.commits {
+		for _, e := range c.Edits {
+			if place, isKnown := places[e.Path]; isKnown {
+				edits[place].Old = e.Old
+			} else {
+				places[e.Path] = len(edits)
+				edits = append(edits, e)
+			}
+		}
+	}
+	if len(edits) == 0 {
+		return fault.Usage("bad-commit", "no file of the work was changed by %s", text.List(list.Map(ids, record.Short))).Hint("git log --stat")
+	}
+	b.bindToEdits(done, edits)
+	return nil
 }
 
 func (b *binder) sketch(edits []task.Edit) *record.Sketch {
@@ -189,7 +261,30 @@ func (b *binder) editsSince(ctx context.Context, since *record.Record) ([]task.E
 		changed = uncommitted.Edits
 	}
 	commits, err := b.w.History().Between(ctx, since.Commit, b.w.Position.Head, maxCommits)
-	own := task.OwnEdits(changed, append([]task.Commit{uncommitted}, commits...), b.email, since)
+	if err != nil {
+		return nil, err
+	}
+	isOwn, err := b.w.OwnWork(ctx, b.tx.State, commits)
+	commits = append([]task.Commit{uncommitted}, commits...)
+	own := task.OwnEdits(changed, commits, isOwn, since)
+	b.remember(own, changed, list.Where(commits, isOwn))
 	outputs := record.Paths(b.tx.State.Outputs())
 	return slices.DeleteFunc(own, func(e task.Edit) bool { return slices.Contains(outputs, e.Path) }), err
+}
+
+func (b *binder) remember(own, changed []task.Edit, commits []task.Commit) {
+	old := make(map[string]string, len(changed))
+	for _, e := range changed {
+		old[e.Path] = e.Old
+	}
+	for _, e := range own {
+		if _, isKnown := b.began[e]; !isKnown {
+			b.began[e] = old[e.Path]
+		}
+	}
+	for _, c := range commits {
+		if !slices.ContainsFunc(b.commits, func(known task.Commit) bool { return known.ID == c.ID }) {
+			b.commits = append(b.commits, c)
+		}
+	}
 }

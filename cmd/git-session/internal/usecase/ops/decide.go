@@ -40,16 +40,19 @@ func (r *DecideRequest) apply(ctx context.Context, w *workspace.Workspace, tx *w
 		return err
 	}
 	if r.Replaces != "" {
-		if decision.Target, err = findReplaced(ctx, w, tx, r.Replaces, len(decision.Evidence) > 0); err != nil {
+		replaced, err := findReplaced(ctx, w, tx, r.Replaces, len(decision.Evidence) > 0)
+		if err != nil {
 			return err
 		}
+		decision.Target = replaced.ID
+		decision.Near = inherited(w, replaced)
 	}
-	return addDecision(tx, tied(tx, decision))
+	return addDecision(tx, tied(ctx, w, tx, decision))
 }
 
-// findReplaced returns a decision's id. One of another task is dropped there, if the new
+// findReplaced returns a decision. One of another task is dropped there, if the new
 // one stands, since that task will never see it.
-func findReplaced(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx, wanted string, stands bool) (string, error) {
+func findReplaced(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx, wanted string, stands bool) (*record.Record, error) {
 	current := tx.State.Name
 	replaced, err := tx.State.FindDecision(wanted)
 	turned, findErr := turnToHolder(ctx, w, tx, wanted, err)
@@ -57,15 +60,15 @@ func findReplaced(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx,
 		replaced, err = tx.State.FindDecision(wanted)
 	}
 	if err := cmp.Or(findErr, err); err != nil {
-		return "", err
+		return nil, err
 	}
 	if turned && stands {
 		err = tx.Add(dropOf(replaced))
 	}
-	return replaced.ID, cmp.Or(err, tx.Use(current))
+	return replaced, cmp.Or(err, tx.Use(current))
 }
 
-func (r *DecideRequest) lesson() (workspace.Text, workspace.Files) { return r.Text, r.File }
+func (*DecideRequest) isLesson() bool { return true }
 
 func addDecision(tx *workspace.Tx, decision record.Record) error {
 	if same := tx.State.Find(record.KindDecide, decision.Text); same != nil && tx.State.IsStanding(same.ID) {

@@ -15,11 +15,12 @@ import (
 
 // DoneRequest marks an item done, and binds it to the change that finished it.
 type DoneRequest struct {
-	Item      string          `arg:"" optional:"" json:"item,omitempty" help:"The item's id, or a piece of its text."`
-	New       workspace.Text  `json:"new,omitempty" placeholder:"TEXT" help:"Add this item, already done."`
-	File      workspace.Files `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file or folder that it rests on. The default is the item's own, else what you changed since your previous done."`
-	Manual    bool            `json:"manual,omitempty" help:"It was checked by hand, so no passing check can confirm it again."`
-	Rechecked bool            `json:"rechecked,omitempty" help:"With no item: you have looked at every item that is to recheck, and all still hold."`
+	Item      string                 `arg:"" optional:"" json:"item,omitempty" help:"The item's id, or a piece of its text."`
+	New       workspace.Text         `json:"new,omitempty" placeholder:"TEXT" help:"Add this item, already done."`
+	File      workspace.Files        `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file or folder that it rests on. The default is the item's own, else what you changed since your previous done."`
+	Commit    workspace.List[string] `json:"commit,omitempty" sep:"none" placeholder:"REV" help:"A commit that did the work, if you tick the item off late."`
+	Manual    bool                   `json:"manual,omitempty" help:"It was checked by hand, so no passing check can confirm it again."`
+	Rechecked bool                   `json:"rechecked,omitempty" help:"With no item: you have looked at every item that is to recheck, and all still hold."`
 }
 
 func (*DoneRequest) readsCode() bool { return true }
@@ -83,8 +84,13 @@ func (r *DoneRequest) bind(ctx context.Context, done *record.Record, b *binder, 
 	standing := judge.Item(item)
 	done.Item = &record.Item{Manual: r.Manual || item.IsManual()}
 	given, err := b.expand(r.File.Strings(), true)
-	if err != nil {
+	switch {
+	case err != nil:
 		return false, err
+	case len(r.Commit) > 0 && len(given) > 0:
+		return false, fault.Usage("usage", "done takes --commit or --file, and not both").Hint("git session done ITEM --commit REV")
+	case len(r.Commit) > 0:
+		return true, b.bindToCommits(ctx, done, r.Commit)
 	}
 	sameFiles := len(given) == 0 || item.Done != nil && slices.Equal(given, record.Paths(item.Done.Files))
 	switch {

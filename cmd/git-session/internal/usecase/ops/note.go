@@ -1,10 +1,13 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
@@ -23,7 +26,7 @@ type NoteRequest struct {
 	File    workspace.Files `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file that it is about, besides those that it names."`
 }
 
-func (r *NoteRequest) apply(_ context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
+func (r *NoteRequest) apply(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
 	needsText := r.Next == "" || r.Goal || r.Caution || r.Rule || r.Cost != ""
 	switch {
 	case r.Goal && r.Caution, r.Goal && r.Rule, r.Caution && r.Rule:
@@ -31,7 +34,7 @@ func (r *NoteRequest) apply(_ context.Context, w *workspace.Workspace, tx *works
 	case r.Text == "" && needsText:
 		return fault.Usage("empty", "the text is empty").Hint(`git session note "what was done", or git session note --next "what to do next"`)
 	case r.Text != "":
-		if err := r.addNote(w, tx); err != nil || r.Next == "" {
+		if err := r.addNote(ctx, w, tx); err != nil || r.Next == "" {
 			return err
 		}
 	}
@@ -46,7 +49,7 @@ func (r *NoteRequest) apply(_ context.Context, w *workspace.Workspace, tx *works
 	return tx.Add(bound(w, record.KindNext, r.Next, r.File))
 }
 
-func (r *NoteRequest) addNote(w *workspace.Workspace, tx *workspace.Tx) (err error) {
+func (r *NoteRequest) addNote(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) (err error) {
 	note := record.Record{Kind: record.KindNote, Text: string(r.Text), Body: record.Body{Files: w.NamedFiles(r.File.Strings())}}
 	switch {
 	case r.Goal:
@@ -55,7 +58,7 @@ func (r *NoteRequest) addNote(w *workspace.Workspace, tx *workspace.Tx) (err err
 		note.Kind = record.KindCaution
 		note.Rule = true
 	case r.Caution:
-		note = tied(tx, bound(w, record.KindCaution, r.Text, r.File))
+		note = tied(ctx, w, tx, bound(w, record.KindCaution, r.Text, r.File))
 	}
 	if r.Cost == "" {
 		return addText(tx, note)
@@ -71,24 +74,53 @@ func bound(w *workspace.Workspace, kind record.Kind, words workspace.Text, files
 	return record.Record{Kind: kind, Text: string(words), Body: record.Body{Files: w.NamedFiles(files.Strings(), string(words))}}
 }
 
-// tied ties a lesson that names no file to those that are being changed, if they are few.
-func tied(tx *workspace.Tx, lesson record.Record) record.Record {
-	namesFile := len(lesson.Files) > 0 || slices.ContainsFunc(lesson.Evidence, func(e record.Evidence) bool { return e.Kind == record.ByFile })
-	if namesFile || tx.Code == nil {
+// tied ties a lesson to the work that it came from. On a clean tree that is its author's commit of a moment
+// ago, unless it names other files. Else one that names no file is tied to those being changed, if they are few.
+func tied(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx, lesson record.Record) record.Record {
+	if tx.Code == nil {
 		return lesson
 	}
-	if changing := worktree.Paths(tx.Code.WorkWithout(tx.State.Outputs())); len(changing) <= record.MaxNear {
-		lesson.Near = changing
+	named := record.Paths(lesson.Files)
+	for _, e := range lesson.Evidence {
+		if e.Kind == record.ByFile {
+			named = append(named, e.Ref)
+		}
+	}
+	changing := worktree.Paths(tx.Code.WorkWithout(tx.State.Outputs()))
+	if len(changing) == 0 {
+		commit := justCommitted(ctx, w)
+		changing = commit.Files()
+		isAboutIt := len(named) == 0 || slices.ContainsFunc(named, func(path string) bool { return slices.Contains(changing, path) })
+		if len(changing) > 0 && isAboutIt {
+			lesson.About = commit.Signature()
+		}
+	}
+	if len(named) == 0 && len(changing) <= record.MaxNear {
+		lesson.Near = record.Distinct(lesson.Near, changing)
 	}
 	return lesson
 }
 
-func (r *NoteRequest) lesson() (workspace.Text, workspace.Files) {
-	if !r.Caution {
-		return "", nil
+// justCommitted returns HEAD if the user has made it on this branch within the hour, and it is no handoff.
+func justCommitted(ctx context.Context, w *workspace.Workspace) task.Commit {
+	head, _ := w.History().Between(ctx, "", w.Position.Head, 1) // a lesson is worth keeping untied
+	if len(head) == 0 || !head[0].IsBy(w.Identity().Email) || w.Env.Now().Sub(head[0].Authored) > time.Hour {
+		return task.Commit{}
 	}
-	return r.Text, r.File
+	isOfAnother := cmp.Or(w.History().MadeOn(ctx)[head[0].ID], w.Position.Branch) != w.Position.Branch
+	if isOfAnother || len(head[0].Generated) > 0 {
+		return task.Commit{}
+	}
+	return head[0]
 }
+
+// inherited returns the files that a record passes on to one that replaces or answers it.
+func inherited(w *workspace.Workspace, from *record.Record) []string {
+	const maxTies = 20
+	return list.First(list.Where(from.Ties(), w.Files.Exists), maxTies)
+}
+
+func (r *NoteRequest) isLesson() bool { return r.Caution }
 
 func (r *NoteRequest) needs() workspace.Filter {
 	if r.Next != "" {
@@ -144,11 +176,11 @@ type TriedRequest struct {
 	File workspace.Files `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file that it is about, besides those that it names."`
 }
 
-func (r *TriedRequest) apply(_ context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
-	return addText(tx, tied(tx, bound(w, record.KindTried, r.Text, r.File)))
+func (r *TriedRequest) apply(ctx context.Context, w *workspace.Workspace, tx *workspace.Tx) error {
+	return addText(tx, tied(ctx, w, tx, bound(w, record.KindTried, r.Text, r.File)))
 }
 
-func (r *TriedRequest) lesson() (workspace.Text, workspace.Files) { return r.Text, r.File }
+func (*TriedRequest) isLesson() bool { return true }
 
 func (r *TriedRequest) needs() workspace.Filter { return neededToAdd(r.Text) }
 

@@ -21,10 +21,8 @@ type Op interface {
 // A codeReader is an op that may need the contents of the work tree.
 type codeReader interface{ readsCode() bool }
 
-// A lessonOp may record something that is to be tied to files. Its text is empty if it does not.
-type lessonOp interface {
-	lesson() (workspace.Text, workspace.Files)
-}
+// A lessonOp may record something that is to be tied to files.
+type lessonOp interface{ isLesson() bool }
 
 // An asker is an op that may have a question for the user. It is asked before the lock
 // is taken, and never in a batch.
@@ -113,7 +111,7 @@ func codeFor(ctx context.Context, w *workspace.Workspace, ops ...Op) (*worktree.
 	}
 	for _, op := range ops {
 		if teacher, ok := op.(lessonOp); ok {
-			if words, files := teacher.lesson(); words != "" && len(w.NamedFiles(files.Strings(), string(words))) == 0 {
+			if teacher.isLesson() {
 				return w.ScanUnread(ctx)
 			}
 		}

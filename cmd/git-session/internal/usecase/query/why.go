@@ -1,6 +1,7 @@
 package query
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
 	"git-session/gitnotes/git"
 )
 
@@ -53,16 +55,16 @@ type Reason struct {
 
 // Why returns what was learnt about a file, or what led to the commit of a line.
 func Why(ctx context.Context, w *workspace.Workspace, request WhyRequest) (*Explained, error) {
-	const maxRecords = 50
+	const maxRecords, maxInFolder = 50, 2000
 	result, err := parsePlace(w, request.Place)
 	if err != nil {
 		return nil, err
 	}
-	finder, err := finderIn(ctx, w)
+	finder, code, err := finderIn(ctx, w)
 	if err != nil {
 		return nil, err
 	}
-	hits, err := finder.About(result.Path)
+	hits, err := finder.About(record.Distinct([]string{result.Path}, list.First(record.Paths(code.Under(result.Path)), maxInFolder))...)
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +80,9 @@ func Why(ctx context.Context, w *workspace.Workspace, request WhyRequest) (*Expl
 		if shown, err = originOfLine(ctx, w, finder, result, records); err != nil {
 			return nil, err
 		}
+		shown.Records = append(shown.Records, citing(w, result, records)...)
+		slices.SortFunc(shown.Records, record.Compare)
+		shown.Records = slices.CompactFunc(shown.Records, func(a, b *record.Record) bool { return a.ID == b.ID })
 	}
 	result.More = len(slices.DeleteFunc(slices.Clone(records), func(r *record.Record) bool {
 		return slices.ContainsFunc(shown.Records, func(other *record.Record) bool { return other.ID == r.ID })
@@ -113,7 +118,7 @@ func originOfLine(ctx context.Context, w *workspace.Workspace, finder *recall.Fi
 }
 
 func explainCommit(ctx context.Context, w *workspace.Workspace, commit string) (*Explained, error) {
-	finder, err := finderIn(ctx, w)
+	finder, _, err := finderIn(ctx, w)
 	if err != nil {
 		return nil, err
 	}
@@ -187,10 +192,26 @@ func (x *Explained) String() string {
 	return out.String()
 }
 
-func finderIn(ctx context.Context, w *workspace.Workspace) (*recall.Finder, error) {
+func finderIn(ctx context.Context, w *workspace.Workspace) (*recall.Finder, *worktree.WorkTree, error) {
 	code, err := w.Scan(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return load.Finder(ctx, w, code)
+	finder, err := load.Finder(ctx, w, code)
+	return finder, code, err
+}
+
+// citing returns the records whose evidence is a line, wherever in its file that has moved to.
+func citing(w *workspace.Workspace, place *Explained, ofFile []*record.Record) []*record.Record {
+	content, _ := w.Tree.ReadText(place.Path)
+	lines := slices.Collect(bytes.Lines(content))
+	if place.Line > len(lines) {
+		return nil
+	}
+	hashes := task.LinesOf(lines[place.Line-1]).Hashes
+	return list.Where(ofFile, func(r *record.Record) bool {
+		return slices.ContainsFunc(r.Evidence, func(e record.Evidence) bool {
+			return e.Lines != "" && len(hashes) > 0 && slices.Contains(e.Sample.List(), hashes[0])
+		})
+	})
 }
