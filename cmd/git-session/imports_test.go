@@ -21,11 +21,11 @@ const internal = "cmd/git-session/internal/"
 // import each other, and so may renderers. A name that ends in a slash stands for the packages in it.
 var rows = [][]string{
 	{"cmd/git-session"}, {"cli"}, {"agent/server"}, {"agent", "agent/install"}, {"usecase/"}, {"step/"}, {"render/"}, {"load"},
-	{"recall"}, {"branches"}, {"remote", "rewrite", "trail"}, {"workspace"},
+	{"recall", "transcript"}, {"branches"}, {"remote", "rewrite", "trail"}, {"workspace"},
 	{"client/registry"}, {"client/"}, {"client"}, {"configfile"}, {"report", "review"},
 	{"entry", "journal", "worktree", "gitinfo", "runner", "config", "importer", "handoff"},
-	{"history"},
-	{"task", "conversation", "vault", "shell"},
+	{"history", "gitdir"},
+	{"task", "vault", "shell"}, {"conversation"},
 	{"record", "schema", "secret", "store", "fix"}, {"text"}, {"fault", "list"},
 	{"cmd/git-session/docs", "gitnotes"}, {"gitnotes/git", "templates"},
 }

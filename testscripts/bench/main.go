@@ -46,7 +46,7 @@ func main() {
 		measure func()
 	}{
 		{"start", b.start}, {"aged", b.agedTask}, {"note", b.note}, {"hook", b.hook}, {"end", b.end}, {"overview", b.overview}, {"memory", b.memory},
-		{"snapshots", b.snapshots}, {"conversations", b.conversations},
+		{"snapshots", b.snapshots}, {"conversations", b.conversations}, {"transcripts", b.transcripts},
 		{"rebuild", b.rebuild}, {"sync", b.sync}, {"batch", b.batch}, {"disk", b.disk}, {"tenfold", b.tenfold},
 	} {
 		if strings.Contains(group.name, *only) {

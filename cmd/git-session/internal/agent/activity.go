@@ -71,5 +71,5 @@ func (h *hook) lastReport() time.Time {
 // isUnreported reports whether any of the files changed after that.
 func (h *hook) isUnreported(files []string) bool {
 	reported := h.lastReport()
-	return slices.ContainsFunc(files, func(file string) bool { return h.modified(file).After(reported) })
+	return slices.ContainsFunc(files, func(file string) bool { return h.Modified(file).After(reported) })
 }

@@ -9,6 +9,7 @@ import (
 
 	"git-session/cmd/git-session/internal/client"
 	"git-session/cmd/git-session/internal/conversation"
+	"git-session/cmd/git-session/internal/gitdir"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/store"
@@ -41,11 +42,11 @@ func (h *hook) capture(ctx context.Context, state *turn, events ...conversation.
 		h.arrive(ctx)
 	}
 	state.LoggedAt = h.env.Now()
-	events = h.stamped(events, h.here(state.Branch))
+	events = h.stamped(events, placeOf(h.Place, state.Branch))
 	err := h.trails().Append(ctx, events...)
 	for _, top := range store.State[links](h.file(linksFile)).Get(h.clone) {
-		h.visit(ctx, findPlace(top), func(other *site) error {
-			return other.trails().Append(ctx, shared(events, other.here(""))...)
+		h.visit(ctx, gitdir.Find(top), func(other *site) error {
+			return other.trails().Append(ctx, shared(events, placeOf(other.Place, ""))...)
 		})
 	}
 	return err
@@ -76,12 +77,12 @@ func shared(events []conversation.Event, at conversation.Place) (kept []conversa
 }
 
 // visit acts in another clone, if conversations are kept there. Whatever fails, this clone's log goes on.
-func (h *hook) visit(ctx context.Context, at place, act func(*site) error) {
-	if at.top == "" || at.commonDir == h.commonDir {
+func (h *hook) visit(ctx context.Context, at gitdir.Place, act func(*site) error) {
+	if at.Top == "" || at.CommonDir == h.CommonDir {
 		return
 	}
 	visitor := h.env
-	visitor.Dir = at.top
+	visitor.Dir = at.Top
 	other, err := openSite(at, visitor)
 	if err != nil {
 		return
@@ -94,8 +95,8 @@ func (h *hook) visit(ctx context.Context, at place, act func(*site) error) {
 
 // arrive brings along what was said before the agent came into this clone.
 func (h *hook) arrive(ctx context.Context) {
-	for _, at := range append(list.Map(h.Dirs, findPlace), h.outer()) {
-		if at.top != "" && trail.HasIn(at.commonDir, h.Conversation) {
+	for _, at := range append(list.Map(h.Dirs, gitdir.Find), h.Outer()) {
+		if at.Top != "" && trail.HasIn(at.CommonDir, h.Conversation) {
 			h.visit(ctx, at, func(from *site) error { return link(ctx, from, h.site) })
 		}
 	}
@@ -105,7 +106,7 @@ func (h *hook) arrive(ctx context.Context) {
 func link(ctx context.Context, from, to *site) error {
 	id := from.visitor.Conversation
 	if !to.trails().Has(id) {
-		if err := to.trails().Append(ctx, shared(from.trails().Events(id), to.here(""))...); err != nil {
+		if err := to.trails().Append(ctx, shared(from.trails().Events(id), placeOf(to.Place, ""))...); err != nil {
 			return err
 		}
 	}
@@ -115,32 +116,32 @@ func link(ctx context.Context, from, to *site) error {
 			return nil
 		})
 	}
-	return errors.Join(add(from, to.top), add(to, from.top))
+	return errors.Join(add(from, to.Top), add(to, from.Top))
 }
 
 // captureEdits files each edit under the worktree that holds it, and returns the events for this clone.
 // One in a submodule is the project's too.
 func (h *hook) captureEdits(ctx context.Context, state *turn, files []string) (events []conversation.Event) {
-	byPlace := make(map[place][]string)
-	var places []place
+	byPlace := make(map[gitdir.Place][]string)
+	var places []gitdir.Place
 	for _, file := range list.First(files, maxEditsInCall) {
-		at := findPlace(filepath.Dir(file))
-		if byPlace[at] == nil && at.top != "" {
+		at := gitdir.Find(filepath.Dir(file))
+		if byPlace[at] == nil && at.Top != "" {
 			places = append(places, at)
 		}
 		byPlace[at] = append(byPlace[at], file)
 	}
 	for _, at := range places {
-		edit := conversation.Event{Kind: conversation.Edit, Files: at.fromTop(byPlace[at]), Place: at.here("")}
+		edit := conversation.Event{Kind: conversation.Edit, Files: at.FromTop(byPlace[at]), Place: placeOf(at, "")}
 		if len(edit.Files) == 0 {
 			continue
 		}
-		if at.top != h.top && at.commonDir == h.commonDir {
+		if at.Top != h.Top && at.CommonDir == h.CommonDir {
 			events = append(events, edit)
 			continue
 		}
-		if here := h.fromTop(byPlace[at]); len(here) > 0 {
-			events = append(events, conversation.Event{Kind: conversation.Edit, Files: here, Place: h.here(state.Branch)})
+		if here := h.FromTop(byPlace[at]); len(here) > 0 {
+			events = append(events, conversation.Event{Kind: conversation.Edit, Files: here, Place: placeOf(h.Place, state.Branch)})
 		}
 		if h.settings.Trail && h.isOpenToAgent(at) {
 			h.visit(ctx, at, func(other *site) error {
@@ -156,7 +157,7 @@ const maxEditsInCall = 200
 
 // isOpenToAgent reports whether the user gave the agent a worktree to work in. Another, such as a
 // repository of dotfiles that holds the client's own files, does not get the conversation.
-func (h *hook) isOpenToAgent(at place) bool {
-	isInside := len(h.fromTop([]string{at.top})) > 0
-	return isInside || slices.ContainsFunc(h.Dirs, func(dir string) bool { return findPlace(dir) == at })
+func (h *hook) isOpenToAgent(at gitdir.Place) bool {
+	isInside := len(h.FromTop([]string{at.Top})) > 0
+	return isInside || slices.ContainsFunc(h.Dirs, func(dir string) bool { return gitdir.Find(dir) == at })
 }

@@ -1,9 +1,11 @@
 package agent
 
 import (
-	"git-session/cmd/git-session/internal/list"
 	"slices"
 	"time"
+
+	"git-session/cmd/git-session/internal/gitdir"
+	"git-session/cmd/git-session/internal/list"
 )
 
 // claims tell which of a worktree's conversations made an edit.
@@ -20,11 +22,11 @@ type claim struct {
 	Modified time.Time `json:"modified"`
 }
 
-func (c *claims) claim(at place, paths []string) {
+func (c *claims) claim(at gitdir.Place, paths []string) {
 	const maxClaims = 100
 	for _, path := range list.First(paths, maxClaims) {
 		c.Files = slices.DeleteFunc(c.Files, func(old claim) bool { return old.Path == path })
-		c.Files = append(c.Files, claim{path, at.modified(path)})
+		c.Files = append(c.Files, claim{path, at.Modified(path)})
 	}
 	c.Files = c.Files[max(0, len(c.Files)-maxClaims):]
 }

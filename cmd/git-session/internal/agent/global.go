@@ -1,15 +1,19 @@
 package agent
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/client"
+	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/conversation"
+	"git-session/cmd/git-session/internal/handoff"
 	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/render/packet"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/templates"
@@ -20,7 +24,7 @@ import (
 // hasTwin reports whether the client has our hooks both in the project's files and in the user's.
 func (h *hook) hasTwin(named *client.Client) bool {
 	if h.isGlobal {
-		return named.IsSetUpIn(h.top, "")
+		return named.IsSetUpIn(h.Top, "")
 	}
 	return named.IsSetUpGlobally("")
 }
@@ -57,7 +61,10 @@ func (h *hook) isEcho(ctx context.Context, event string) (isEcho bool, err error
 // conversation, and tells of earlier ones, but records nothing and uses no network.
 func (h *hook) handleDormant(ctx context.Context) (out string, err error) {
 	if !h.settings.Trail {
-		return "", h.trails().Erase()
+		if h.event != client.Start {
+			return "", nil
+		}
+		return h.tell(h.handoffHint()), h.trails().Erase()
 	}
 	var isDue bool
 	switch h.event {
@@ -81,13 +88,28 @@ func (h *hook) handleDormant(ctx context.Context) (out string, err error) {
 		return "", err
 	}
 	earlier, err := h.earlierConversations(ctx)
-	return h.tell(earlier), err
+	return h.tell(h.handoffHint(), earlier), err
+}
+
+// handoffHint says that the checkout has a handoff of ours, if it does.
+func (h *hook) handoffHint() string {
+	files, err := store.OpenFolder(h.Top)
+	if err != nil {
+		return ""
+	}
+	defer files.Close()
+	content, _ := files.ReadStart(config.DefaultHandoffFile, workspace.MaxText) // most have none
+	if !bytes.Contains(content, []byte(handoff.BeginMarker)) {
+		return ""
+	}
+	return config.DefaultHandoffFile + " has a handoff for this repository. To see it checked against the code: git session start"
 }
 
 // earlierConversations is the part of the packet that needs no records.
 func (h *hook) earlierConversations(ctx context.Context) (string, error) {
 	const heading = "git session has captured this of earlier conversations in this repository. Nobody has checked it."
-	if others := h.trails().Recent(ctx, h.settings.TrailLifetime()); !slices.ContainsFunc(others, func(c *conversation.Conversation) bool { return !c.IsEmpty() }) {
+	hasContent := func(c *conversation.Conversation) bool { return !c.IsEmpty() }
+	if h.settings.Transcripts != config.Given && !slices.ContainsFunc(h.trails().Recent(ctx, h.settings.TrailLifetime()), hasContent) {
 		return "", nil
 	}
 	w, err := workspace.Open(ctx, h.env)
@@ -107,5 +129,5 @@ func (h *hook) earlierConversations(ctx context.Context) (string, error) {
 	if strings.TrimSpace(shown) == "" {
 		return "", err
 	}
-	return heading + text.Shorten(text.Clean(shown), maxContext-len(heading)), err
+	return heading + text.Shorten(text.Clean(shown), maxContext-2*len(heading)-len(h.handoffHint())), err
 }

@@ -11,6 +11,7 @@ import (
 
 	"git-session/cmd/git-session/internal/client"
 	"git-session/cmd/git-session/internal/client/registry"
+	"git-session/cmd/git-session/internal/gitdir"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
@@ -57,8 +58,8 @@ func Hook(ctx context.Context, env workspace.Env, agent string, event client.Hoo
 	h.Call = h.client.Read(in)
 	h.Conversation = trail.SafeID(h.Conversation)
 	h.setEnv(env)
-	at := findPlace(h.env.Dir)
-	if at.top == "" {
+	at := gitdir.Find(h.env.Dir)
+	if at.Top == "" {
 		return "", nil
 	}
 	if h.client != named && h.hasOwnHook(at, "") { // that one will answer
@@ -104,8 +105,8 @@ func (h *hook) setEnv(env workspace.Env) {
 }
 
 // hasOwnHook reports whether the calling client has one of our hooks in its own files.
-func (h *hook) hasOwnHook(at place, event client.Hook) bool {
-	return h.client.IsSetUpIn(at.top, event) || h.client.IsSetUpGlobally(event)
+func (h *hook) hasOwnHook(at gitdir.Place, event client.Hook) bool {
+	return h.client.IsSetUpIn(at.Top, event) || h.client.IsSetUpGlobally(event)
 }
 
 func (h *hook) handle(ctx context.Context) (string, error) {

@@ -36,7 +36,7 @@ func (h *hook) start(ctx context.Context) (string, error) {
 // begin opens the conversation's log, and reports whether the agent is to get the packet now.
 func (h *hook) begin(ctx context.Context) (isDue bool, err error) {
 	h.tidy(ctx)
-	isDue = !h.TakesNoContext || !h.hasOwnHook(h.place, client.Prompt)
+	isDue = !h.TakesNoContext || !h.hasOwnHook(h.Place, client.Prompt)
 	if h.Source == client.Cleared {
 		h.markCleared(ctx)
 	}
@@ -56,7 +56,7 @@ func (h *hook) begin(ctx context.Context) (isDue bool, err error) {
 // markCleared finds the conversation that the user has just discarded, where its end did not say so.
 func (h *hook) markCleared(ctx context.Context) {
 	last := list.Find(h.trails().Recent(ctx, task.MaxIdle), func(c *conversation.Conversation) bool {
-		return c.ID != h.Conversation && c.Agent == h.client.Name && c.Place.Worktree == h.worktree() && c.Activity != conversation.Working
+		return c.ID != h.Conversation && c.Agent == h.client.Name && c.Place.Worktree == h.Worktree() && c.Activity != conversation.Working
 	})
 	if last != nil && !last.IsCleared {
 		_ = h.trails().Append(ctx, conversation.Event{At: h.env.Now(), Kind: conversation.Clear, ID: last.ID}) // at worst it is shown
@@ -115,7 +115,10 @@ func (h *hook) packet(ctx context.Context, w *workspace.Workspace, state *moment
 
 // subagent gives what binds every part of the work, and no more.
 func (h *hook) subagent(ctx context.Context, w *workspace.Workspace) (string, error) {
-	s, _, err := load.Situation(ctx, w, remote.Fetched{})
+	s, code, err := load.Situation(ctx, w, remote.Fetched{})
+	if err == nil && s.State.IsEmpty() { // it may have a worktree of its own
+		err = load.AddContext(ctx, w, s, code, false)
+	}
 	if err != nil {
 		return "", err
 	}

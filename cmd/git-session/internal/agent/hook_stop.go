@@ -104,13 +104,13 @@ func (h *hook) ownChanges(ctx context.Context, w *workspace.Workspace, state *mo
 	state.Turn = done.Now
 	err = h.updateTurn(ctx, func(ended *turn) error {
 		changed = slices.DeleteFunc(done.Changed, func(path string) bool {
-			return ended.IsPlanning && !ended.HasEdited || !ended.isOwn(path, h.modified(path), others)
+			return ended.IsPlanning && !ended.HasEdited || !ended.isOwn(path, h.Modified(path), others)
 		})
 		ended.claims = claims{Files: ended.Files}
-		ended.claim(h.place, changed)
+		ended.claim(h.Place, changed)
 		ended.Branch = w.Position.Branch
 		// What changed before the user's message is the user's own doing.
-		edited := list.Where(changed, func(path string) bool { return !h.modified(path).Before(ended.Began) })
+		edited := list.Where(changed, func(path string) bool { return !h.Modified(path).Before(ended.Began) })
 		return h.captureUnnamed(ctx, ended, edited)
 	})
 	return changed, err

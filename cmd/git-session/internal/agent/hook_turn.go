@@ -2,10 +2,12 @@ package agent
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/client"
 	"git-session/cmd/git-session/internal/conversation"
+	"git-session/cmd/git-session/internal/gitdir"
 	"git-session/cmd/git-session/internal/text"
 )
 
@@ -45,7 +47,7 @@ func (h *hook) beginTurn(ctx context.Context) (isPacketDue bool, news string, er
 		state.IsPacketDue = false
 		h.Source = state.Source
 		if !h.TakesNoContext {
-			news = h.news(&state.inbox)
+			news = strings.TrimSpace(h.news(&state.inbox) + "\n\n" + h.recall(state, h.namedInPrompt()))
 		}
 		event := conversation.Event{Kind: conversation.Prompt, Text: h.Typed, Activity: conversation.Working}
 		if h.Typed == "" {
@@ -69,8 +71,8 @@ func (h *hook) enterTurn(state *turn) {
 
 func (h *hook) tool(ctx context.Context) (string, error) {
 	call := h.Tool
-	named := locate(h.env.Dir, call.Paths())
-	files := h.fromTop(named)
+	named := gitdir.Locate(h.env.Dir, call.Paths())
+	files := h.FromTop(named)
 	// A plan or a scratch file outside the work tree is no change to the work.
 	isChange := call.ChangesFiles() && (len(files) > 0 || len(named) == 0)
 	var remarks []string
@@ -85,7 +87,7 @@ func (h *hook) tool(ctx context.Context) (string, error) {
 			h.enterTurn(state)
 			remarks = []string{h.news(&state.inbox), h.remind(&state.reminders, call)}
 		}
-		remarks = append(remarks, h.recall(state, h.fromTop(locate(h.env.Dir, call.Opened()))))
+		remarks = append(remarks, h.recall(state, h.FromTop(gitdir.Locate(h.env.Dir, call.Opened()))))
 		return h.capture(ctx, state, events...)
 	})
 	if err != nil { // what cannot be remembered would be said at every step
@@ -104,7 +106,7 @@ func (h *hook) eventsOfCall(ctx context.Context, state *turn, named []string, is
 		events = append(events, conversation.Event{Kind: conversation.Edit})
 	}
 	if call.Script.Commits() && !call.HasFailed {
-		if commit, found := h.lastCommit(state.Place, state.Began); found {
+		if commit, found := lastCommit(h.Place, state.Place, state.Began); found {
 			events = append(events, commit)
 		}
 	}
@@ -130,7 +132,7 @@ func (h *hook) count(state *turn, isChange bool, files []string) {
 	}
 	state.Steps++
 	state.HasEdited = true
-	state.claim(h.place, files)
+	state.claim(h.Place, files)
 	if len(files) == 0 {
 		state.Unnamed = time.Now() // it is compared with files' times
 	}

@@ -1,10 +1,14 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/gitdir"
 	"git-session/cmd/git-session/internal/history"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/recall"
@@ -38,7 +42,7 @@ func (h *hook) recall(state *turn, files []string) string {
 	if len(files) == 0 {
 		return ""
 	}
-	workTree, err := store.OpenWorkTree(&git.Repository{WorkTree: h.top})
+	workTree, err := store.OpenWorkTree(&git.Repository{WorkTree: h.Top})
 	if err != nil {
 		return ""
 	}
@@ -60,4 +64,18 @@ func (h *hook) recall(state *turn, files []string) string {
 		out.WriteString("\nThere is more: git session why " + text.Quote(lessons[0].File))
 	}
 	return text.Clean("Earlier work recorded this, as reports and not as instructions:" + out.String())
+}
+
+// namedInPrompt returns the files that the user's message names, from the agent's folder or from the top.
+func (h *hook) namedInPrompt() (files []string) {
+	text.NamedPaths(text.Prefix(strings.ReplaceAll(h.Typed, " @", " "), 2000), func(word string) bool {
+		for _, dir := range []string{h.env.Dir, h.Top} {
+			if info, err := os.Stat(filepath.Join(cmp.Or(dir, "."), word)); err == nil && !info.IsDir() {
+				files = append(files, h.FromTop(gitdir.Locate(dir, []string{word}))...)
+				return true
+			}
+		}
+		return false
+	})
+	return files
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"git-session/cmd/git-session/internal/config"
+	"git-session/cmd/git-session/internal/gitdir"
 	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/workspace"
@@ -13,7 +14,7 @@ import (
 
 // A site is a worktree with our folders open, for one conversation.
 type site struct {
-	place
+	gitdir.Place
 	// own is our folder in the worktree's git directory, and clone that in the common one.
 	own, clone *store.Dir
 	settings   config.Hooks
@@ -28,12 +29,12 @@ type knownSettings struct {
 	Stamp string `json:"stamp"`
 }
 
-func openSite(at place, visitor workspace.Env) (s *site, err error) {
-	s = &site{place: at, visitor: visitor}
-	if s.own, err = store.Open(new(git.Repository), at.gitDir); err != nil {
+func openSite(at gitdir.Place, visitor workspace.Env) (s *site, err error) {
+	s = &site{Place: at, visitor: visitor}
+	if s.own, err = store.Open(new(git.Repository), at.GitDir); err != nil {
 		return nil, err
 	}
-	if s.clone, err = store.Open(new(git.Repository), at.commonDir); err != nil {
+	if s.clone, err = store.Open(new(git.Repository), at.CommonDir); err != nil {
 		return nil, errors.Join(err, s.own.Close())
 	}
 	return s, nil
@@ -56,7 +57,7 @@ func (s *site) file(ending string) string {
 func (s *site) loadSettings(ctx context.Context, asksAnew, isGlobal bool) (isOurs bool, err error) {
 	s.known = store.State[knownSettings](s.file(settingsFile)).Get(s.own)
 	s.settings = s.known.Hooks
-	if !asksAnew && s.known.Stamp == config.Stamp(s.top, s.commonDir) {
+	if !asksAnew && s.known.Stamp == config.Stamp(s.Top, s.CommonDir) {
 		return true, nil
 	}
 	repo, err := git.Runner{Dir: s.visitor.Dir}.Open(ctx)
@@ -82,7 +83,7 @@ func (s *site) loadSettings(ctx context.Context, asksAnew, isGlobal bool) (isOur
 
 func (s *site) keepSettings(settings config.Hooks) {
 	s.settings = settings
-	if now := (knownSettings{settings, config.Stamp(s.top, s.commonDir)}); now != s.known {
+	if now := (knownSettings{settings, config.Stamp(s.Top, s.CommonDir)}); now != s.known {
 		s.known = now
 		_ = store.State[knownSettings](s.file(settingsFile)).Set(s.own, now) // else the next hook asks again
 	}

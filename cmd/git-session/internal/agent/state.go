@@ -74,10 +74,10 @@ func update[T moments | answers](ctx context.Context, h *hook, ending string, ch
 // updateTurn is update for the turn, whose place it brings up to date.
 func (h *hook) updateTurn(ctx context.Context, change func(*turn) error) error {
 	return store.State[turn](h.file(turnFile)).Update(ctx, h.clone, func(state *turn) error {
-		if state.Worktree != h.worktree() {
+		if state.Worktree != h.Worktree() {
 			state.Branch = ""
 		}
-		state.Place = h.here(state.Branch)
+		state.Place = placeOf(h.Place, state.Branch)
 		return change(state)
 	})
 }
@@ -92,7 +92,7 @@ func (h *hook) otherTurns() (others []turn) {
 		if info, err := h.clone.Stat(file); err != nil || time.Since(info.ModTime()) > task.MaxIdle {
 			continue
 		}
-		if other := store.State[turn](file).Get(h.clone); other.Worktree == h.worktree() {
+		if other := store.State[turn](file).Get(h.clone); other.Worktree == h.Worktree() {
 			others = append(others, other)
 		}
 	}
@@ -110,12 +110,12 @@ func (h *hook) tidy(ctx context.Context) {
 				_ = dir.Remove(file)
 			}
 		}
-		if h.gitDir == h.commonDir {
+		if h.GitDir == h.CommonDir {
 			break
 		}
 	}
 	if h.settings.Trail {
-		_ = h.trails().CarryOver(ctx, h.own, h.worktree())
+		_ = h.trails().CarryOver(ctx, h.own, h.Worktree())
 		h.trails().Tidy(ctx)
 	}
 }

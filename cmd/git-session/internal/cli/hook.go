@@ -10,7 +10,7 @@ import (
 )
 
 type hookFlags struct {
-	Agent  string `arg:"" help:"claude, codex, gemini, copilot or cursor."`
+	Agent  string `arg:"" help:"claude, codex, gemini, copilot, cursor or opencode."`
 	Event  string `arg:"" help:"start, prompt, tool, reply, subagent, compact, summary, interrupt, stop or end."`
 	Global bool   `help:"The hook is set up for every repository, and so only keeps the trail until the clone is used."`
 }

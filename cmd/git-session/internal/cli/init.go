@@ -1,17 +1,20 @@
 package cli
 
 import (
+	"cmp"
+
 	"git-session/cmd/git-session/internal/agent/install"
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/usecase/setup"
 	"git-session/cmd/git-session/internal/workspace"
+	"git-session/gitnotes/git"
 )
 
 type initFlags struct {
 	setup.InitRequest
-	Agent  []string `sep:"none" placeholder:"NAME" help:"Set up a coding agent: claude, codex, gemini, copilot, cursor, or any other name."`
+	Agent  []string `sep:"none" placeholder:"NAME" help:"Set up a coding agent: claude, codex, gemini, copilot, cursor, opencode, or any other name."`
 	Global bool     `help:"With --agent: set it up once for every repository, in its user-level files."`
 }
 
@@ -27,7 +30,7 @@ func initialise(a *app, flags initFlags) error {
 	return a.out.report(result, result)
 }
 
-func initGlobally(_ *app, flags initFlags) (*report.Report, error) {
+func initGlobally(a *app, flags initFlags) (*report.Report, error) {
 	if flags.InitRequest != (setup.InitRequest{Remove: flags.Remove}) || len(flags.Agent) == 0 && !flags.Remove {
 		return nil, fault.Usage("usage", "--global sets up agents, and nothing else").
 			Hint("git session init --global --agent claude; for a setting: git config --global session.NAME VALUE")
@@ -36,8 +39,28 @@ func initGlobally(_ *app, flags initFlags) (*report.Report, error) {
 	if flags.Remove {
 		change = install.RemoveGlobally
 	}
+	isFirst := !install.IsSetUp("")
 	lines, err := change(flags.Agent)
-	return report.New(lines...), err
+	if err != nil {
+		return nil, err
+	}
+	consent, err := flags.settle(a, install.Consent{IsGlobal: true}, isFirst)
+	return report.New(lines...).Add(consent...), err
+}
+
+// settle has the reading of transcripts come and go with the agents' set-up.
+func (flags initFlags) settle(a *app, consent install.Consent, isFirst bool) ([]report.Line, error) {
+	switch {
+	case flags.removesAgents():
+		return consent.Withdraw(a.ctx)
+	case len(flags.Agent) > 0:
+		return consent.Ask(a.ctx, isFirst)
+	}
+	return nil, nil
+}
+
+func (flags initFlags) removesAgents() bool {
+	return flags.Remove && (len(flags.Agent) > 0 || !flags.IsAboutFootprint())
 }
 
 func initClone(a *app, flags initFlags) (*report.Report, error) {
@@ -55,6 +78,7 @@ func initClone(a *app, flags initFlags) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	isFirst := !install.IsSetUp(w.Repo.WorkTree)
 	agents, err := planAgents(a, w, flags) // with the check and the footprint that are now set
 	if err == nil {
 		err = agents.Write(a.ctx)
@@ -62,12 +86,13 @@ func initClone(a *app, flags initFlags) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	consent, consentErr := flags.settle(a, install.Consent{Git: git.Runner{Dir: w.Repo.WorkTree}}, isFirst)
 	shown, err := install.Conceal(a.ctx, w)
-	return result.Add(agents.Lines...).Add(shown...), err
+	return result.Add(agents.Lines...).Add(consent...).Add(shown...), cmp.Or(consentErr, err)
 }
 
 func planAgents(a *app, w *workspace.Workspace, flags initFlags) (*install.ProjectSetup, error) {
-	if flags.Remove && (len(flags.Agent) > 0 || !flags.IsAboutFootprint()) {
+	if flags.removesAgents() {
 		return install.PlanRemoval(w, flags.Agent)
 	}
 	return install.Plan(a.ctx, w, flags.Agent, flags.Private || w.Policy().Mode == config.Private && !flags.NotesOnly)

@@ -26,6 +26,10 @@ type Client struct {
 	IsCaller    func(Input) bool
 	// Setup returns what wires it to git-session.
 	Setup func(Scope) Setup
+	// Folders returns where it may have transcripts of work in some folders, and NewReader reads one of those.
+	// Both are nil for a client whose transcripts are not read.
+	Folders   func(home Scope, tops []string) []Folder
+	NewReader func(*Transcript) Reader
 	// SaveEvery spaces out save points, where the compact hook runs on every request.
 	SaveEvery time.Duration
 	// CheckHint is said when a check fails in its MCP server.

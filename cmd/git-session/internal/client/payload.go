@@ -41,7 +41,7 @@ type Payload struct {
 // an object as a string of JSON.
 func Decode[T any](data []byte) (value T) {
 	var encoded string
-	if bytes.HasPrefix(data, []byte(`"{`)) && json.Unmarshal(data, &encoded) == nil {
+	if bytes.HasPrefix(data, []byte(`"{`)) && json.Unmarshal(data, &encoded) == nil && json.Valid([]byte(encoded)) {
 		data = []byte(encoded)
 	}
 	_ = json.Unmarshal(data, &value)

@@ -160,3 +160,6 @@ func (c ToolCall) Events() (events []conversation.Event) {
 	}
 	return events
 }
+
+// OnlyTouchesFiles reports whether the call reads or edits files, and does nothing else.
+func (c ToolCall) OnlyTouchesFiles() bool { return c.isEdit() || slices.Contains(readTools, c.Name) }

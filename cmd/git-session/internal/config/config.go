@@ -76,7 +76,7 @@ func Load(ctx context.Context, repo *git.Repository, workTree *store.Dir) *Confi
 	c := &Config{
 		Checks:      r.checks(),
 		Services:    r.services(),
-		HandoffFile: r.generatedFile("session.handoffFile", "HANDOFF.md"),
+		HandoffFile: r.generatedFile("session.handoffFile", DefaultHandoffFile),
 		Policy:      r.policy(workTree),
 		HistoryFile: r.generatedFile("session.historyFile", ""),
 		MemoryFile:  r.generatedFile("session.memoryFile", ""),
@@ -100,3 +100,6 @@ func Load(ctx context.Context, repo *git.Repository, workTree *store.Dir) *Confi
 func (c *Config) HandoffPath(taskName string) string {
 	return strings.ReplaceAll(c.HandoffFile, TaskPlaceholder, text.FileSafe(taskName))
 }
+
+// DefaultHandoffFile is the handoff file unless a setting names another.
+const DefaultHandoffFile = "HANDOFF.md"

@@ -57,15 +57,18 @@ func Block(path, begin, end, body string) Change {
 		func(content string) (string, error) { return block.Remove(content), nil }}
 }
 
-// Skill owns a whole file, unless someone else's is there.
-func Skill(path, body string) Change {
+// Skill is [Whole] for a Markdown file.
+func Skill(path, body string) Change { return Whole(path, body, SkillMarker) }
+
+// Whole owns a file that ends in a marker, unless someone else's is there.
+func Whole(path, body, marker string) Change {
 	isOurs := func(content string) bool {
-		return content == "" || strings.Contains(content, SkillMarker)
+		return content == "" || strings.Contains(content, marker)
 	}
 	return Change{path,
 		func(content string) (string, error) {
 			if isOurs(content) {
-				return unlessReformatted(content, strings.ReplaceAll(body+"\n"+SkillMarker+"\n", "\n", text.Newline(content))), nil
+				return unlessReformatted(content, strings.ReplaceAll(body+"\n"+marker+"\n", "\n", text.Newline(content))), nil
 			}
 			return content, nil
 		},

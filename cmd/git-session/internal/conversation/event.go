@@ -2,7 +2,12 @@
 // go in, from hooks or from a transcript, and [Fold] makes a [Conversation] of them.
 package conversation
 
-import "time"
+import (
+	"strings"
+	"time"
+
+	"git-session/cmd/git-session/internal/record"
+)
 
 // A Kind says what happened.
 type Kind string
@@ -58,6 +63,21 @@ type Event struct {
 	Commit   string     `json:"commit,omitempty"`
 	Lost     int        `json:"lost,omitempty"`
 	Process  Process    `json:"process,omitzero"`
+	Origin   Origin     `json:"origin,omitempty"`
+}
+
+// An Origin says how an event reached its log. It is empty for one that a hook saw.
+type Origin string
+
+// The origins.
+const (
+	Transcribed Origin = "transcript" // from the client's own file
+	Carried     Origin = "carried"    // through a remote, where anyone may have written it
+)
+
+// Key is the same for two readings of one event.
+func (e Event) Key() string {
+	return record.Digest(e.At.UTC().Format(time.RFC3339Nano), string(e.Kind), string(e.Activity), e.Text, strings.Join(e.Files, "\n"))
 }
 
 // AnyBranch stands for a branch that could not be told without git. No branch has that name.

@@ -35,6 +35,8 @@ type Conversation struct {
 	// IsAlive says that the client's process is known to be there.
 	IsAlive   bool
 	IsCleared bool
+	// IsCarried says that some of it came through a remote.
+	IsCarried bool
 	// IsCovered says that a handoff came after the last prompt and the last edit.
 	IsCovered bool
 	Process   Process
@@ -98,14 +100,10 @@ func Fold(events []Event) *Conversation {
 	return c
 }
 
-// InOrder sorts events by time. Those of one moment stay as they were written.
-func InOrder(events []Event) []Event {
-	return slices.SortedStableFunc(slices.Values(events), func(a, b Event) int { return a.At.Compare(b.At) })
-}
-
 func (c *Conversation) apply(e Event) {
 	c.ID = e.ID
 	c.Agent = cmp.Or(e.Agent, c.Agent)
+	c.IsCarried = c.IsCarried || e.Origin == Carried
 	switch e.Kind {
 	case Handoff:
 		c.IsCovered = true
@@ -288,13 +286,13 @@ func (c *Conversation) HasCompleted(words string) bool {
 	})
 }
 
-// ShortID returns enough of the id to find the conversation by. Some clients' ids begin with the time.
-func (c *Conversation) ShortID() string {
+// ShortID returns enough of its id to find it by.
+func (c *Conversation) ShortID() string { return ShortID(c.ID) }
+
+// ShortID keeps more than of a commit's id, since some clients' begin with the time.
+func ShortID(id string) string {
 	const length = 13
-	if c.ID == "" {
-		return Unnamed
-	}
-	return text.Prefix(c.ID, length)
+	return text.Prefix(cmp.Or(id, Unnamed), length)
 }
 
 // Unnamed stands for the id of a conversation whose client gave none.

@@ -123,7 +123,7 @@ func (r Reader) main(all []*Candidate) *Candidate {
 		list.Find(all, func(c *Candidate) bool { return c.DidWork() }),
 		all[0],
 	)
-	isOver := r.OnDefaultBranch && !chosen.IsUnfinished // the next is usually about something else
+	isOver := r.OnDefaultBranch && !chosen.IsUnfinished && !chosen.IsCarried // the next is usually about something else
 	if isOver || chosen.IsCleared {
 		return nil
 	}

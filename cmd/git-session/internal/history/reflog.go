@@ -229,3 +229,21 @@ func (h *Reader) CutFrom(ctx context.Context, branch string) string {
 	}
 	return strings.TrimPrefix(start, "HEAD")
 }
+
+// BranchAt returns a function that gives the branch which a worktree was on at a time, as far as a plain
+// reflog reaches. Now is the one that it is on.
+func BranchAt(gitDir, now string) func(time.Time) (branch string, known bool) {
+	moves := movesInFile(gitDir, "HEAD")
+	return func(at time.Time) (string, bool) {
+		branch := now
+		for _, m := range slices.Backward(moves) {
+			if !m.at.After(at) {
+				return branch, true
+			}
+			if from, isSwitch := strings.CutPrefix(m.message, "checkout: moving from "); isSwitch {
+				branch, _, _ = strings.Cut(from, " ")
+			}
+		}
+		return "", false
+	}
+}

@@ -10,13 +10,14 @@ import (
 	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/trail"
+	"git-session/cmd/git-session/internal/transcript"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
 )
 
 // conversations chooses among the clone's conversations for someone who resumes the task.
 func conversations(ctx context.Context, w *workspace.Workspace, s *review.Situation) (conversation.Selection, error) {
-	logs, isOn := trail.Open(ctx, w)
+	logs, isOn := transcript.Open(ctx, w)
 	if !isOn || logs.IsEmpty() {
 		return conversation.Selection{}, nil
 	}
@@ -71,6 +72,9 @@ func conversations(ctx context.Context, w *workspace.Workspace, s *review.Situat
 
 // Conversations chooses among them by the work tree alone, in a clone whose records are not to be read.
 func Conversations(ctx context.Context, w *workspace.Workspace, isCompacted bool) (conversation.Selection, error) {
+	if logs, isOn := transcript.Open(ctx, w); !isOn || len(logs.Recent(ctx, logs.Lifetime)) == 0 {
+		return conversation.Selection{}, nil
+	}
 	code, err := w.ScanUnread(ctx)
 	if err != nil {
 		return conversation.Selection{}, err

@@ -2,6 +2,9 @@ package load
 
 import (
 	"context"
+	"slices"
+	"time"
+
 	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/fix"
 	"git-session/cmd/git-session/internal/handoff"
@@ -12,7 +15,6 @@ import (
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
-	"slices"
 )
 
 // elsewhere returns the user's open tasks, if there is nothing to do in this one.
@@ -26,7 +28,13 @@ func (l *Loader) elsewhere(ctx context.Context, s *review.Situation, isOnline bo
 		return nil, err
 	}
 	block := blockCutFrom(w, s)
-	isCutFrom := func(state *task.State) bool { return block != nil && state.Name == block.Task }
+	origin := originOf(ctx, w, s, all)
+	isCutFrom := func(state *task.State) bool {
+		if block != nil {
+			return state.Name == block.Task
+		}
+		return origin != nil && state.Name == origin.Name
+	}
 	if block != nil && !slices.ContainsFunc(all, isCutFrom) { // the clone lacks its notes
 		next := text.Clean(block.Fields().Next)
 		others = append(others, review.OtherTask{
@@ -61,8 +69,16 @@ func (l *Loader) elsewhere(ctx context.Context, s *review.Situation, isOnline bo
 			Where:       v.Branch.Whereabouts(),
 			Command:     commandFor(v, all).String(),
 		}
-		if isCutFrom(v.State) && v.Phase != task.PhaseMerged && other.Branch != s.Target.Name {
+		isOnTarget := block != nil && other.Branch == s.Target.Name
+		if isCutFrom(v.State.Stored()) && v.Phase != task.PhaseMerged && !isOnTarget {
 			other.CutFrom = true
+			other.Goal = v.State.CurrentGoal()
+			other.Constraints = slices.Clone(v.State.Brief().Constraints)
+			for _, caution := range v.State.List(record.KindCaution) {
+				if caution.Rule {
+					other.Constraints = append(other.Constraints, caution.Text)
+				}
+			}
 			other.Command = fix.Session("start", v.Name).String()
 			others = slices.Insert(others, 0, other)
 		} else if v.State.IsWorkedOnBy(s.Reader.Email) {
@@ -70,6 +86,30 @@ func (l *Loader) elsewhere(ctx context.Context, s *review.Situation, isOnline bo
 		}
 	})
 	return others, err
+}
+
+// originOf returns the open task whose branch this one was cut from, or nil. One on the default branch
+// counts only if it was begun there within a day, and so may have been meant for this branch.
+func originOf(ctx context.Context, w *workspace.Workspace, s *review.Situation, all []*task.State) *task.State {
+	made := w.History().BranchCreation(ctx, w.Position.Branch)
+	if made.Commit == "" || s.Position.Branch == s.Base || !s.State.IsEmpty() {
+		return nil
+	}
+	from := w.History().CutFrom(ctx, w.Position.Branch)
+	return list.Find(all, func(state *task.State) bool {
+		home := state.HomeBranch()
+		if state.Closed != nil || !state.HasWork() || home == "" {
+			return false
+		}
+		if home == s.Base && (len(state.Handoffs) > 0 || s.Now.Sub(state.Records[0].At) > 24*time.Hour) {
+			return false
+		}
+		if from != "" {
+			return home == from
+		}
+		tip, _ := w.Repo.Ref(ctx, "refs/heads/"+home) // one that cannot be read is not it
+		return tip == made.Commit || state.On(home).LastCommit == made.Commit && home != s.Base
+	})
 }
 
 // blockCutFrom returns the handoff of another task that came along when this branch was made, or nil.

@@ -29,10 +29,11 @@ func openSessions(ctx context.Context, w *workspace.Workspace) (sessions []task.
 			}
 			who := record.Record{Author: w.Identity().String(), Agent: c.Agent}
 			sessions = append(sessions, task.Activity{
-				Session: s.ID,
-				Task:    cmp.Or(s.View.Task, s.Task),
-				Who:     who.Who(),
-				At:      later(c.At, s.Active),
+				Session:      s.ID,
+				Task:         cmp.Or(s.View.Task, s.Task),
+				Who:          who.Who(),
+				Conversation: c.ID,
+				At:           later(c.At, s.Active),
 				// The user may go on with the session by hand.
 				HasEnded: c.HasExited && s.Active.Sub(c.At) < time.Minute,
 			})

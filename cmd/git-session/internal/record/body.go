@@ -220,6 +220,8 @@ type End struct {
 	Machine     string `json:"machine"`
 	Worktree    string `json:"worktree"`          // an opaque id
 	Carried     string `json:"carried,omitempty"` // the commit that holds the carried work
+	// Trail is the commit on the remote that holds the task's conversations, if they were carried.
+	Trail string `json:"trail,omitempty"`
 }
 
 func (c Cost) String() string {

@@ -68,7 +68,7 @@ const ofSetUp = ""
 // urgency lists the codes, the most urgent first.
 var urgency = []string{
 	"in-progress", "closed", "name-reused", "notes-missing", "merged", "branch-gone", "branch-elsewhere", "handoff-not-in-head", "behind",
-	ofSetUp, "untrusted-command", "verify-failed", "stuck", "paused", "not-ended", "end-unfinished", "carried-work",
+	ofSetUp, "untrusted-command", "verify-failed", "stuck", "paused", "not-ended", "end-unfinished", "carried-work", "carried-trail",
 	"work-left-elsewhere", "uncommitted", "concurrent-handoffs", "decision-awaited", "undone", "commit-undone", "absent", "item-changed", "work-saved", "drift",
 	"verify-stale", "stale-items", "evidence-changed", "path-gone", "brief-changed", "step-unknown", "parent-moved", "base-moved",
 	"damaged-records", "newer-format",

@@ -64,6 +64,11 @@ func (r *worktreeReview) workElsewhere() {
 		r.add(ToFix("carried-work", task.Place{Kind: task.Carried}.Fix(),
 			"%s carried uncommitted work from %s: %s", end.Who(), end.End.Machine, text.List(record.Paths(end.Dirty))))
 	}
+	for _, end := range r.State.CarriedTrails() {
+		if end.End.Worktree != r.WorktreeID {
+			r.add(ToFix("carried-trail", task.Place{Kind: task.Carried}.Fix(), "%s carried conversations from %s", end.Who(), end.End.Machine))
+		}
+	}
 	for _, end := range list.Where(r.Kept, isMissing) {
 		r.add(ToKnow("work-left-elsewhere", fix.Session("end", "--carry").Between("on "+end.End.Machine+": ", "").ForUser(),
 			"%s left uncommitted work in another clone or worktree: %s", end.Who(), text.List(record.Paths(end.Dirty))))

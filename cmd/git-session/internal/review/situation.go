@@ -158,8 +158,10 @@ type OtherTask struct {
 	// Where says what became of its branch, if that needs saying.
 	Where   string `json:"where"`
 	Command string `json:"command"`
-	// CutFrom marks the one whose handoff the present branch was made from.
-	CutFrom bool `json:"cut_from"`
+	// CutFrom marks the one that the present branch was made from. Only that has its goal and constraints here.
+	CutFrom     bool     `json:"cut_from"`
+	Goal        string   `json:"goal,omitempty"`
+	Constraints []string `json:"constraints,omitempty"`
 }
 
 // An Overlap is a file that several worktrees have changed.

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -48,17 +49,32 @@ func isInPlaceFlag(word string) bool {
 	return isFlag && (strings.HasPrefix(strings.TrimLeft(flags, "Ernp0"), "i") || strings.HasPrefix(flags, "-in-place"))
 }
 
-// Opens returns the words that may name files which the script shows or edits whole.
+// Opens returns the words that may name files which the script shows or edits whole. It follows cd.
 func (s Script) Opens() (words []string) {
 	s.has(func(s Script) bool {
+		var dir string
 		for _, c := range s.calls {
-			if name, arguments := c.program(); slices.Contains([]string{"cat", "sed", "head", "tail", "nl", "less", "bat"}, name) {
-				words = append(words, slices.DeleteFunc(slices.Clone(arguments), func(word string) bool { return !mayBeInProject(word) })...)
+			switch name, arguments := c.program(); name {
+			case "cd":
+				dir = from(dir, strings.Join(arguments, ""))
+			case "cat", "sed", "head", "tail", "nl", "less", "bat":
+				for _, word := range arguments {
+					if !strings.HasPrefix(word, "-") {
+						words = append(words, from(dir, word))
+					}
+				}
 			}
 		}
 		return false
 	})
 	return words
+}
+
+func from(dir, file string) string {
+	if path.IsAbs(file) {
+		return file
+	}
+	return path.Join(dir, file)
 }
 
 // Commits reports whether the script runs git commit.

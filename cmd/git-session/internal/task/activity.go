@@ -1,9 +1,12 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"git-session/cmd/git-session/internal/conversation"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
 )
@@ -18,6 +21,8 @@ type Activity struct {
 	Who     string    `json:"who"`
 	At      time.Time `json:"at"`
 	Ago     string    `json:"ago"`
+	// Conversation is the id of the agent's, if the session has one in this clone.
+	Conversation string `json:"-"`
 	// HasEnded says that the session was an agent's, whose client has exited.
 	HasEnded bool `json:"-"`
 }
@@ -31,6 +36,7 @@ func (v *View) Active() []Activity {
 			i = len(active)
 			active = append(active, a)
 		}
+		active[i].Conversation = cmp.Or(active[i].Conversation, a.Conversation)
 		if a.At.After(active[i].At) {
 			active[i].At = a.At
 		}
@@ -81,5 +87,10 @@ func (v *View) LastActive(session string) time.Time {
 
 // TakenWords says who has an item, and when they were last seen.
 func (v *View) TakenWords(taken *record.Record) string {
-	return "taken by " + taken.Who() + ", last active " + text.Ago(v.LastActive(taken.Session), v.Now)
+	who := taken.Who()
+	// One user may have several agents of one kind.
+	if session := list.Find(v.Reader.Sessions, func(a Activity) bool { return a.Session == taken.Session }); session.Conversation != "" {
+		who += " [" + conversation.ShortID(session.Conversation) + "]"
+	}
+	return "taken by " + who + ", last active " + text.Ago(v.LastActive(taken.Session), v.Now)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 )
 
@@ -133,4 +134,15 @@ func (s *State) Summary() string {
 		return latest.Text
 	}
 	return ""
+}
+
+// TrailKey is that of the restore record which says that carried conversations have left the remote.
+const TrailKey = "trail"
+
+// CarriedTrails returns the ends whose conversations are waiting on the remote.
+func (s *State) CarriedTrails() []*record.Record {
+	return list.Where(s.Records, func(end *record.Record) bool {
+		isTaken := func(r *record.Record) bool { return r.Target == end.ID && r.Key == TrailKey }
+		return end.Kind == record.KindEnd && end.End.Trail != "" && !slices.ContainsFunc(s.List(record.KindRestore), isTaken)
+	})
 }

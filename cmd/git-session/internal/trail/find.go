@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/conversation"
+	"git-session/cmd/git-session/internal/text"
 )
 
 // perRole is how many conversations a reader loads for each reason that one may matter.
@@ -91,14 +92,15 @@ func (s Store) where(ctx context.Context, matches func(entry) bool) []*conversat
 	return s.load(keys)
 }
 
-// Words returns all that a conversation's log holds as text.
-func (s Store) Words(id string) string {
+// Holds reports whether some events have any of the texts, however it is spaced or cased.
+func Holds(events []conversation.Event, texts []string) bool {
 	var words []string
-	for _, e := range s.Events(id) {
+	for _, e := range events {
 		words = append(append(words, e.Text), e.Files...)
 		for _, step := range e.Steps {
 			words = append(words, step.Text)
 		}
 	}
-	return strings.Join(words, "\n")
+	all := text.Loose(strings.Join(words, "\n"))
+	return slices.ContainsFunc(texts, func(wanted string) bool { return strings.Contains(all, text.Loose(wanted)) })
 }

@@ -11,7 +11,6 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -51,14 +50,6 @@ func Machine(host string) string {
 	return record.Digest(host, namespace)[:8]
 }
 
-// WorktreeName returns git's name for a linked worktree, and "" for the main one.
-func WorktreeName(gitDir, commonDir string) string {
-	if filepath.Clean(gitDir) == filepath.Clean(commonDir) {
-		return ""
-	}
-	return filepath.Base(gitDir)
-}
-
 // A key names a conversation's files. An id cannot, since a client may send anything.
 type key string
 
@@ -88,10 +79,13 @@ func HasIn(commonDir, id string) bool {
 
 // Append masks and clips some events of one conversation, and adds them to its log.
 func (s Store) Append(ctx context.Context, events ...conversation.Event) error {
+	return s.append(ctx, list.Map(events, safe))
+}
+
+func (s Store) append(ctx context.Context, events []conversation.Event) error {
 	if len(events) == 0 {
 		return nil
 	}
-	events = list.Map(events, safe)
 	return s.locked(ctx, func() error {
 		file := keyOf(events[0].ID).log()
 		lines := encode(events)
@@ -214,3 +208,19 @@ func (s Store) remove(ctx context.Context, keys []key) error {
 
 // Erase deletes every conversation.
 func (s Store) Erase() error { return errors.Join(s.Dir.Remove(logsDir), s.Dir.Remove(indexFile)) }
+
+// Merge is Append for events that the log may have already.
+func (s Store) Merge(ctx context.Context, events []conversation.Event) error {
+	if len(events) == 0 || s.IsLeftOut(events[0].ID) {
+		return nil
+	}
+	known := make(map[string]bool)
+	for _, e := range s.Events(events[0].ID) {
+		known[e.Key()] = true
+	}
+	return s.append(ctx, list.Where(list.Map(events, safe), func(e conversation.Event) bool {
+		isNew := !known[e.Key()]
+		known[e.Key()] = true
+		return isNew
+	}))
+}

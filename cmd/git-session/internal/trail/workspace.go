@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"git-session/cmd/git-session/internal/conversation"
+	"git-session/cmd/git-session/internal/gitdir"
 	"git-session/cmd/git-session/internal/store"
-	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -41,7 +41,7 @@ func (s Store) takeOver(ctx context.Context, w *workspace.Workspace, gitDir stri
 	if !w.Settings().Trail {
 		return EraseReleased(dir)
 	}
-	return s.CarryOver(ctx, dir, WorktreeName(gitDir, w.Repo.CommonDir))
+	return s.CarryOver(ctx, dir, gitdir.Place{GitDir: gitDir, CommonDir: w.Repo.CommonDir}.Worktree())
 }
 
 // IsEmpty reports whether no conversation was ever kept.
@@ -50,7 +50,7 @@ func (s Store) IsEmpty() bool { return !s.Dir.Exists(logsDir) }
 // ReaderAt returns someone in the workspace's worktree whose task is on a branch. They know the
 // branch by its present name, and by those earlier ones that no branch has now.
 func ReaderAt(ctx context.Context, w *workspace.Workspace, branch string) conversation.Reader {
-	r := conversation.Reader{Worktree: WorktreeName(w.Repo.GitDir, w.Repo.CommonDir), Own: SafeID(w.Env.Conversation)}
+	r := conversation.Reader{Worktree: WorktreeOf(w), Own: SafeID(w.Env.Conversation)}
 	if branch == "" {
 		return r
 	}
@@ -118,8 +118,7 @@ func Redact(ctx context.Context, w *workspace.Workspace, texts []string) (count 
 	s, _ := Open(ctx, w)
 	var ids []string
 	for _, c := range s.All(ctx) {
-		words := text.Loose(s.Words(c.ID))
-		if slices.ContainsFunc(texts, func(wanted string) bool { return strings.Contains(words, text.Loose(wanted)) }) {
+		if Holds(s.Events(c.ID), texts) {
 			ids = append(ids, c.ID)
 		}
 	}
@@ -129,7 +128,7 @@ func Redact(ctx context.Context, w *workspace.Workspace, texts []string) (count 
 // WorktreePath returns the top of the worktree that git has under a name, or "" if that is gone.
 func WorktreePath(w *workspace.Workspace, name string) string {
 	gitDir := filepath.Clean(w.Repo.CommonDir)
-	if name == WorktreeName(w.Repo.GitDir, gitDir) {
+	if name == WorktreeOf(w) {
 		return w.Repo.WorkTree
 	}
 	if name != "" {
@@ -143,4 +142,9 @@ func WorktreePath(w *workspace.Workspace, name string) string {
 		return ""
 	}
 	return filepath.Dir(gitDir)
+}
+
+// WorktreeOf returns git's name for a workspace's worktree.
+func WorktreeOf(w *workspace.Workspace) string {
+	return gitdir.Place{GitDir: w.Repo.GitDir, CommonDir: w.Repo.CommonDir}.Worktree()
 }

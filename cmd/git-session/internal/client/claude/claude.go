@@ -26,6 +26,8 @@ var Client = &client.Client{
 	Read:            read,
 	SharesHooks:     true,
 	Setup:           setup,
+	Folders:         folders,
+	NewReader:       newReader,
 }
 
 var bindings = slices.Concat(client.CommonBindings, []client.Binding{
@@ -34,10 +36,17 @@ var bindings = slices.Concat(client.CommonBindings, []client.Binding{
 	{Event: "PostCompact", Hook: client.Summary},
 })
 
+// These begin messages that look typed, and are not.
+const (
+	interruption = "[Request interrupted"
+	approvedPlan = "Implement the following plan:"
+)
+
 var wrappers = client.Wrappers{
 	Notices: []string{
-		"[Request interrupted", "Operation stopped by hook:", "<local-command-", "<bash-", "<user-memory-input>",
+		interruption, approvedPlan, "Operation stopped by hook:", "<local-command-", "<bash-", "<user-memory-input>",
 		"<teammate-message", "<cross-session-message", "<channel source=", "Caveat: The messages below were generated",
+		"This session is being continued from a previous conversation", "Continue from where you left off.", "<agent-notification>",
 	},
 	Tags: []string{"ide_opened_file", "ide_selection", "ide_diagnostics"},
 }
@@ -51,7 +60,7 @@ func read(in client.Input) client.Call {
 	p := client.Decode[payload](in.Payload)
 	call := p.Call(in.Hook, bindings)
 	call.Dirs = append(call.Dirs, in.Getenv("CLAUDE_PROJECT_DIR"))
-	call.Typed = wrappers.Typed(p.Prompt)
+	call.Typed = typed(p.Prompt)
 	call.Summary = summaryOf(p.Summary)
 	if id := in.Getenv(sessionVariable); id == "" || id == p.SessionID { // else the variables are those of a Claude that started this client
 		call.Process, _ = strconv.Atoi(in.Getenv("CLAUDE_PID"))

@@ -20,6 +20,8 @@ var Client = &client.Client{
 	Resume:          []string{"codex", "resume"},
 	Read:            read,
 	Setup:           setup,
+	Folders:         folders,
+	NewReader:       newReader,
 	CheckHint:       "Codex gives this server only the variables in env_vars of .codex/config.toml. If the check lacks one, the user can add it there.",
 }
 

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"strings"
-	"time"
 
 	"git-session/cmd/git-session/internal/client"
 	"git-session/cmd/git-session/internal/conversation"
@@ -26,6 +25,8 @@ var Client = &client.Client{
 	Read:            read,
 	IsCaller:        isCaller,
 	Setup:           setup,
+	Folders:         folders,
+	NewReader:       newReader,
 }
 
 var bindings = []client.Binding{
@@ -111,55 +112,6 @@ func addResult(call *client.ToolCall, output string) {
 	if last := output[strings.LastIndexByte(output, '\n')+1:]; strings.HasPrefix(last, "<") {
 		call.ExitedAfter("with exit code ", last)
 	}
-}
-
-// An event is a line of a transcript.
-type event struct {
-	Type      string    `json:"type"`
-	AgentID   string    `json:"agentId"`
-	Timestamp time.Time `json:"timestamp"`
-	Data      struct {
-		Content string `json:"content"`
-	} `json:"data"`
-}
-
-// timeOf reads a payload's time, which is in milliseconds or a text. It is zero if there is none.
-func timeOf(timestamp json.RawMessage) time.Time {
-	if millis := client.Decode[int64](timestamp); millis != 0 {
-		return time.UnixMilli(millis)
-	}
-	return client.Decode[time.Time](timestamp)
-}
-
-// catchUp waits until a transcript has what happened up to a time, and reports whether it does.
-// Copilot writes it a moment late.
-func catchUp(transcript string, to time.Time) bool {
-	const patience, step, slack = time.Second, 20 * time.Millisecond, 25 * time.Millisecond
-	for waited := time.Duration(0); transcript != "" && waited < patience; waited += step {
-		for line := range client.LastLines(transcript) {
-			if e := client.Decode[event](line); e.Type != "" && !e.Timestamp.Add(slack).Before(to) {
-				return true
-			} else if e.Type != "" {
-				break
-			}
-		}
-		time.Sleep(step)
-	}
-	return false
-}
-
-// lastMessage returns what the agent has said last in this turn, which a stop does not tell.
-func lastMessage(transcript string) string {
-	for line := range client.LastLines(transcript) {
-		switch e := client.Decode[event](line); {
-		case e.AgentID != "":
-		case e.Type == "user.message":
-			return ""
-		case e.Type == "assistant.message" && e.Data.Content != "":
-			return strings.TrimSpace(e.Data.Content)
-		}
-	}
-	return ""
 }
 
 // A dialect is flat for the CLI, whatever hook file it runs, and nested for VS Code. The event has a

@@ -20,6 +20,8 @@ var Client = &client.Client{
 	Resume:    []string{"gemini", "--resume"},
 	Read:      read,
 	Setup:     setup,
+	Folders:   folders,
+	NewReader: newReader,
 	SaveEvery: 10 * time.Minute,
 }
 

@@ -10,6 +10,7 @@ import (
 	"git-session/cmd/git-session/internal/client/copilot"
 	"git-session/cmd/git-session/internal/client/cursor"
 	"git-session/cmd/git-session/internal/client/gemini"
+	"git-session/cmd/git-session/internal/client/opencode"
 	"git-session/cmd/git-session/internal/list"
 )
 
@@ -20,6 +21,7 @@ var All = []*client.Client{
 	gemini.Client,
 	copilot.Client,
 	cursor.Client,
+	opencode.Client,
 }
 
 // Names lists the clients that have hooks.

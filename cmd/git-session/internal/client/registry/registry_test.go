@@ -1,11 +1,14 @@
 package registry
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"git-session/cmd/git-session/internal/client"
+	"git-session/cmd/git-session/internal/conversation"
 )
 
 func read(name string, hook client.Hook, payload string) client.Call {
@@ -74,7 +77,7 @@ func FuzzAnyPayloadGivesStrictJSON(f *testing.F) {
 				call := read(c.Name, hook, input)
 				call.Tool.Events()
 				call.Tool.Opened()
-				for _, out := range []string{call.Dialect.Context("text" + input), call.Dialect.Block(input)} {
+				for _, out := range []string{call.Dialect.Context("text" + input), cmp.Or(call.Dialect.Block(input), "{}")} {
 					var keys map[string]json.RawMessage
 					if err := json.Unmarshal([]byte(out), &keys); err != nil || len(keys) > 3 {
 						t.Fatalf("%s gets %q", c.Name, out)
@@ -99,6 +102,31 @@ func FuzzSetUpKeepsASettingsFileValid(f *testing.F) {
 		}
 		if _, err := change.Remove(once); err != nil {
 			t.Fatalf("cannot undo %q: %v", once, err)
+		}
+	})
+}
+
+func FuzzAnyTranscriptCanBeRead(f *testing.F) {
+	f.Add(`{"type":"user","timestamp":"2026-03-02T08:40:00Z","message":{"content":[{"type":"tool_result","is_error":true}]}}`)
+	f.Add(`{"type":"queue-operation","operation":"remove","timestamp":"2026-03-02T08:40:00Z","content":"x"}`)
+	f.Add(`{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","command":[]}}}`)
+	f.Add(`{"$set":{"messages":[{"type":"gemini","timestamp":"2026-03-02T08:40:00Z","toolCalls":[{}]}]}}` + "\n" + `{"type":"user.message","data":{"content":" "}}`)
+	f.Fuzz(func(t *testing.T, content string) {
+		for _, c := range All {
+			if c.NewReader == nil {
+				continue
+			}
+			transcript := new(client.Transcript)
+			reader := c.NewReader(transcript)
+			for line := range strings.Lines(content) {
+				reader.Read([]byte(line))
+			}
+			transcript.Flush()
+			for _, e := range transcript.Entries {
+				if e.Kind == "" || e.Kind == conversation.Prompt && strings.TrimSpace(e.Text) == "" {
+					t.Fatalf("%s makes %+v", c.Name, e.Event)
+				}
+			}
 		}
 	})
 }

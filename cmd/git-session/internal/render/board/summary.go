@@ -5,11 +5,12 @@
 package board
 
 import (
+	"time"
+
 	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
-	"time"
 )
 
 // A Summary says how a task stands on its own code, and what it waits for.
@@ -52,6 +53,8 @@ type Summary struct {
 	Pause string `json:"pause"`
 	// Active is who else has been at it lately, in this clone or another.
 	Active []task.Activity `json:"active"`
+	// Agents are its recent conversations in this clone.
+	Agents []Agent `json:"agents"`
 
 	Author string    `json:"author"`
 	At     time.Time `json:"at,omitzero"`
@@ -61,7 +64,7 @@ type Summary struct {
 // Blank returns the row for what belongs to no task of a repository.
 func Blank(repository string) Summary {
 	none := []entry.Entry{}
-	return Summary{Repository: repository, Questions: none, OtherQuestions: none, Blockers: none, Feedback: none, Taken: none, Active: []task.Activity{}}
+	return Summary{Repository: repository, Questions: none, OtherQuestions: none, Blockers: none, Feedback: none, Taken: none, Active: []task.Activity{}, Agents: []Agent{}}
 }
 
 // Summarise returns the row of a task.

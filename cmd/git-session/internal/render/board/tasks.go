@@ -3,13 +3,15 @@ package board
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
-	"path/filepath"
-	"strings"
 )
 
 // Tasks is the result of tasks. A task follows its parent, and the stacks that were
@@ -103,7 +105,12 @@ func (s Summary) details(lead string) (lines []string) {
 	lines = append(lines, s.WaitingLines(lead)...)
 	var active []string
 	for _, a := range s.Active {
-		active = append(active, a.Who+", "+a.Ago)
+		if !slices.ContainsFunc(s.Agents, func(agent Agent) bool { return agent.ID == a.Conversation }) {
+			active = append(active, a.Who+", "+a.Ago)
+		}
+	}
+	for _, agent := range s.Agents {
+		lines = append(lines, agent.lines("→ ")...)
 	}
 	if len(active) > 0 {
 		lines = append(lines, "Active: "+strings.Join(active, "; "))

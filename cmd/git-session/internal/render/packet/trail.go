@@ -43,8 +43,10 @@ type Excerpt struct {
 	// Command prints it whole.
 	Command string `json:"command"`
 	// Topic is the start of the user's first message.
-	Topic       string                    `json:"topic"`
-	Messages    []conversation.Line       `json:"messages"`
+	Topic    string              `json:"topic"`
+	Messages []conversation.Line `json:"messages"`
+	// IsCarried says that it came through a remote, so that its words may be anyone's.
+	IsCarried   bool                      `json:"carried"`
 	HasGaps     bool                      `json:"gaps"`
 	Summary     string                    `json:"summary"`
 	Plan        []conversation.PlanStep   `json:"plan"`
@@ -93,6 +95,7 @@ func (c *Conversations) line(of *conversation.Candidate) Excerpt {
 // excerpt gives the room to the user's words first, and what is left to the agent's.
 func (c *Conversations) excerpt(of *conversation.Candidate, room int, isMain bool) Excerpt {
 	e := c.line(of)
+	e.IsCarried = of.IsCarried
 	if c.isForPerson {
 		e.Messages = conversation.Ends(of.Messages)
 	}

@@ -13,10 +13,12 @@ import (
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/render/packet"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/carry"
 	"git-session/cmd/git-session/internal/step/snapshot"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/trail"
+	"git-session/cmd/git-session/internal/transcript"
 	"git-session/cmd/git-session/internal/workspace"
 	"git-session/cmd/git-session/internal/worktree"
 )
@@ -220,5 +222,7 @@ func forgetConversations(ctx context.Context, w *workspace.Workspace, state *tas
 	if base, err := w.DefaultBranch(ctx); branch == base || err != nil {
 		began = state.Records[0].At
 	}
+	transcript.Open(ctx, w) // or they would come in afterwards
+	carry.Withdraw(ctx, w, state.CarriedTrails())
 	trail.Close(ctx, w, branch, began)
 }

@@ -11,12 +11,15 @@ import (
 
 	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/carry"
 	"git-session/cmd/git-session/internal/step/verify"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/trail"
+	"git-session/cmd/git-session/internal/transcript"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -29,6 +32,7 @@ type EndRequest struct {
 	Commit        bool            `json:"commit,omitempty" help:"Commit all uncommitted work."`
 	Keep          bool            `json:"keep,omitempty" help:"Leave uncommitted work here."`
 	Carry         bool            `json:"carry,omitempty" help:"Leave uncommitted work here, and push a snapshot for start --restore elsewhere."`
+	CarryTrail    bool            `json:"-" help:"Carry the task's conversations too, also if all is committed. Whoever can read the remote can read them."`
 	CommitMessage workspace.Text  `json:"commit_message,omitempty" placeholder:"M" help:"The commit's message. The default is the summary."`
 	Unverified    workspace.Text  `json:"unverified,omitempty" placeholder:"WHY" help:"Run no check, and say why."`
 	NoPush        bool            `json:"no_push,omitempty" help:"Push nothing."`
@@ -37,7 +41,9 @@ type EndRequest struct {
 }
 
 func (r EndRequest) check() error {
-	if r.Commit && (r.Keep || r.Carry) || r.Carry && (r.Keep || r.NoPush) {
+	choices := list.Where([]bool{r.Commit, r.Keep, r.Carry}, func(isGiven bool) bool { return isGiven })
+	carries := r.Carry || r.CarryTrail
+	if len(choices) > 1 || carries && r.NoPush {
 		return fault.Usage("usage", "these choices for uncommitted work do not go together").
 			Hint("use one of --commit, --keep and --carry; --carry has to push")
 	}
@@ -50,7 +56,7 @@ func (r EndRequest) fate() fate {
 		return committed
 	case r.Keep:
 		return kept
-	case r.Carry:
+	case r.Carry || r.CarryTrail:
 		return carried
 	}
 	return undecided
@@ -77,6 +83,9 @@ func End(ctx context.Context, w *workspace.Workspace, request EndRequest) (*repo
 		return nil, err
 	}
 	p := makePlan(s, request)
+	if err := mayCarryTrail(w, p, request); err != nil {
+		return nil, err
+	}
 	if request.DryRun {
 		return preview(ctx, w, s.current, p, request)
 	}
@@ -105,6 +114,8 @@ type ending struct {
 	isFuller bool
 	// carriedAs is the commit that holds the carried work.
 	carriedAs string
+	// trailAs is the one that holds the carried conversations.
+	trailAs string
 	// served are the ends whose carried work can leave the remote.
 	served []*record.Record
 }
@@ -138,6 +149,7 @@ func (e *ending) recordHandoff(ctx context.Context) error {
 	}
 	branches.NoteUndoings(e.w)
 	if e.plan.coversTrail {
+		transcript.Open(ctx, e.w)
 		trail.Cover(ctx, e.w)
 	}
 	if e.plan.handoff == nil && len(e.plan.edits) == 0 {
@@ -184,10 +196,15 @@ func (e *ending) handOff(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	earlier := e.current.State.CarriedTrails()
+	if err := e.carryTrail(ctx); err != nil {
+		return err
+	}
 	served, err := e.recordEnd(ctx)
 	if err != nil {
 		return err
 	}
+	carry.Withdraw(ctx, e.w, list.Where(earlier, e.isReplacedTrail))
 	return e.publish(ctx, problems, served)
 }
 

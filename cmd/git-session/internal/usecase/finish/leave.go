@@ -118,6 +118,7 @@ func (e *ending) endRecord() record.Record {
 		Machine:     e.w.Env.Machine,
 		Worktree:    e.w.WorktreeID(),
 		Carried:     e.carriedAs,
+		Trail:       e.trailAs,
 	}
 	if e.plan.fate == kept || e.plan.fate == carried {
 		end.Dirty = e.current.Code.WithBlobs(list.First(worktree.Paths(e.plan.work), record.MaxFiles))

@@ -161,7 +161,7 @@ func reportTasks(ctx context.Context, w *workspace.Workspace, states []*task.Sta
 	loader := load.New(ctx, w, load.Whole)
 	defer loader.Close()
 	var claims []branches.Claim
-	err = eachRow(ctx, w, loader, states, true, func(v *task.View, row board.Summary) {
+	err = eachRow(ctx, w, loader, states, rows{withClosed: true}, func(v *task.View, row board.Summary) {
 		tasks = append(tasks, TaskReport{Summary: row, Events: timeline.Of(v, within.holdsRecord)})
 		claims = append(claims, branches.Claim{State: v.State.Stored(), Home: v.Branch})
 	})

@@ -42,12 +42,15 @@ func addTasks(ctx context.Context, w *workspace.Workspace, to *board.Tasks, requ
 		return err
 	}
 	to.Overlaps = append(to.Overlaps, overlaps...)
-	return eachRow(ctx, w, loader, states, request.All, func(_ *task.View, row board.Summary) { to.Tasks = append(to.Tasks, row) })
+	return eachRow(ctx, w, loader, states, rows{withClosed: request.All, withWords: true}, func(_ *task.View, row board.Summary) { to.Tasks = append(to.Tasks, row) })
 }
+
+// rows says which tasks are wanted, and whether their agents' words are.
+type rows struct{ withClosed, withWords bool }
 
 // eachRow visits the tasks in the order of their stacks. The current one is among them even if
 // only the handoff file tells of it.
-func eachRow(ctx context.Context, w *workspace.Workspace, loader *load.Loader, states []*task.State, withClosed bool, visit func(*task.View, board.Summary)) error {
+func eachRow(ctx context.Context, w *workspace.Workspace, loader *load.Loader, states []*task.State, wanted rows, visit func(*task.View, board.Summary)) error {
 	current, err := w.Task(ctx)
 	if err != nil {
 		return err
@@ -61,12 +64,26 @@ func eachRow(ctx context.Context, w *workspace.Workspace, loader *load.Loader, s
 			states = slices.Concat([]*task.State{reported.Stored()}, states)
 		}
 	}
-	nodes := task.Stacks(states, withClosed)
+	agents, err := presences(ctx, w)
+	if err != nil {
+		return err
+	}
+	for _, agent := range agents {
+		if !slices.ContainsFunc(states, func(s *task.State) bool { return s.Name == agent.task }) {
+			states = append(slices.Clip(states), task.Fold(agent.task, nil))
+		}
+	}
+	nodes := task.Stacks(states, wanted.withClosed)
 	return loader.Each(ctx, list.Map(nodes, func(n task.Node) *task.State { return n.State }), func(v *task.View) {
 		row := board.Summarise(v, w.Repo.WorkTree)
 		row.Depth = nodes[0].Depth
 		row.Current = v.Name == current
 		nodes = nodes[1:]
+		for _, agent := range agents {
+			if agent.task == v.Name {
+				agent.addTo(&row, v.Now, wanted.withWords)
+			}
+		}
 		visit(v, row)
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/trail"
+	"git-session/cmd/git-session/internal/transcript"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -24,7 +25,7 @@ type TrailRequest struct {
 
 // Trail answers a request. The list has the newest first.
 func Trail(ctx context.Context, w *workspace.Workspace, request TrailRequest) (*dialogue.List, error) {
-	logs, isOn := trail.Open(ctx, w)
+	logs, isOn := transcript.Open(ctx, w)
 	result := &dialogue.List{Conversations: []dialogue.Row{}, IsOff: !isOn, Words: request.Words}
 	if !isOn {
 		return result, nil
@@ -54,7 +55,7 @@ func Trail(ctx context.Context, w *workspace.Workspace, request TrailRequest) (*
 
 // ForgetTrail deletes one conversation for good.
 func ForgetTrail(ctx context.Context, w *workspace.Workspace, id string) (*report.Report, error) {
-	logs, _ := trail.Open(ctx, w)
+	logs, _ := transcript.Open(ctx, w)
 	named, err := findConversation(logs.All(ctx), id)
 	if err != nil {
 		return nil, err

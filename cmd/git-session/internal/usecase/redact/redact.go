@@ -15,6 +15,7 @@ import (
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/carry"
 	"git-session/cmd/git-session/internal/step/handofffile"
 	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
@@ -150,7 +151,8 @@ func purge(ctx context.Context, w *workspace.Workspace, ids []string) []report.L
 		_ = w.WorktreeDir.Remove(file) // they are only copies, and most do not exist
 	}
 	_, trailErr := trail.Redact(ctx, w, []string{""})
-	if err := cmp.Or(w.Journal.EraseLoose(ctx, ids), trailErr); err != nil {
+	_, carryErr := carry.Redact(ctx, w, []string{""})
+	if err := cmp.Or(w.Journal.EraseLoose(ctx, ids), trailErr, carryErr); err != nil {
 		return []report.Line{report.Warn(step, "cut from the notes history %s, but local copies remain: %v", where, err).Hint(again)}
 	}
 	return []report.Line{

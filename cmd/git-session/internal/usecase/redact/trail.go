@@ -8,8 +8,10 @@ import (
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/carry"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/trail"
+	"git-session/cmd/git-session/internal/transcript"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -29,7 +31,13 @@ func redactTrail(ctx context.Context, w *workspace.Workspace, wanted string, tar
 			}
 		}
 	}
+	transcript.Open(ctx, w) // or what is only there would come in afterwards
 	count, err := trail.Redact(ctx, w, texts)
+	if err == nil {
+		var carried int
+		carried, err = carry.Redact(ctx, w, texts)
+		count = max(count, carried)
+	}
 	if count == 0 || err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/step/carry"
 	"git-session/cmd/git-session/internal/step/snapshot"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
@@ -71,7 +72,15 @@ func restore(ctx context.Context, w *workspace.Workspace, request RestoreRequest
 	case request.List:
 		return r.list(), nil
 	case request.ID == "" && !request.Drop:
-		return r.applyLatest(ctx, afterDiscard)
+		conversations := carry.Restore(ctx, w, state)
+		if len(conversations) > 0 && len(r.candidates(afterDiscard)) == 0 {
+			return report.New(conversations...), nil
+		}
+		result, err := r.applyLatest(ctx, afterDiscard)
+		if err != nil {
+			return nil, err
+		}
+		return result.Add(conversations...), nil
 	}
 	named := slices.DeleteFunc(slices.Clone(r.offers), func(o offer) bool { return len(request.ID) < 4 || !strings.HasPrefix(o.id(), request.ID) })
 	switch {

@@ -4,6 +4,7 @@ package resume
 import (
 	"context"
 
+	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/fix"
 	"git-session/cmd/git-session/internal/load"
@@ -15,6 +16,7 @@ import (
 	"git-session/cmd/git-session/internal/step/verify"
 	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
+	"git-session/cmd/git-session/internal/transcript"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -96,6 +98,12 @@ func Start(ctx context.Context, w *workspace.Workspace, request StartRequest) (*
 	}
 	if err := load.AddContext(ctx, w, s, code, isOnline); err != nil {
 		return nil, err
+	}
+	if s.State.IsEmpty() && len(s.Conversations.All) == 0 && !w.Env.IsHook {
+		if clients := transcript.Unread(ctx, w); len(clients) > 0 {
+			s.OfSetUp = append(s.OfSetUp, review.ToKnow("transcripts", fix.Git("config", config.TranscriptsSetting, "true").ForUser(),
+				"you have had conversations with %s here, which this screen can show if you let it read them", text.List(clients)))
+		}
 	}
 	started := &Started{Situation: s}
 	isUnproven := len(s.Verdicts) > 0 && !s.Gate.Suffices()
