@@ -8,6 +8,7 @@ import (
 
 	"github.com/Masterminds/sprig/v3"
 	"github.com/rivo/uniseg"
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // fromSprig lists the Sprig functions that a template gets. None of them reads
@@ -26,18 +27,20 @@ const maxCount = 10_000
 
 var functions = sync.OnceValue(func() template.FuncMap {
 	funcs := template.FuncMap{
-		"repeat":  repeat,
-		"until":   until,
-		"seq":     seq,
-		"indent":  indent,
-		"nindent": nindent,
-		"trunc":   trunc,
-		"hang":    hang,
-		"oneline": oneline,
-		"short":   func(id string) string { return trunc(7, id) },
-		"md":      markdown,
-		"code":    code,
-		"utc":     func(at string) string { return strings.Replace(trunc(16, at), "T", " ", 1) + " UTC" },
+		"repeat":    repeat,
+		"until":     until,
+		"seq":       seq,
+		"indent":    indent,
+		"nindent":   nindent,
+		"trunc":     trunc,
+		"shorten":   shorten,
+		"shellword": shellWord,
+		"hang":      hang,
+		"oneline":   oneline,
+		"short":     func(id string) string { return trunc(7, id) },
+		"md":        markdown,
+		"code":      code,
+		"utc":       func(at string) string { return strings.Replace(trunc(16, at), "T", " ", 1) + " UTC" },
 	}
 	all := sprig.TxtFuncMap()
 	for name := range strings.FieldsSeq(fromSprig) {
@@ -132,3 +135,14 @@ func trunc(count int, s string) string {
 	}
 	return s[:len(s)-len(rest)]
 }
+
+// shorten is trunc, with a mark where it cuts.
+func shorten(count int, s string) string {
+	if kept := trunc(count, s); kept != s {
+		return kept + "…"
+	}
+	return s
+}
+
+// shellWord quotes a text for a shell.
+func shellWord(s string) (string, error) { return syntax.Quote(s, syntax.LangBash) }

@@ -26,8 +26,8 @@ func TestEveryCommandIsExplainedEverywhere(t *testing.T) {
 		if c.group == "" {
 			continue
 		}
-		if !strings.Contains(overview(), "\n  "+c.name+" ") || !strings.Contains(man, "git session "+c.name) {
-			t.Errorf("%s is missing from the overview or the man page", c.name)
+		if !strings.Contains(commandList(), "\n  "+c.name+" ") || !strings.Contains(man, "git session "+c.name) {
+			t.Errorf("%s is missing from the list or the man page", c.name)
 		}
 		if _, err := quietApp().parse(splitArgs(words.FindAllString(c.example, -1))); err != nil || !strings.HasPrefix(c.example, c.name) {
 			t.Errorf("the example of %s does not parse: %v", c.name, err)
@@ -106,5 +106,12 @@ func TestAHookThatPanicsExitsZero(t *testing.T) {
 	status := Run(Process{Args: []string{"hook", "claude", "stop"}, Stdin: panicking{}, Stdout: &stdout, Stderr: &stderr})
 	if status != 0 || stdout.Len() > 0 || !strings.Contains(stderr.String(), "broken") {
 		t.Errorf("status %d, output %q, errors %q", status, &stdout, &stderr)
+	}
+}
+
+func TestOverviewFitsOneScreen(t *testing.T) {
+	lines := strings.Split(overview(), "\n")
+	if len(lines) > 24 || slices.ContainsFunc(lines, func(line string) bool { return len(line) > helpColumns }) {
+		t.Errorf("the overview does not fit 80 by 24:\n%s", overview())
 	}
 }

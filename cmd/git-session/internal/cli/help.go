@@ -18,28 +18,48 @@ const (
 	helpColumns = 80
 )
 
-// aNormalDay is the five commands that most days need.
-var aNormalDay = [][2]string{
-	{"start", "see the goal, the next step and what is stale"},
-	{`note "TEXT"`, "record progress as you go"},
-	{"done ITEM", `tick off an item added with todo`},
-	{"verify", "run the checks, and bind the result to this code"},
-	{`end -m "..." --next "..."`, "hand off: verify, write HANDOFF.md, commit, push"},
+// aNormalWeek is the commands that most people need.
+var aNormalWeek = [][2]string{
+	{"start", "see where you were, what is next and what has changed"},
+	{"status", "the same, without the network"},
+	{`note "TEXT"`, "record progress; --goal and --next set those"},
+	{`todo "ITEM"...`, "add to the checklist"},
+	{"done ITEM", "tick an item off"},
+	{`decide "TEXT"`, "record a decision, with --evidence or --by"},
+	{"verify", "run the checks"},
+	{`end -m ".." --next ".."`, "hand off: verify, write HANDOFF.md, commit, push"},
+	{"end --done", "finish the task: verify, close, push"},
+	{"tasks", "list the open tasks, and what they wait for"},
+	{"report --standup", "your last working day, ready to paste"},
+	{"init", "set the check (--check) and your agents (--agent)"},
 }
+
+// allCommands is the topic that lists them.
+const allCommands = "commands"
 
 func overview() string {
 	var out strings.Builder
-	out.WriteString("git session: " + tagline + "\n\nA normal day:\n")
-	for _, step := range aNormalDay {
-		fmt.Fprintf(&out, "  %-27s%s\n", step[0], step[1])
+	out.WriteString("git session: " + tagline + "\n\n")
+	for _, step := range aNormalWeek {
+		fmt.Fprintf(&out, "  %-25s%s\n", step[0], step[1])
 	}
+	return out.String() + `
+git session COMMAND -h       explains one command
+git session help commands    lists all commands, and the pages of the manual
+git session help tutorial    takes a branch from its start to its merge
+`
+}
+
+func commandList() string {
+	var out strings.Builder
 	for _, group := range groups {
-		out.WriteString("\n" + group + ":\n")
+		out.WriteString(group + ":\n")
 		for _, c := range commandsIn(group) {
 			fmt.Fprintf(&out, "  %-12s%s\n", c.name, c.help)
 		}
+		out.WriteString("\n")
 	}
-	out.WriteString("\nEvery command takes -C DIR, --task NAME and --json, and explains itself with -h.\n")
+	out.WriteString("Every command takes -C DIR, --task NAME and --json, and explains itself with -h.\n")
 	return out.String() + strings.Join(text.Wrap("Topics for git session help: "+strings.Join(docs.Topics(), ", ")+".", helpColumns), "\n") + "\n"
 }
 
@@ -141,6 +161,8 @@ func help(a *app, flags helpFlags) error {
 		return a.out.raw(manPage(a.Version))
 	case flags.Topic == "":
 		page = overview()
+	case flags.Topic == allCommands:
+		page = commandList()
 	case isCommand:
 		page = c.usage(c.model())
 	case !isTopic:

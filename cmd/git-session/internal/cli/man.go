@@ -25,8 +25,8 @@ func manPage(version string) string {
 	line("git session [-C DIR] [--task NAME] [--json] COMMAND [ARGUMENTS]")
 	macro("SH", "DESCRIPTION")
 	line("git session keeps what was decided, what is open, whether the checks passed on this code, and what to do next, in git notes. " +
-		"It checks all that against the repository at every read. A normal day takes five commands:")
-	for _, step := range aNormalDay {
+		"It checks all that against the repository at every read. These are the commands of a normal week:")
+	for _, step := range aNormalWeek {
 		item("git session "+step[0], step[1])
 	}
 	macro("SH", "OPTIONS")

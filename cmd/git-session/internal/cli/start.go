@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/render/screen"
 	"git-session/cmd/git-session/internal/usecase/resume"
 )
@@ -24,9 +25,11 @@ func start(a *app, flags startFlags) error {
 		return err
 	}
 	flags.Verified = flags.Verify
-	if err := a.printPacket(w, started.Situation, flags.Shape); err != nil {
+	once, err := a.printPacket(w, started.Situation, flags.Shape)
+	if err != nil {
 		return err
 	}
+	load.NoteTold(w, once)
 	if started.Refusal != nil {
 		return reported(started.Refusal)
 	}

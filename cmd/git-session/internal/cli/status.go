@@ -37,29 +37,31 @@ func status(a *app, flags statusFlags) error {
 	if err != nil {
 		return err
 	}
-	return a.printPacket(w, s, flags.Shape)
+	_, err = a.printPacket(w, s, flags.Shape)
+	return err
 }
 
-func (a *app) printPacket(w *workspace.Workspace, s *review.Situation, shape screen.Shape) error {
+// printPacket returns what it has said that is not to be said again.
+func (a *app) printPacket(w *workspace.Workspace, s *review.Situation, shape screen.Shape) (once []string, err error) {
 	if a.JSON {
 		document, err := screen.JSON(a.ctx, w, s, shape)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if shape.Budget != 0 && len(document) > shape.Budget {
 			a.out.warn("the keys of the JSON packet alone are over the budget")
 		}
-		return a.out.raw(document)
+		return nil, a.out.raw(document)
 	}
 	shape.OnTerminal = isTerminal(a.Stdout)
 	document, p, err := screen.Text(a.ctx, w, s, shape)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	styled := a.out.style().packet(text.Clean(document), p)
 	// Agents have terminals too, so the packet is paged only for a user who asks.
 	if setting, isSet := a.out.settings.Lookup(pagerSetting); isSet && !isOff(setting) {
-		return a.out.pageStyled(styled)
+		return p.SaidOnce(), a.out.pageStyled(styled)
 	}
-	return a.out.raw(styled)
+	return p.SaidOnce(), a.out.raw(styled)
 }

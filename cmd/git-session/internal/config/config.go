@@ -42,7 +42,9 @@ type Config struct {
 	HandoffFile string
 	MemoryFile  string
 	HistoryFile string
-	Budget      int
+	// ShortHandoff leaves the task's rules out of the handoff file.
+	ShortHandoff bool
+	Budget       int
 	Hooks
 	Policy Policy
 	// Stop is session.stop.
@@ -83,6 +85,9 @@ func Load(ctx context.Context, repo *git.Repository, workTree *store.Dir) *Confi
 		Budget:      r.number("session.budget", 8000, MinBudget),
 		Hooks:       r.hooks(),
 		Stop:        r.oneOf("session.stop", StopWarns, StopBlocks),
+	}
+	if _, _, isSet := r.lookup("session.shortHandoff"); isSet {
+		c.ShortHandoff = r.isOn("session.shortHandoff")
 	}
 	c.Problems = r.problems
 	for _, file := range []*string{&c.HandoffFile, &c.HistoryFile, &c.MemoryFile} {

@@ -42,7 +42,7 @@ func (e *Edits) Apply(path string, change func(content string) (string, error)) 
 		err = unwritable
 	}
 	if err != nil {
-		return false, fault.Usage("agent-file", "cannot edit %s, so nothing was changed: %w", path, err).Hint("mend or move that file, then repeat the command")
+		return false, fault.Usage("agent-file", "cannot edit %s, so nothing was changed: %w", path, err).Hint("fix or move that file, then repeat the command")
 	}
 	return isChanged, nil
 }

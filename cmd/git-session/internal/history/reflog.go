@@ -10,31 +10,38 @@ import (
 	"strings"
 	"time"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/gitnotes/git"
 )
 
 // A Stash is an entry of git stash.
 type Stash struct {
-	Name, Message string
-	At            time.Time
+	Name, Branch, Message string
+	At                    time.Time
 }
 
-// StashesOn returns the latest stashes that were made on a branch, the newest first.
-func (h *Reader) StashesOn(ctx context.Context, branch string) (stashes []Stash, err error) {
+// Stashes returns the latest stashes, the newest first.
+func (h *Reader) Stashes(ctx context.Context) (stashes []Stash, err error) {
 	if tip, err := h.repo.Ref(ctx, "refs/stash"); tip == "" || err != nil {
 		return nil, err
 	}
 	out, err := h.repo.Command(logArgs("--walk-reflogs", commitFormat, "--max-count=50", "refs/stash", "--")...).Text(ctx)
 	for i, c := range h.parseCommits(out) {
 		place, message, _ := strings.Cut(c.Subject, ": ") // git does not translate these
-		if place == "WIP on "+branch {
-			message = ""
-		} else if place != "On "+branch {
-			continue
+		stash := Stash{Name: fmt.Sprintf("stash@{%d}", i), Branch: strings.TrimPrefix(place, "On "), Message: message, At: c.At}
+		if branch, isUnnamed := strings.CutPrefix(place, "WIP on "); isUnnamed {
+			stash.Branch = branch
+			stash.Message = ""
 		}
-		stashes = append(stashes, Stash{Name: fmt.Sprintf("stash@{%d}", i), Message: message, At: c.At})
+		stashes = append(stashes, stash)
 	}
 	return stashes, err
+}
+
+// StashesOn returns those that were made on a branch.
+func (h *Reader) StashesOn(ctx context.Context, branch string) ([]Stash, error) {
+	stashes, err := h.Stashes(ctx)
+	return list.Where(stashes, func(s Stash) bool { return s.Branch == branch }), err
 }
 
 // CommittedHere returns the files of the commits that were made in this worktree since

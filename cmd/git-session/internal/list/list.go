@@ -39,3 +39,11 @@ func OrEmpty[T any](all []T) []T {
 	}
 	return all
 }
+
+// FirstOrAll is [First] for a list whose rest is shown as a count: it never leaves out just one.
+func FirstOrAll[T any](all []T, count int) []T {
+	if len(all) == count+1 {
+		return all
+	}
+	return First(all, count)
+}

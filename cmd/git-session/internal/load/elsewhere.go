@@ -17,16 +17,36 @@ import (
 	"git-session/cmd/git-session/internal/workspace"
 )
 
-// elsewhere returns the user's open tasks, if there is nothing to do in this one.
-func (l *Loader) elsewhere(ctx context.Context, s *review.Situation, isOnline bool) (others []review.OtherTask, err error) {
-	w := l.w
-	if !s.Phase.IsClosed() && s.State.HasWork() {
+// elsewhere returns the user's open tasks and unfinished branches, if there is nothing to do here.
+func (l *Loader) elsewhere(ctx context.Context, s *review.Situation, isOnline bool) ([]review.OtherTask, error) {
+	isIdleAtHome := s.Position.Branch == s.Base && s.Next == nil
+	if s.State.HasWork() && !s.Phase.IsOver() && !isIdleAtHome {
 		return nil, nil
 	}
-	all, err := branches.Outlines(ctx, w)
+	all, err := branches.Outlines(ctx, l.w)
 	if err != nil {
 		return nil, err
 	}
+	others, err := l.otherTasks(ctx, s, all, isOnline)
+	if err != nil {
+		return nil, err
+	}
+	unfinished, err := branches.Unfinished(ctx, l.w)
+	for _, branch := range unfinished {
+		isGivenUp := slices.ContainsFunc(all, func(state *task.State) bool { return state.IsAbandoned() && state.HomeBranch() == branch.Name })
+		recorded := slices.IndexFunc(others, func(other review.OtherTask) bool { return other.Branch == branch.Name && !other.IsFinished })
+		switch {
+		case recorded >= 0 && branch.Stashes > 0:
+			others[recorded].Where = branch.String()
+		case recorded < 0 && !isGivenUp:
+			others = append(others, review.OtherTask{Task: branch.Name, Branch: branch.Name, Where: branch.String(), Command: branch.Command.String()})
+		}
+	}
+	return others, err
+}
+
+func (l *Loader) otherTasks(ctx context.Context, s *review.Situation, all []*task.State, isOnline bool) (others []review.OtherTask, err error) {
+	w := l.w
 	block := blockCutFrom(w, s)
 	origin := originOf(ctx, w, s, all)
 	isCutFrom := func(state *task.State) bool {
@@ -68,6 +88,10 @@ func (l *Loader) elsewhere(ctx context.Context, s *review.Situation, isOnline bo
 			PendingNext: v.NextText(),
 			Where:       v.Branch.Whereabouts(),
 			Command:     commandFor(v, all).String(),
+			IsFinished:  v.IsFinished(),
+		}
+		for _, f := range review.WordsOfOthers(v) {
+			other.News = append(other.News, f.Line)
 		}
 		isOnTarget := block != nil && other.Branch == s.Target.Name
 		if isCutFrom(v.State.Stored()) && v.Phase != task.PhaseMerged && !isOnTarget {

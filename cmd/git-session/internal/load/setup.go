@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path"
 	"slices"
+	"strings"
 
 	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/fix"
@@ -77,8 +78,17 @@ func (g gatherer) addSetUp(code *worktree.WorkTree) {
 		checks = g.Verdicts.Runnable(g.w.Journal.IsLocal)
 	}
 	for _, approval := range g.w.PendingApprovals(checks) {
-		g.Untrusted = append(g.Untrusted, approval.What)
+		g.Untrusted = append(g.Untrusted, g.describe(approval))
 	}
+}
+
+// describe gives the command too, if it is one.
+func (g gatherer) describe(approval config.Approval) string {
+	what := strings.TrimSuffix(approval.What, " "+config.ShorthandCheck)
+	if strings.HasPrefix(what, "template") {
+		return what
+	}
+	return what + " (" + text.Shorten(text.OneLine(g.w.MaskCommand(approval.Text)), 60) + ")"
 }
 
 // PathProblems name the checks' folders and paths that match no file. A pass would
@@ -99,7 +109,7 @@ func PathProblems(w *workspace.Workspace, content *worktree.Files) (problems []r
 		if w.Repo.Settings.All(key) == nil {
 			remedy = fix.Git("config", "--file", w.Paths.ToUser(config.TeamFile), "--unset-all", key)
 		}
-		problems = append(problems, review.ToFix(code, remedy, "in %s, %s %s no file; mend that, or let the check cover everything",
+		problems = append(problems, review.ToFix(code, remedy, "in %s, %s %s no file; fix that, or let the check cover everything",
 			key, text.List(unmatched), text.Agree(len(unmatched), "matches", "match")))
 	}
 	return problems

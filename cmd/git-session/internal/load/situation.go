@@ -62,8 +62,10 @@ func Situation(ctx context.Context, w *workspace.Workspace, fetched remote.Fetch
 	if err := cmp.Or(g.checkLessons(), g.addTraces(ctx, code)); err != nil {
 		return nil, nil, err
 	}
-	g.Sync, err = remote.State(ctx, w, code.Status, fetched)
-	return g.Situation, code, err
+	if g.Sync, err = remote.State(ctx, w, code.Status, fetched); err != nil {
+		return nil, nil, err
+	}
+	return g.Situation, code, g.addIncoming(ctx, code.Status.Upstream)
 }
 
 // scan reads the changed files only if some record may depend on their contents.
@@ -131,6 +133,9 @@ func AddContext(ctx context.Context, w *workspace.Workspace, s *review.Situation
 	l := New(ctx, w, Outline)
 	defer l.Close()
 	l.own().code = code
+	if w.Env.Agent == "" {
+		s.Told = toldFile.Get(w.CloneDir)
+	}
 	if s.Elsewhere, err = l.elsewhere(ctx, s, isOnline); err != nil {
 		return err
 	}

@@ -2,17 +2,21 @@ package review
 
 import (
 	"cmp"
+	"path"
+	"slices"
+	"strings"
+
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
-	"path"
-	"slices"
-	"strings"
 )
 
 // guides are the files that tell anyone how to work in a repository.
-var guides = []string{"README.md", "README", "README.rst", "README.txt", "AGENTS.md", "CLAUDE.md", "PLAN.md", "MEMORY.md"}
+var guides = append(slices.Clip(introductions), "PLAN.md", "MEMORY.md")
+
+// introductions are the guides that one reads once.
+var introductions = []string{"README.md", "README", "README.rst", "README.txt", "AGENTS.md", "CLAUDE.md"}
 
 // A File is one to open.
 type File struct {
@@ -22,6 +26,9 @@ type File struct {
 	Guide   bool   `json:"guide,omitempty"`
 	Content string `json:"content,omitempty"`
 }
+
+// IsIntroduction reports whether the file is listed only for someone who is new to the project.
+func (f File) IsIntroduction() bool { return f.Guide && slices.Contains(introductions, f.Path) }
 
 // ChangedFiles returns the files in play, the most recently changed first.
 func ChangedFiles(uncommitted []string, commits []task.Commit) []string {

@@ -32,6 +32,10 @@ type Finding struct {
 	Fix  fix.Fix
 	// MayBeLive marks one about a session that may still be going on.
 	MayBeLive bool
+	// Once is set for what a person needs to be told only once, and identifies it.
+	Once string
+	// IsSettled says that nothing has to be typed. The screen then leaves out the Fix, which programs may still run.
+	IsSettled bool
 }
 
 // ToFix returns a finding of something that is wrong, and that a command clears.
@@ -52,6 +56,11 @@ func (f Finding) shownAs(line string) Finding {
 	return f
 }
 
+func (f Finding) saidOnce(subject string) Finding {
+	f.Once = f.Code + " " + subject
+	return f
+}
+
 // Findings are in the order of their urgency, once sorted.
 type Findings []Finding
 
@@ -69,7 +78,7 @@ const ofSetUp = ""
 var urgency = []string{
 	"in-progress", "closed", "name-reused", "notes-missing", "merged", "branch-gone", "branch-elsewhere", "handoff-not-in-head", "behind",
 	ofSetUp, "untrusted-command", "verify-failed", "stuck", "paused", "not-ended", "end-unfinished", "carried-work", "carried-trail",
-	"work-left-elsewhere", "uncommitted", "concurrent-handoffs", "decision-awaited", "undone", "commit-undone", "absent", "item-changed", "work-saved", "drift",
+	"work-left-elsewhere", "uncommitted", "concurrent-handoffs", "decision-awaited", "undone", "commit-undone", "absent", "item-changed", "work-saved", "asked", "feedback", "drift", "new-commit", "task-finished",
 	"verify-stale", "stale-items", "evidence-changed", "path-gone", "brief-changed", "step-unknown", "parent-moved", "base-moved",
 	"damaged-records", "newer-format",
 }

@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"git-session/cmd/git-session/internal/fix"
 	"git-session/cmd/git-session/internal/list"
@@ -40,11 +39,15 @@ func (r *worktreeReview) place() {
 	home := r.Branch
 	isElsewhere := home.Branch != "" && home.Branch != r.Position.Branch && !r.Phase.IsClosed()
 	switch {
-	case r.Phase == task.PhaseMerged:
+	case r.IsFinished():
+		r.add(finished(r.Name, home.Whereabouts(), r.LastNext))
+	case r.Phase == task.PhaseMerged && r.HasOpenMatters():
 		r.add(ToFix("merged", r.Command().ForUser(), "its %s, and the task is still open", home.Whereabouts()))
+	case r.Phase == task.PhaseMerged:
+		r.add(ToFix("merged", fix.Git("switch", "-c", "NEW-BRANCH").ForUser(), "its %s, so new work needs a new branch", home.Whereabouts()))
 	case isElsewhere && home.State == task.BranchGone && home.HeldBy != "":
 		r.add(ToFix("branch-gone", r.Command().ForUser(), "its %s", home.Whereabouts()))
-	case r.Phase.IsClosed() && r.Drift.NotInHead && r.Base != "" && r.Position.Branch != r.Base && !r.isBehind():
+	case r.Phase.IsClosed() && r.Drift.NotInHead && r.Base != "" && r.Position.Branch != r.Base && !r.Sync.IsBehind():
 		r.add(ToKnow(notInHead, fix.Git("switch", r.Base).ForUser(), "this is an old copy of the task's branch"))
 	case isElsewhere && home.State == task.BranchGone:
 		r.add(ToFix("branch-gone", r.Command().ForUser(), "its %s, with no merge to be seen; if there was one, close it with --at COMMIT instead", home.Whereabouts()))
@@ -55,7 +58,7 @@ func (r *worktreeReview) place() {
 		r.add(ToFix(notInHead, r.Command(), "the handoff was made on %s, at %s, which is not in HEAD", home.Branch, record.Short(r.State.HandoffCommit())))
 	case isElsewhere && r.Position.Branch != "":
 		r.add(ToKnow("branch-elsewhere", r.Command(), "it was last worked on at %s", home.Branch))
-	case r.Drift.NotInHead && r.isBehind():
+	case r.Drift.NotInHead && r.Sync.IsBehind():
 		r.add(ToFix(notInHead, r.pull(), "the handoff's commit %s is not in HEAD, and the branch is behind its remote", record.Short(r.State.HandoffCommit())))
 	case r.Drift.NotInHead:
 		r.add(ToFix(notInHead, fix.Session("end").ForUser(),
@@ -63,16 +66,8 @@ func (r *worktreeReview) place() {
 	}
 }
 
-// isBehind is false for a branch that was rewritten here, where a pull would undo that.
-func (r *worktreeReview) isBehind() bool {
-	if r.Sync.Branch == Diverged {
-		return !r.Sync.Rewritten
-	}
-	return r.Sync.Branch == Behind
-}
-
 func (r *worktreeReview) behind() {
-	if !r.isBehind() || r.Position.Operation != "" || r.Drift.NotInHead {
+	if !r.Sync.IsBehind() || r.Position.Operation != "" || r.Drift.NotInHead {
 		return
 	}
 	words := "the remote has commits that this branch lacks"
@@ -90,42 +85,6 @@ func (r *worktreeReview) pull() fix.Fix {
 		return fix.Git("pull", "--rebase", "--autostash").ForUser()
 	}
 	return fix.Git("pull").ForUser()
-}
-
-// drift says on the screen only what others have committed.
-func (r *worktreeReview) drift() {
-	if len(r.State.Handoffs) == 0 || r.State.Reported != nil || r.Drift.Count == 0 {
-		return
-	}
-	others := list.Where(r.Drift.Commits, func(c task.Commit) bool { return !c.IsBy(r.Reader.Email) })
-	var line string
-	if len(others) > 0 {
-		count := len(others) + r.Drift.Count - len(r.Drift.Commits)
-		authors := record.Distinct(list.Map(others, func(c task.Commit) string { return c.Author }))
-		line = r.touching(others, count, text.Count(count, "commit")+" by "+text.List(authors)+" since the handoff")
-	}
-	words := r.touching(r.Drift.Commits, r.Drift.Count, text.Count(r.Drift.Count, "commit")+" since the handoff")
-	r.add(ToKnow("drift", fix.Git("log", "--stat", record.Short(r.Drift.Since)+".."), "%s", words).shownAs(text.OneLine(line)))
-}
-
-// touching adds to a sentence which of the commits changed the files to open.
-func (r *worktreeReview) touching(commits []task.Commit, count int, sentence string) string {
-	watched := slices.Concat(list.Map(r.FilesToOpen(), func(f File) string { return f.Path }), list.Map(r.fates(), func(f task.Fate) string { return f.Path }))
-	var ids, touched []string
-	for _, c := range commits {
-		if files := list.Where(c.Files(), func(path string) bool { return slices.Contains(watched, path) }); len(files) > 0 {
-			ids = append(ids, record.Short(c.ID))
-			touched = record.Distinct(touched, files)
-		}
-	}
-	switch verb := text.Agree(len(ids), "touches", "touch"); len(ids) {
-	case 0:
-		return sentence + ", not touching the files to open"
-	case count:
-		return fmt.Sprintf("%s %s %s", sentence, verb, text.List(touched))
-	default:
-		return fmt.Sprintf("%s; %s %s %s", sentence, text.List(ids), verb, text.List(touched))
-	}
 }
 
 func (r *worktreeReview) stack() {

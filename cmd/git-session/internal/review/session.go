@@ -53,7 +53,11 @@ func (r *worktreeReview) openSession(work []*record.Record) Finding {
 	if len(r.Uncommitted) > 0 {
 		left = append(left, text.Count(len(r.Uncommitted), "uncommitted file"))
 	}
-	return ToKnow(code, log, "a session of %s stopped %s with no end and no pause, leaving %s", last.Who(), ago, text.List(left))
+	f := ToKnow(code, log, "a session of %s stopped %s with no end and no pause, leaving %s", last.Who(), ago, text.List(left)).saidOnce(last.ID)
+	if isReviewer := !r.State.IsWorkedOnBy(r.Reader.Email) && len(r.State.Handoffs) > 0; isReviewer {
+		f.Line = ""
+	}
+	return f
 }
 
 func (r *worktreeReview) workElsewhere() {
@@ -98,7 +102,7 @@ func (r *worktreeReview) uncommitted() {
 	case r.holdsSpentCopy():
 		r.add(ToKnow(code, fix.Session("start", "--discard").ForUser(), "the uncommitted work was carried from here, and has gone on elsewhere: %s", text.List(r.Uncommitted)))
 	case r.State.IsEmpty() || r.isAgentsOwnWork() || slices.ContainsFunc(r.State.SinceHandoff, isOwn):
-		r.add(ToKnow(code, fix.Git("diff"), "%s", words))
+		r.add(ToKnow(code, fix.Git("status"), "%s", words))
 	default:
 		r.add(ToKnow(code, fix.Session("start", "--commit").Between("go on with it, or choose: ", ", --stash or --discard").ForUser(), "%s", words))
 	}

@@ -44,6 +44,10 @@ type Situation struct {
 	Damaged []string
 	Newer   int
 
+	// Incoming are the commits that are yet to be pulled or merged, the newest first.
+	Incoming []Incoming
+	// Told lists what the reader has been told once already.
+	Told []string
 	// Undoings are others' commits that have taken back the reader's.
 	Undoings []task.Undoing
 	// OwnCommits, AddedTodos, Saved and Conversations are what work has left behind unasked.
@@ -98,6 +102,14 @@ type Sync struct {
 	MayHelp bool `json:"-"`
 }
 
+// IsBehind is false for a branch that was rewritten here, where a pull would undo that.
+func (s Sync) IsBehind() bool {
+	if s.Branch == Diverged {
+		return !s.Rewritten
+	}
+	return s.Branch == Behind
+}
+
 // SavedWork is uncommitted work that was put away in a stash or a snapshot.
 type SavedWork struct {
 	Place task.Place
@@ -133,6 +145,13 @@ type Drift struct {
 	NotInHead bool
 }
 
+// An Incoming is a commit that HEAD lacks.
+type Incoming struct {
+	task.Commit
+	// Branch is the one that has it.
+	Branch string
+}
+
 // Target is the branch that the task's is to be merged into.
 type Target struct {
 	Name string
@@ -146,18 +165,22 @@ type Target struct {
 	Cut string
 }
 
-// An OtherTask is an open task that the reader may be looking for.
+// An OtherTask is an open task, or a branch with unfinished work, that the reader may be looking for.
 type OtherTask struct {
 	Task   string `json:"task"`
 	Branch string `json:"branch"`
 	Next   string `json:"next"`
-	// Phase is empty for one that is known only from a handoff file.
+	// Phase is empty for one that is known only from a handoff file or from its branch.
 	Phase task.Phase `json:"phase,omitempty"`
 	// PendingNext is Next, unless the task is merged.
 	PendingNext string `json:"pending_next"`
 	// Where says what became of its branch, if that needs saying.
 	Where   string `json:"where"`
 	Command string `json:"command"`
+	// IsFinished marks one that is merged with nothing left open. The text leaves it out.
+	IsFinished bool `json:"finished"`
+	// News are others' questions and feedback since the reader was last there.
+	News []string `json:"news,omitempty"`
 	// CutFrom marks the one that the present branch was made from. Only that has its goal and constraints here.
 	CutFrom     bool     `json:"cut_from"`
 	Goal        string   `json:"goal,omitempty"`

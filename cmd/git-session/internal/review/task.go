@@ -91,7 +91,7 @@ func (r *taskReview) concurrentHandoffs() {
 
 func (r *taskReview) questions() {
 	for _, q := range r.Obstacles().Questions {
-		r.add(ToFix("decision-awaited", fix.Session("answer", q.Handle(), "the ruling", "--by", "NAME"), "waiting for a decision: %s", text.Shorten(q.Text, 200)).
+		r.add(ToFix("decision-awaited", fix.Session("answer", q.Handle(), "your answer", "--by", "NAME"), "waiting for a decision: %s", text.Shorten(q.Text, 200)).
 			shownAs("the task is waiting for a decision on open question " + q.Handle()))
 	}
 }
@@ -103,7 +103,7 @@ func (r *taskReview) failure() {
 	for i, v := range r.Gate.Deciding.In(task.Fail) {
 		f := ToFix("verify-failed", fix.Session("verify"), "%s %s on this code", text.Shorten(v.Command, 80), v.Run.Result.Outcome()).shownAs("")
 		if i == 0 {
-			f.Line = "mend what the check reports, and run it again"
+			f.Line = "fix what the check reports, and run it again"
 		}
 		r.add(f)
 		if item := r.First; v.Failures >= 2 && item != nil && item.Key == v.Run.Result.Item {
@@ -113,9 +113,10 @@ func (r *taskReview) failure() {
 	}
 }
 
+// outdated is usual, so the screen has it on the Verify line.
 func (r *taskReview) outdated() {
 	if r.Gate.State == task.Outdated {
-		r.add(ToFix("verify-stale", fix.Session("verify"), "the last verify does not hold for this code").shownAs("the checks have to run on this code"))
+		r.add(ToFix("verify-stale", fix.Session("verify"), "the last verify does not hold for this code").shownAs(""))
 	}
 }
 
@@ -139,7 +140,7 @@ func (r *taskReview) rechecks() {
 	if len(byHand) > 0 {
 		f := changed(fix.Session("done", "--rechecked"), byHand).shownAs("")
 		if edited := list.Where(byHand, func(s *task.Standing) bool { return !s.IsIntact || s.IsManual() }); len(edited) > 0 {
-			f.Line = "no check speaks for the edits to " + task.Quoted(edited) + "; look again"
+			f.Line = "the work for " + task.Quoted(edited) + " was edited, and no check covers it; look at it again"
 		}
 		r.add(f)
 	}
@@ -202,7 +203,7 @@ func (r *taskReview) evidence() {
 		}
 		name := fmt.Sprintf("the decision %q", text.Shorten(text.OneLine(d.Statement), 50))
 		f := ToFix("evidence-changed", fix.Session("drop", d.Handle()), "%q: %s", text.Shorten(d.Statement, 120), d.Flag()).
-			shownAs(name + " has lost its evidence; decide it again with other evidence, or drop it")
+			shownAs("the evidence for " + name + " is gone; decide it again with other evidence, or drop it")
 		switch first := d.Doubts[0]; {
 		case first.Kind == record.ByVerify && len(d.Doubts) == 1:
 			f.Fix = fix.Session("verify")

@@ -35,9 +35,17 @@ func Review(s *Situation) Findings {
 		r.savedWork()
 		r.drift()
 		r.gonePaths()
+		r.Findings = append(r.Findings, WordsOfOthers(s.View)...)
 	}
+	r.newCommits()
+	r.finishedElsewhere()
 	if !s.Phase.IsOver() {
 		r.stack()
+	}
+	for i, f := range r.Findings {
+		if slices.Contains(s.Told, f.Once) {
+			r.Findings[i].Line = ""
+		}
 	}
 	return r.sorted()
 }
@@ -50,7 +58,8 @@ func (r *worktreeReview) operation() {
 
 func (r *worktreeReview) untrusted() {
 	if len(r.Untrusted) > 0 {
-		r.add(ToFix("untrusted-command", fix.Session("trust").ForUser(), "not approved in this clone, and so not used: %s", text.List(r.Untrusted)))
+		r.add(ToFix("untrusted-command", fix.Session("trust").ForUser(), "this repository's %s %s not been approved here yet",
+			text.List(r.Untrusted), text.Agree(len(r.Untrusted), "has", "have")))
 	}
 }
 

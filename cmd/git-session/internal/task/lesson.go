@@ -1,11 +1,12 @@
 package task
 
 import (
+	"slices"
+	"strings"
+
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
-	"slices"
-	"strings"
 )
 
 // Dropped flags a record that was retracted.
@@ -62,7 +63,7 @@ func (j *Judge) Lesson(r *record.Record) Lesson {
 		} else if later := list.Find(s.Records, func(later *record.Record) bool { return slices.Contains(later.Supersedes, r.ID) }); later != nil {
 			l.Lapse = "replaced by " + record.Short(later.ID)
 		} else {
-			l.Lapse = "never decided"
+			l.Lapse = "only proposed: --evidence or --by makes it a decision"
 		}
 	case r.Kind == record.KindDone:
 		if item := s.Item(r.Key); item == nil || item.Recorded() != Done {

@@ -1,8 +1,9 @@
 package task
 
 import (
-	"git-session/cmd/git-session/internal/record"
 	"slices"
+
+	"git-session/cmd/git-session/internal/record"
 )
 
 // A Phase is where a task is in its life.
@@ -93,4 +94,11 @@ func Reopened() record.Record { return record.Record{Kind: record.KindResume, Te
 // GoingOn returns the record that ends a pause.
 func GoingOn() record.Record {
 	return record.Record{Kind: record.KindResume, Text: "going on after the pause"}
+}
+
+// IsFinished reports whether the task is merged, with nothing open and no later work. It then
+// needs no command.
+func (v *View) IsFinished() bool {
+	hasLaterWork := v.Basis.Kind == Here || v.Basis.Kind == OtherWorktree
+	return v.Phase == PhaseMerged && !hasLaterWork && !v.HasOpenMatters()
 }

@@ -147,3 +147,18 @@ func (v *View) PauseWords() string {
 	}
 	return line
 }
+
+// NewToReader returns a test for what others have recorded since the reader's last handoff, or
+// since the reader joined the task.
+func (v *View) NewToReader() func(*record.Record) bool {
+	var since *record.Record
+	for _, r := range v.State.Records {
+		isLandmark := since == nil || r.Kind == record.KindHandoff
+		if isLandmark && r.IsBy(v.Reader.Email) {
+			since = r
+		}
+	}
+	return func(r *record.Record) bool {
+		return since != nil && r.Clock > since.Clock && !r.IsBy(v.Reader.Email) && !r.Provisional
+	}
+}

@@ -1,6 +1,8 @@
 package text
 
 import (
+	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -64,4 +66,22 @@ func scriptChanges(word string) []int {
 		last = now
 	}
 	return append(cuts, len(word))
+}
+
+// ShortPaths returns the last element of each path, with as many more as it takes to tell it from the others.
+func ShortPaths(paths []string) []string {
+	tail := func(path string, count int) string {
+		elements := strings.Split(filepath.ToSlash(path), "/")
+		return strings.Join(elements[max(0, len(elements)-count):], "/")
+	}
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		count := 1
+		isAlike := func(other string) bool { return other != path && tail(other, count) == tail(path, count) }
+		for count < len(path) && slices.ContainsFunc(paths, isAlike) {
+			count++
+		}
+		names[i] = tail(path, count)
+	}
+	return names
 }

@@ -80,7 +80,7 @@ func (w *Workspace) WriteSeeing(ctx context.Context, needs Filter, compose func(
 		_ = w.GuardPrivacy(ctx) // the setting may be global, or older than the guard; init reports a failure
 		w.RememberIdentity()
 		if slices.ContainsFunc(tx.Added, func(r *record.Record) bool { return r.Kind.IsWork() }) {
-			w.Env.Hint("this opened a session with the packet unread; see where " + name + " stands with: git session start")
+			w.Env.Hint("you have not run start yet; see where " + name + " stands with: git session start")
 		}
 	}
 	return tx.Result(), nil

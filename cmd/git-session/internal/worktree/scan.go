@@ -83,9 +83,7 @@ func (s *StatusRun) Unread() (*WorkTree, error) {
 
 func (s *StatusRun) scanOf(content *Files, indexErr error) (*WorkTree, error) {
 	status, err := s.status()
-	status.Changes = slices.DeleteFunc(status.Changes, func(c Change) bool {
-		return c.Untracked && (c.Nested && s.tree.isLinkedWorktree(c.Path) || s.tree.isPlaceholder(c.Path))
-	})
+	status.Changes = slices.DeleteFunc(status.Changes, s.tree.isNoWork)
 	scan := &WorkTree{Files: content, Status: status, headBlobs: make(map[string]string)}
 	for _, change := range status.Changes {
 		if !content.isGenerated(change.Path) {

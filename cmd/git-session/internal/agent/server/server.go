@@ -104,7 +104,7 @@ func (h home) call(ctx context.Context, env workspace.Env, arguments json.RawMes
 		arguments = json.RawMessage("{}")
 	}
 	if err := validator.Check(arguments); err != nil {
-		return reply{}, fault.Usage("usage", "%s", cmp.Or(strings.Join(validator.Explain(arguments), "; "), err.Error())).Hint("mend the arguments and call again")
+		return reply{}, fault.Usage("usage", "%s", cmp.Or(strings.Join(validator.Explain(arguments), "; "), err.Error())).Hint("fix the arguments and call again")
 	}
 	var at place
 	if err := errors.Join(json.Unmarshal(arguments, &at), json.Unmarshal(arguments, request)); err != nil {

@@ -23,7 +23,9 @@ type Summary struct {
 	Status     task.Status `json:"status"`
 	Phase      task.Phase  `json:"phase"`
 	Basis      task.Basis  `json:"basis"`
-	Goal       string      `json:"goal"`
+	// IsFinished marks one that is merged with nothing left open.
+	IsFinished bool   `json:"finished"`
+	Goal       string `json:"goal"`
 	// Next stays after a merge, and PendingNext does not.
 	Next        string `json:"next"`
 	PendingNext string `json:"pending_next"`
@@ -75,6 +77,7 @@ func Summarise(v *task.View, repository string) Summary {
 	s.Status = v.Status
 	s.Phase = v.Phase
 	s.Basis = v.Basis
+	s.IsFinished = v.IsFinished()
 	s.Goal = v.State.CurrentGoal()
 	s.Next = v.LastNext
 	s.PendingNext = v.NextText()

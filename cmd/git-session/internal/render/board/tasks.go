@@ -3,7 +3,6 @@ package board
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ func (t *Tasks) String() string {
 		out.WriteString("\nChanged in more than one worktree\n")
 	}
 	for _, overlap := range list.First(t.Overlaps, maxOverlaps) {
-		out.WriteString("  " + text.OneLine(overlap.Path+": "+text.List(baseNames(overlap.Worktrees))) + "\n")
+		out.WriteString("  " + text.OneLine(overlap.Path+": "+text.List(text.ShortPaths(overlap.Worktrees))) + "\n")
 	}
 	if more := len(t.Overlaps) - maxOverlaps; more > 0 {
 		fmt.Fprintf(&out, "  and %s\n", text.Count(more, "other file"))
@@ -69,17 +68,6 @@ func (s Summary) Lead(isEverywhere bool) string {
 	return "→ "
 }
 
-func baseNames(paths []string) []string {
-	names := make([]string, len(paths))
-	for i, path := range paths {
-		names[i] = filepath.Base(path)
-	}
-	if len(record.Distinct(names)) < len(paths) {
-		return paths
-	}
-	return names
-}
-
 func (s Summary) label() string {
 	if s.Depth == 0 {
 		return text.OneLine(s.Task)
@@ -89,6 +77,9 @@ func (s Summary) label() string {
 
 func (s Summary) headline() string {
 	parts := []string{string(s.Phase), "verify " + string(s.Verify), cmp.Or(strings.TrimSuffix(text.OneLine(s.Author)+", "+s.Ago, ", "), "no records")}
+	if s.IsFinished {
+		parts[0] = "finished, merged"
+	}
 	if s.Tally.Undone > 0 {
 		parts = append(parts, fmt.Sprint(s.Tally.Undone, " ", task.Undone))
 	}
@@ -118,6 +109,7 @@ func (s Summary) details(lead string) (lines []string) {
 	isOver := s.BranchState == task.Merged || s.BranchState == task.BranchGone
 	needsCommand := isOver || s.BranchState == task.RemoteOnly
 	switch {
+	case s.IsFinished:
 	case s.Worktree != "" && s.Worktree != s.Repository && !isOver:
 		lines = append(lines, strings.TrimSuffix("In "+s.Worktree+"; "+s.Where, "; "))
 	case s.Where != "" && needsCommand:
@@ -133,7 +125,7 @@ func (s Summary) details(lead string) (lines []string) {
 // WaitingLines say what holds the task up, or is in someone's hands.
 func (s Summary) WaitingLines(lead string) (lines []string) {
 	for _, q := range s.Questions {
-		lines = append(lines, fmt.Sprintf("Waits for an answer: %s (%s)", q.Text, q.Detail), lead+"git session answer "+record.Short(q.ID)+` "the ruling"`)
+		lines = append(lines, fmt.Sprintf("Waits for an answer: %s (%s)", q.Text, q.Detail), lead+"git session answer "+record.Short(q.ID)+` "your answer"`)
 	}
 	for _, q := range s.OtherQuestions {
 		lines = append(lines, fmt.Sprintf("Open question: %s [%s]", text.Shorten(q.Text, 200), record.Short(q.ID)))

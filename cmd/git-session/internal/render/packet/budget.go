@@ -5,6 +5,7 @@ import (
 
 	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/text"
 )
 
@@ -44,7 +45,7 @@ func Fit(p *Packet, budget int, form Form) (string, error) {
 
 // hideWhatTextLacks takes out what the built-in template does not show, so that it need not be fitted.
 func (p *Packet) hideWhatTextLacks() {
-	const maxElsewhere = 8
+	const maxElsewhere = 12
 	if p.view.Next == nil {
 		p.Headline.Next = ""
 		p.Progress.Next = nil
@@ -55,6 +56,7 @@ func (p *Packet) hideWhatTextLacks() {
 	p.Handoff.Changed = nil
 	p.Trail = nil
 	p.TrailEarlier = nil
+	p.Elsewhere = slices.DeleteFunc(p.Elsewhere, func(other review.OtherTask) bool { return other.IsFinished })
 	p.omit("elsewhere", len(p.Elsewhere)-maxElsewhere)
 	p.Elsewhere = list.First(p.Elsewhere, maxElsewhere)
 	p.Progress.ChangedFiles = nil

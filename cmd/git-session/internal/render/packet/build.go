@@ -29,6 +29,8 @@ type Audience struct {
 	IsAgent bool
 	// IsScreen is set for any text, and IsPerson if someone reads that at a terminal.
 	IsScreen, IsPerson bool
+	// ReadsFiles says that the contents of the files to open will be shown.
+	ReadsFiles bool
 }
 
 // OfTask returns the packet of a document, such as HANDOFF.md, which says nothing of any worktree.
@@ -70,10 +72,15 @@ func Build(s *review.Situation, audience Audience) *Packet {
 		p.Progress.Unfinished[i].State = r.Step.State
 	}
 	p.hasTraces = s.HasTraces()
+	p.isUntrusted = len(s.Untrusted) > 0
 	p.Headline.Place = strings.Join(slices.Concat(p.placeParts(), syncParts(s.Sync, s.Now)), " · ")
 	p.complete(s.FilesToOpen(), review.Review(s), audience)
 	if audience.TextBudget > 0 {
 		p.hideWhatTextLacks()
+		isNewcomer := !p.Empty && !s.State.IsWorkedOnBy(s.Reader.Email)
+		if !isNewcomer && !audience.ReadsFiles {
+			p.Files = slices.DeleteFunc(p.Files, review.File.IsIntroduction)
+		}
 	}
 	return p
 }
@@ -108,12 +115,19 @@ func newPacket(v *task.View, audience Audience) *Packet {
 
 func (p *Packet) complete(files []review.File, findings review.Findings, audience Audience) {
 	p.Files = files
+	p.markEarlierDecisions()
 	if len(p.Progress.ResumeSteps) == 0 {
 		p.Progress.ResumeSteps = defaultSteps(files, p.view.Now)
 	}
 	p.Attention = list.Map(findings, func(f review.Finding) Attention {
+		if f.Once != "" {
+			p.once = append(p.once, f.Once)
+		}
 		if audience.IsAgent && f.Fix.UserOnly {
 			f.Fix = fix.Advice("this is for the user to decide")
+		}
+		if f.IsSettled && audience.IsScreen {
+			f.Fix = fix.Fix{}
 		}
 		return Attention{Code: f.Code, Kind: f.Kind, Text: f.Text, Line: f.Line, Fix: f.Fix.String()}
 	})
@@ -156,3 +170,6 @@ func defaultSteps(files []review.File, now time.Time) []entry.Entry {
 		return entry.Entry{Kind: KindDefaultStep, Text: "Open " + file.Path, At: now.UTC().Truncate(time.Second)}
 	})
 }
+
+// SaidOnce identifies what the packet tells that need not be told again.
+func (p *Packet) SaidOnce() []string { return p.once }

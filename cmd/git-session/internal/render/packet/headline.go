@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"git-session/cmd/git-session/internal/fix"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/review"
@@ -25,6 +26,9 @@ func (p *Packet) addHeadline(audience Audience) {
 	h.Verify = p.verifyLine()
 	if waiting := list.Where(v.Items, func(s *task.Standing) bool { return s.PassConfirms && !s.Open }); len(waiting) > 0 && v.Gate.State == task.Outdated {
 		h.Verify += "; a pass rechecks " + text.Count(len(waiting), "finished item")
+	}
+	if v.Gate.State == task.Outdated && v.Basis.Kind == task.Here && !v.Phase.IsOver() && !p.isUntrusted {
+		h.Verify += " (git session verify)"
 	}
 	if len(v.Said) > 0 {
 		h.NextFlag = v.Said[0].Flag()
@@ -52,19 +56,27 @@ func (p *Packet) closing() string {
 	if wait := review.Wait(v); !wait.IsZero() {
 		return "Paused. First: " + wait.String()
 	}
-	leadsElsewhere := len(p.Elsewhere) > 0 && (p.Elsewhere[0].CutFrom || !p.hasTraces)
+	open := p.openElsewhere()
+	isIdle := !p.hasTraces && v.Next == nil
+	leadsElsewhere := len(open) > 0 && (open[0].CutFrom || isIdle)
 	isBlank := p.Empty && p.unfinished == nil && len(p.Git.AddedTodos) == 0
 	switch {
 	case leadsElsewhere && len(fixes) == 0:
-		return "There is nothing to resume here. For " + p.Elsewhere[0].Task + ": " + p.Elsewhere[0].Command
-	case isBlank && min(len(fixes), len(p.Elsewhere)) == 0:
+		return "There is nothing to resume here. For " + open[0].Task + ": " + open[0].Command
+	case isBlank && min(len(fixes), len(open)) == 0:
 		return p.emptiness() + ` Begin with: git session note --goal "..."`
 	case len(fixes) > 0:
 		return fmt.Sprintf("%s %s attention. First: %s", text.Count(len(fixes), "thing"), text.Agree(len(fixes), "needs", "need"), fixes[0])
+	case v.IsFinished() && p.Branch == v.Branch.Branch:
+		return "Nothing is left to do here. Go back with: " + fix.Git("switch", v.Branch.Base).Then(fix.Git("pull")).String()
 	case v.Phase.IsOver():
 		return "Nothing is left to do here. Begin another task with: git session start TASK"
 	}
 	return p.firstWork()
+}
+
+func (p *Packet) openElsewhere() []review.OtherTask {
+	return list.Where(p.Elsewhere, func(other review.OtherTask) bool { return !other.IsFinished })
 }
 
 func (p *Packet) firstWork() string {
@@ -92,7 +104,7 @@ func (p *Packet) emptiness() string {
 	if p.hasTraces {
 		return "Work is under way, as above, but nobody has recorded any."
 	}
-	if len(p.Elsewhere) > 0 {
+	if len(p.openElsewhere()) > 0 {
 		return "This branch has no task yet."
 	}
 	return "Nothing is saved for this task yet."
@@ -146,13 +158,17 @@ func syncParts(s review.Sync, now time.Time) (parts []string) {
 }
 
 func checklistLine(v *task.View) string {
-	switch {
-	case v.Tally.Total == 0:
+	if v.Tally.Total == 0 {
 		return ""
-	case v.First == nil || text.Loose(v.First.Text()) == text.Loose(v.NextText()):
-		return v.Tally.String()
 	}
-	return fmt.Sprintf("%s · first: %s (%s)", v.Tally, text.Shorten(v.First.Text(), 200), record.Short(v.First.Key))
+	line := v.Tally.String()
+	if count := len(v.Criteria); count > 0 {
+		line += fmt.Sprintf(" (counting %d acceptance %s)", count, text.Agree(count, "criterion", "criteria"))
+	}
+	if v.First != nil && text.Loose(v.First.Text()) != text.Loose(v.NextText()) {
+		line += fmt.Sprintf(" · first: %s (%s)", text.Shorten(v.First.Text(), 200), record.Short(v.First.Key))
+	}
+	return line
 }
 
 // branchWords says "current" only on this run's word from the remote.

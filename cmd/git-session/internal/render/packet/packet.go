@@ -61,6 +61,9 @@ type Packet struct {
 	unfinished *conversation.Candidate
 	// hasTraces says that something shows of work, whether or not any was recorded.
 	hasTraces bool
+	// isUntrusted says that the checks wait for approval.
+	isUntrusted bool
+	once        []string
 }
 
 // Headline holds the lines that open and close the text, each short and on one line.
@@ -171,6 +174,8 @@ type Handoff struct {
 	Changed []string      `json:"changed"`
 	// Full says that the block also holds what the notes do, since the remote refuses those.
 	Full bool `json:"full"`
+	// Standalone says that the block has the task's rules, for a reader without the notes.
+	Standalone bool `json:"standalone"`
 	// Subject and Body are those of the commit being made.
 	Subject string `json:"subject"`
 	Body    string `json:"body"`

@@ -14,9 +14,8 @@ import (
 	"git-session/cmd/git-session/internal/text"
 )
 
-// shownDecisions is how many earlier decisions the text of a long task still lists, besides
-// those that a person ruled or that are in doubt.
-const shownDecisions = 10
+// shownDecisions is how many of the latest decisions the text always lists.
+const shownDecisions = 5
 
 // progress words the progress note, but for what only a worktree tells.
 func (p *Packet) progress(audience Audience) Progress {
@@ -39,13 +38,6 @@ func (p *Packet) progress(audience Audience) Progress {
 	note.Notes, note.Earlier.Notes = p.reports("notes", list.Where(s.List(record.KindNote), hasWords), audience)
 	note.Completed, note.Earlier.Finished = p.reports("completed", s.List(record.KindCompleted), audience)
 	p.addItems(&note, audience)
-	for i, d := range v.Decisions[:max(0, len(v.Decisions)-shownDecisions)] {
-		isAtRest := len(d.Doubts) == 0 || s.WasNoted(d.Record)
-		if s.IsEarlier(d.Record) && !d.IsRuling && !note.Decided[i].New && isAtRest {
-			note.Decided[i].Earlier = true
-			note.Earlier.Decided++
-		}
-	}
 	return note
 }
 
@@ -55,17 +47,22 @@ func (p *Packet) reports(name string, records []*record.Record, audience Audienc
 	const leastSize = 8
 	s := p.view.State
 	earlier = sort.Search(len(records), func(i int) bool { return !s.IsEarlier(records[i]) })
+	if audience.TextBudget > 0 && earlier == 1 { // the count would take as much room
+		earlier = 0
+	}
+	firstRecent := earlier
 	if audience.TextBudget > 0 {
+		firstRecent = 0
 		recent := records[earlier:]
 		records = list.Last(recent, audience.TextBudget/leastSize)
 		p.omit(name, len(recent)-len(records))
 	}
-	return list.Map(records, func(r *record.Record) entry.Entry {
-		e := entry.Of(r, p.view.Now)
-		e.Text = shownText(r)
-		e.Earlier = s.IsEarlier(r)
-		return e
-	}), earlier
+	shown = entry.List(records, p.view.Now)
+	for i, r := range records {
+		shown[i].Text = shownText(r)
+		shown[i].Earlier = i < firstRecent
+	}
+	return shown, earlier
 }
 
 func (p *Packet) omit(name string, count int) {
@@ -91,6 +88,8 @@ func hasWords(r *record.Record) bool { return shownText(r) != "" }
 // addItems adds those that are finished or blocked.
 func (p *Packet) addItems(note *Progress, audience Audience) {
 	v := p.view
+	isCounted := func(item *task.Standing) bool { return item.CountsAsDone() && isEarlier(v, item) && !item.IsCriterion }
+	showsAll := audience.TextBudget > 0 && len(list.Where(v.Items, isCounted)) == 1
 	for _, item := range v.Items {
 		var to *[]entry.Entry
 		switch {
@@ -103,7 +102,7 @@ func (p *Packet) addItems(note *Progress, audience Audience) {
 		default:
 			continue
 		}
-		earlier := isEarlier(v, item)
+		earlier := isEarlier(v, item) && !showsAll
 		if earlier && !item.IsCriterion {
 			note.Earlier.Finished++
 		}
@@ -127,22 +126,38 @@ func (p *Packet) lessons(lessons []task.Lesson) []entry.Entry {
 	return list.Map(lessons, func(l task.Lesson) entry.Entry { return entry.OfLesson(l, p.view.Now) })
 }
 
-// decisions marks those that teammates have made since the reader's last handoff, or since the
-// reader joined the task.
+// decisions marks those that are new to the reader.
 func (p *Packet) decisions(decisions []task.Lesson) []entry.Entry {
-	email := p.view.Reader.Email
-	var since *record.Record
-	for _, r := range p.view.State.Records {
-		isLandmark := since == nil || r.Kind == record.KindHandoff
-		if isLandmark && r.IsBy(email) {
-			since = r
-		}
-	}
+	isNew := p.view.NewToReader()
 	entries := p.lessons(decisions)
 	for i, d := range decisions {
-		entries[i].New = since != nil && d.Clock > since.Clock && !d.IsBy(email) && !d.Provisional
+		entries[i].New = isNew(d.Record)
 	}
 	return entries
+}
+
+// markEarlierDecisions makes a count of the older ones, but for those that a person made, that are
+// new or in doubt, or that are about the files to open.
+func (p *Packet) markEarlierDecisions() {
+	v := p.view
+	isInPlay := func(f record.File) bool {
+		return slices.ContainsFunc(p.Files, func(open review.File) bool { return open.Path == f.Path && !open.Guide })
+	}
+	var older []int
+	for i, d := range v.Decisions[:max(0, len(v.Decisions)-shownDecisions)] {
+		isAtRest := len(d.Doubts) == 0 || v.State.WasNoted(d.Record)
+		isWanted := d.IsRuling || p.Progress.Decided[i].New || slices.ContainsFunc(d.Files, isInPlay)
+		if v.State.IsEarlier(d.Record) && isAtRest && !isWanted {
+			older = append(older, i)
+		}
+	}
+	if len(older) == 1 { // the count would take as much room
+		return
+	}
+	for _, i := range older {
+		p.Progress.Decided[i].Earlier = true
+	}
+	p.Progress.Earlier.Decided = len(older)
 }
 
 func (p *Packet) lineEntry(kind record.Kind, line task.Line) entry.Entry {

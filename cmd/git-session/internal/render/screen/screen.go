@@ -44,7 +44,7 @@ func Rehearse() {
 // Text renders the packet within its budget. It also returns the packet, cut down to what it shows.
 func Text(ctx context.Context, w *workspace.Workspace, s *review.Situation, shape Shape) (string, *packet.Packet, error) {
 	shape.Budget = cmp.Or(shape.Budget, w.Settings().Budget)
-	audience := packet.Audience{IsAgent: shape.ForAgent, IsScreen: true, IsPerson: shape.OnTerminal && w.Env.Agent == ""}
+	audience := packet.Audience{IsAgent: shape.ForAgent, IsScreen: true, ReadsFiles: shape.WithFiles, IsPerson: shape.OnTerminal && w.Env.Agent == ""}
 	if !w.Templates.IsOverridden("packet") {
 		audience.TextBudget = shape.Budget
 	}

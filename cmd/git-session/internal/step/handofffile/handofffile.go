@@ -36,6 +36,7 @@ func Packet(view *task.View, verify string) *packet.Packet {
 
 // Render returns the block for a packet of the state.
 func Render(w *workspace.Workspace, p *packet.Packet, state *task.State) (*handoff.Block, error) {
+	p.Handoff.Standalone = mayStandAlone(w) && !p.Handoff.Full
 	body, err := w.Templates.Render("handoff", p)
 	if err != nil {
 		return nil, err
@@ -61,6 +62,13 @@ func Render(w *workspace.Workspace, p *packet.Packet, state *task.State) (*hando
 	block := handoff.NewBlock(p.Handoff.ID, p.Task, state.Handoffs.Latest().Branch, body)
 	block.Labels = handoff.LabelsIn(probe)
 	return block, err
+}
+
+// mayStandAlone is false where a setting keeps the notes from the remote that gets the file.
+func mayStandAlone(w *workspace.Workspace) bool {
+	remotes := w.Remotes()
+	areNotesKept := w.Policy().NotesStay != "" || remotes.Notes != remotes.Push
+	return !areNotesKept && !w.Settings().ShortHandoff
 }
 
 // Read reads a file that we are about to rewrite. A missing one is empty.

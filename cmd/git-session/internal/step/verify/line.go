@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/task"
@@ -68,7 +69,11 @@ func ClosingLines(ctx context.Context, w *workspace.Workspace, c *workspace.Curr
 	case len(verdicts) == 0:
 		return []report.Line{report.Skip(step, "not verified: no check is configured").Hint(`git session init --check "COMMAND"`)}, nil
 	case len(shown) == 0:
-		return []report.Line{report.Skip(step, "not verified: no check is configured here, and the recorded result is stale").Hint("git session verify")}, nil
+		hint := "git session verify"
+		if len(w.Trust.Pending(config.ApprovalsForChecks(verdicts.Runnable(w.Journal.IsLocal)))) > 0 {
+			hint = "git session trust, then git session verify"
+		}
+		return []report.Line{report.Skip(step, "not verified: no check is configured here, and the recorded result is stale").Hint(hint)}, nil
 	}
 	lines := make([]report.Line, len(shown))
 	for i, v := range shown {

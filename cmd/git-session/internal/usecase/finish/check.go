@@ -111,7 +111,7 @@ func workLogLine(state *task.State) report.Line {
 func handoffLine(ctx context.Context, w *workspace.Workspace, view *task.View, end *record.Record) (report.Line, error) {
 	const (
 		step     = "handoff"
-		nextHint = `git session end --next "what to do first"`
+		nextHint = `git session end --next "what to do first"; or, if the task is finished: git session end --done`
 	)
 	state := view.State
 	latest := state.Handoffs.Latest()

@@ -26,7 +26,7 @@ import (
 // CloseRequest finishes a task.
 type CloseRequest struct {
 	Abandon workspace.Text `json:"abandon,omitempty" placeholder:"WHY" help:"Give the task up, whatever its state."`
-	At      string         `json:"at,omitempty" placeholder:"COMMIT" help:"The commit that the task was merged as. It is judged by that content, and gets a digest."`
+	At      string         `json:"at,omitempty" placeholder:"COMMIT" help:"The commit that the task was merged as. It is judged by that content, and gets its summary as a note."`
 	Merged  bool           `json:"merged,omitempty" help:"Its branch was merged: close it as done, whatever is left open."`
 }
 
@@ -161,7 +161,7 @@ func obstacleLines(view *task.View) []report.Line {
 	case len(gate.Deciding) == 0:
 		lines = append(lines, report.Warn("verify", "no check has passed, and none is configured").Hint("git session verify -- COMMAND"))
 	default:
-		lines = append(lines, report.Warn("verify", "no current pass: verify is %s", gate.State).Hint("git session verify"))
+		lines = append(lines, report.Warn("verify", "the checks have not passed on this code (%s)", gate.State).Hint("git session verify"))
 	}
 	return lines
 }
@@ -189,7 +189,7 @@ func questionLines(blocking []*task.Question) (lines []report.Line) {
 func tidy(ctx context.Context, w *workspace.Workspace, c *workspace.Current, home task.BranchInfo, merge string) (lines []report.Line, err error) {
 	if merge != "" {
 		lines, err = tidyAfterMerge(ctx, w, c.State, home, merge)
-		return slices.Insert(lines, 0, report.OK("digest", "its digest is on %s", record.Short(merge))), err
+		return slices.Insert(lines, 0, report.OK("digest", "summary attached to %s", record.Short(merge))), err
 	}
 	if work := worktree.Paths(c.Work()); len(work) > 0 {
 		lines = append(lines, report.Skip("commit", "it was judged with work that is in no commit yet: %s", text.List(work)).

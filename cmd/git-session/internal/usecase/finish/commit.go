@@ -20,8 +20,11 @@ import (
 	"git-session/gitnotes/git"
 )
 
-// handoffOnlySubject is that of a commit which holds only generated files.
-const handoffOnlySubject = "chore(session): hand off"
+// The subjects of commits that hold only generated files.
+const (
+	handoffOnlySubject = "chore(session): hand off"
+	closeSubject       = "chore(session): close "
+)
 
 // A verification is what may be said of a commit's content.
 type verification struct {
@@ -87,7 +90,7 @@ func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
 	})
 	if failed, ok := errors.AsType[*git.Error](err); ok {
 		e.report.Add(report.Warn("commit", "git or one of its hooks refused the commit: %s", text.Shorten(failed.Reason(), 200)).
-			Hint("mend that, then " + e.again() + "; --commit-message M gives another message"))
+			Hint("fix that, then " + e.again() + "; --commit-message M gives another message"))
 		return false, nil
 	} else if err != nil {
 		return false, err
@@ -130,30 +133,38 @@ func (e *ending) writeGenerated(ctx context.Context) (*packet.Packet, []worktree
 		return nil, nil, err
 	}
 	p.Handoff.Full = e.isFuller
-	paths, err := writeDocuments(ctx, e.w, p, e.current.State)
+	paths, err := e.writeDocuments(ctx, p)
 	if _, explained := errors.AsType[*fault.Error](err); explained {
 		return nil, nil, err
 	} else if err != nil {
 		return nil, nil, fault.Environment("handoff-file", "cannot write the handoff: %w", err).
-			Hint("mend that, or choose another file: git config session.handoffFile PATH")
+			Hint("fix that, or choose another file: git config session.handoffFile PATH")
 	}
 	changes, err := e.w.Tree.Differing(ctx, e.w.Position.Head, append(paths, e.memoryToCommit()...))
 	return p, changes, err
 }
 
-func writeDocuments(ctx context.Context, w *workspace.Workspace, p *packet.Packet, state *task.State) (toCommit []string, err error) {
-	block, err := handofffile.Render(w, p, state)
+func (e *ending) writeBlock(ctx context.Context, p *packet.Packet) (toCommit []string, err error) {
+	if e.plan.closes {
+		return e.withdrawBlock(ctx)
+	}
+	block, err := handofffile.Render(e.w, p, e.current.State)
 	if err != nil {
 		return nil, err
 	}
-	path := w.Settings().HandoffPath(state.Name)
-	if err := handofffile.Write(ctx, w, block); err != nil {
+	if err := handofffile.Write(ctx, e.w, block); err != nil {
 		return nil, err
 	}
-	isCommitted, err := handofffile.IsCommitted(ctx, w, path)
-	if isCommitted {
-		toCommit = append(toCommit, path)
+	path := e.w.Settings().HandoffPath(p.Task)
+	if isCommitted, err := handofffile.IsCommitted(ctx, e.w, path); !isCommitted || err != nil {
+		return nil, err
 	}
+	return []string{path}, nil
+}
+
+func (e *ending) writeDocuments(ctx context.Context, p *packet.Packet) (toCommit []string, err error) {
+	w := e.w
+	toCommit, err = e.writeBlock(ctx, p)
 	history := w.Settings().HistoryFile
 	mayWrite, historyErr := handofffile.MayWrite(ctx, w, history)
 	if err := cmp.Or(err, historyErr); !mayWrite || err != nil {
@@ -181,6 +192,9 @@ func (e *ending) message(p *packet.Packet, work []worktree.Change) (string, erro
 		p.Handoff.Subject = handoffOnlySubject
 		p.Handoff.Body = handoff.WrapBody(p.Progress.Summary)
 	}
+	if len(work) == 0 && e.plan.closes {
+		p.Handoff.Subject = closeSubject + p.Task
+	}
 	message, err := e.w.Templates.Render("commit", p)
 	return cmp.Or(strings.TrimSpace(message), p.Handoff.Subject), err
 }
@@ -197,6 +211,9 @@ func (e *ending) trailers(p *packet.Packet) handoff.Trailers {
 	t.Verify += e.verified.qualifier
 	if e.request.Unverified != "" {
 		t.Verify += " (unverified: " + text.Shorten(string(e.request.Unverified), 200) + ")"
+	}
+	if e.plan.closes {
+		return t
 	}
 	t.Next = p.Headline.Next
 	if len(p.Progress.Next) > 0 { // whole, where the headline is cut

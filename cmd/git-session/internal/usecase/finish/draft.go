@@ -68,6 +68,11 @@ func (d drafter) draft(request EndRequest) (handoff record.Record, isNew bool) {
 	if len(detail.Next) == 0 {
 		detail.Next, detail.NextItem = d.next()
 	}
+	if request.Done {
+		detail.Next = nil
+		detail.NextItem = ""
+		detail.Steps = nil
+	}
 	if latest := d.state.Handoffs.Latest(); latest != nil {
 		detail.Changed = orElse(detail.Changed, latest.Handoff.Changed)
 	}

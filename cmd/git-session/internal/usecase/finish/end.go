@@ -27,6 +27,7 @@ import (
 type EndRequest struct {
 	Summary       workspace.Text  `name:"message" short:"m" json:"summary,omitempty" placeholder:"SUMMARY" help:"Where the work stands, in a line."`
 	Next          workspace.Texts `json:"next,omitempty" sep:"none" placeholder:"TEXT" help:"What to do next; the first matters most."`
+	Done          bool            `json:"done,omitempty" help:"The task is finished, with nothing next: close it too."`
 	Step          workspace.Texts `json:"step,omitempty" sep:"none" placeholder:"TEXT" help:"A step for resuming."`
 	File          workspace.Files `json:"file,omitempty" sep:"none" placeholder:"PATH" help:"A file to open on resuming."`
 	Commit        bool            `json:"commit,omitempty" help:"Commit all uncommitted work."`
@@ -47,8 +48,15 @@ func (r EndRequest) check() error {
 		return fault.Usage("usage", "these choices for uncommitted work do not go together").
 			Hint("use one of --commit, --keep and --carry; --carry has to push")
 	}
+	leavesMore := len(r.Next)+len(r.Step) > 0 || r.Keep || carries
+	if r.Done && leavesMore {
+		return fault.Usage("usage", "--done means that nothing is left, so it takes no next step and no uncommitted work").
+			Hint("git session end --done --commit; or leave out --done")
+	}
 	return nil
 }
+
+func (r EndRequest) isBare() bool { return r.Summary == "" && len(r.Next) == 0 }
 
 func (r EndRequest) fate() fate {
 	switch {
@@ -75,7 +83,7 @@ func End(ctx context.Context, w *workspace.Workspace, request EndRequest) (*repo
 	if request.Yes {
 		w.Env.Terminal = nil
 	}
-	if request.Summary == "" && len(request.Next) == 0 {
+	if request.Done || request.isBare() {
 		w.StayOnClosedTask(ctx)
 	}
 	s, err := assess(ctx, w)
@@ -85,6 +93,9 @@ func End(ctx context.Context, w *workspace.Workspace, request EndRequest) (*repo
 	p := makePlan(s, request)
 	if err := mayCarryTrail(w, p, request); err != nil {
 		return nil, err
+	}
+	if refused, err := p.refuseToFinish(ctx, w, s.current, request); refused != nil || err != nil {
+		return refused, err
 	}
 	if request.DryRun {
 		return preview(ctx, w, s.current, p, request)
@@ -178,7 +189,7 @@ func (e *ending) handOff(ctx context.Context) error {
 	if err := e.chooseFate(ctx); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context) (goOn bool, err error){e.writeMemory, e.verify, e.commit} {
+	for _, step := range []func(context.Context) (goOn bool, err error){e.writeMemory, e.verify, e.mayClose, e.commit} {
 		if goOn, err := step(ctx); !goOn || err != nil {
 			return errors.Join(err, e.stop(ctx))
 		}
@@ -186,7 +197,7 @@ func (e *ending) handOff(ctx context.Context) error {
 	e.plan.target.Position = e.w.Position
 	e.plan.limits.Unverified = e.plan.limits.Unverified || !e.verified.isOpen
 	question := e.plan.push().Question(e.w)
-	if block := e.w.ReadHandoffFile(e.current.State.Name).Block; block != nil {
+	if block := e.w.ReadHandoffFile(e.current.State.Name).Block; block != nil && !e.plan.closes {
 		question = "\n" + block.Body + "\n\n" + question
 	}
 	if err := e.confirmPush(ctx, question); err != nil {
@@ -205,6 +216,9 @@ func (e *ending) handOff(ctx context.Context) error {
 		return err
 	}
 	carry.Withdraw(ctx, e.w, list.Where(earlier, e.isReplacedTrail))
+	if err := e.close(ctx); err != nil {
+		return err
+	}
 	return e.publish(ctx, problems, served)
 }
 
@@ -212,9 +226,11 @@ func (e *ending) chooseFate(ctx context.Context) error {
 	if terminal := e.w.Env.Terminal; len(e.plan.work) > 0 && e.plan.fate == undecided && terminal != nil {
 		choices := workspace.Choices{
 			{Name: string(committed), Meaning: "commit it all now"},
-			{Name: string(kept), Meaning: "leave it here, uncommitted"},
 		}
-		if push := e.plan.push(); push.SendsNotes {
+		if !e.plan.closes {
+			choices = append(choices, workspace.Choice{Name: string(kept), Meaning: "leave it here, uncommitted"})
+		}
+		if push := e.plan.push(); push.SendsNotes && !e.plan.closes {
 			choices = append(choices, workspace.Choice{Name: string(carried), Meaning: "leave it here, and push a copy to " + push.Notes + " for another clone"})
 		}
 		choice, err := terminal.Choose(ctx, "What about the "+e.plan.describeWork()+"?", choices)
@@ -244,7 +260,10 @@ func (e *ending) verify(ctx context.Context) (goOn bool, err error) {
 	lines, err := verify.ClosingLines(ctx, e.w, e.current, "")
 	for _, line := range lines {
 		if line.Status == report.StatusWarn {
-			line.Fix = "fix it, then " + e.again() + "; or hand off as it is: " + e.again("--unverified", "WHY")
+			line.Fix = "fix it, then " + e.again()
+		}
+		if line.Status == report.StatusWarn && !e.plan.closes {
+			line.Fix += "; or hand off as it is: " + e.again("--unverified", "WHY")
 		}
 		e.report.Add(line)
 	}
@@ -294,6 +313,9 @@ func (e *ending) publish(ctx context.Context, problems []report.Line, served []s
 // again is the command that continues this run. The summary needs no retyping.
 func (e *ending) again(extra ...string) string {
 	words := []string{"git", "session", "end"}
+	if e.plan.closes {
+		words = append(words, "--done")
+	}
 	if e.plan.fate != undecided {
 		words = append(words, "--"+string(e.plan.fate))
 	}

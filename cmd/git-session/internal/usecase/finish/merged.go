@@ -26,7 +26,7 @@ func tidyAfterMerge(ctx context.Context, w *workspace.Workspace, state *task.Sta
 	if block := handoff.Parse(content).Block; block == nil || block.Task != state.Name || home.Base == "" {
 		return nil, err
 	}
-	return []report.Line{report.Skip("handoff", "its block is still in the %s of %s", path, home.Base).
+	return []report.Line{report.Skip("handoff", "its handoff is still in %s on %s", path, home.Base).
 		Hint("on " + home.Base + ", once that is up to date: git session close --task " + text.Quote(state.Name))}, err
 }
 
@@ -38,7 +38,7 @@ func leftOpenLines(view *task.View, obstacles []report.Line, waived bool) []repo
 			Hint("to close it all the same: git session close --task "+text.Quote(view.Name)+" --merged"))
 	}
 	for i, l := range obstacles {
-		obstacles[i] = report.Skip(l.Step, "merged as it was; %s", l.Text)
+		obstacles[i] = report.Skip(l.Step, "already merged, so this stops nothing: %s", l.Text)
 	}
 	return obstacles
 }

@@ -113,6 +113,8 @@ func sessionToEnd(w *workspace.Workspace, state *task.State) string {
 type plan struct {
 	// onlyPublishes is for a closed task about which nothing new is said.
 	onlyPublishes bool
+	// closes says that the task is closed once it is verified and committed.
+	closes bool
 	// edits are recorded before the handoff, which is nil if the latest one stands.
 	edits   []record.Record
 	handoff *record.Record
@@ -138,7 +140,11 @@ func makePlan(s situation, request EndRequest) plan {
 	state := s.current.State
 	p := plan{work: s.work, target: s.target}
 	p.limits = remote.Limits{NoPush: request.NoPush, Unverified: request.Unverified != ""}
-	if state.Closed != nil && request.Summary == "" && len(request.Next) == 0 && len(p.work) == 0 {
+	hasNothingNew := request.isBare()
+	if request.Done {
+		hasNothingNew = !state.IsAbandoned() && s.current.Verdicts().Gate().Suffices()
+	}
+	if state.Closed != nil && hasNothingNew && len(p.work) == 0 {
 		p.onlyPublishes = true
 		p.limits.Merged = s.isMerged
 		p.limits.Unverified = p.limits.Unverified || isClosedUnproven(s.current)
@@ -147,8 +153,10 @@ func makePlan(s situation, request EndRequest) plan {
 	d := newDrafter(s)
 	if handoff, isNew := d.draft(request); isNew || state.Closed != nil {
 		p.handoff = &handoff
-		p.isDraft = d.continued() == nil && (request.Summary == "" || len(request.Next) == 0)
+		isComplete := request.Summary != "" && len(request.Next) > 0
+		p.isDraft = d.continued() == nil && !isComplete && !request.Done
 	}
+	p.closes = request.Done
 	p.coversTrail = request.Summary != "" || d.progress() != ""
 	p.edits = s.edits
 	p.seen = s.seen
@@ -157,6 +165,9 @@ func makePlan(s situation, request EndRequest) plan {
 		p.fate = cmp.Or(request.fate(), impliedFate(s, p.work))
 		if s.target.Policy.IsJujutsu && p.fate != carried {
 			p.fate = kept
+		}
+		if p.closes && p.fate != committed && !s.target.Policy.IsJujutsu {
+			p.fate = undecided
 		}
 		p.isFateImplied = p.fate != request.fate()
 	}
@@ -205,6 +216,8 @@ func (p plan) describeWork() string {
 func (p plan) admitWork(ctx context.Context, w *workspace.Workspace) error {
 	switch {
 	case len(p.work) == 0:
+	case p.fate == undecided && p.closes:
+		return fault.Refused("choice-needed", "a finished task cannot leave %s", p.describeWork()).Hint("git session end --done --commit")
 	case p.fate == undecided:
 		return fault.Refused("choice-needed", "a choice is needed for %s", p.describeWork()).
 			Hint("git session end --commit to commit it, --keep to leave it here, or --carry to take it to another clone")

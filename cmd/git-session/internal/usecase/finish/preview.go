@@ -44,8 +44,12 @@ func preview(ctx context.Context, w *workspace.Workspace, c *workspace.Current, 
 	if err != nil {
 		return nil, err
 	}
-	result.Preview = block.Body
-	result.Add(report.Skip("handoff", "would write %s", place.Name))
+	if p.closes {
+		result.Add(report.Skip("close", "would close %s", c.State.Name))
+	} else {
+		result.Preview = block.Body
+		result.Add(report.Skip("handoff", "would write %s", place.Name))
+	}
 	if p.fate != undecided {
 		result.Add(report.Skip("commit", "would %s %s", p.fate, text.List(worktree.Paths(p.work))))
 	}

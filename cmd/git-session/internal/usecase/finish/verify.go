@@ -58,7 +58,7 @@ func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) 
 		return nil, err
 	}
 	if len(request.Command) > 0 && len(c.Checks) > 0 {
-		w.Env.Hint("an ad hoc result does not stand in for the configured checks: git session verify")
+		w.Env.Hint("a one-off command does not replace the configured checks: git session verify")
 	}
 	view, err := load.Here(ctx, w, c.State, c.Code)
 	if err != nil {

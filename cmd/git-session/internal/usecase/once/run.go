@@ -24,7 +24,7 @@ func (st *stepper) run(ctx context.Context) error {
 	for try := uint(0); ; try++ {
 		outcome, err := st.attempt(ctx, problem)
 		if errors.Is(err, runner.ErrNotStarted) {
-			failure := fault.Environment(fault.NotStarted, "the command %w", err).Hint("mend the command, then repeat this one")
+			failure := fault.Environment(fault.NotStarted, "the command %w", err).Hint("fix the command, then repeat this one")
 			return errors.Join(st.record(ctx, record.Step{State: record.StepFailed}), failure)
 		} else if err != nil {
 			return err

@@ -122,5 +122,5 @@ func invalidBatch(problems []string) error {
 	if len(problems) >= maxProblems {
 		message += "\nthe rest was not checked"
 	}
-	return fault.Usage("invalid-batch", "%s", message).Hint("nothing was recorded; mend it and send the whole batch again (git session schema batch)")
+	return fault.Usage("invalid-batch", "%s", message).Hint("nothing was recorded; fix it and send the whole batch again (git session schema batch)")
 }

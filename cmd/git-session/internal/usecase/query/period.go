@@ -41,6 +41,9 @@ func parsePeriod(since, until string, state *task.State, now time.Time) (p perio
 	case !end.IsZero():
 		p.until = end.Add(time.Second)
 	}
+	if err == nil && !p.until.IsZero() && !p.since.Before(p.until) {
+		return p, fault.Usage("bad-time", "--since %s is after --until %s", since, until).Hint("use --since %s --until %s", text.Quote(until), text.Quote(since))
+	}
 	return p, err
 }
 

@@ -8,17 +8,20 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/load"
+	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/render/board"
 	"git-session/cmd/git-session/internal/render/timeline"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
+	"git-session/cmd/git-session/internal/worktree"
+	"git-session/gitnotes/git"
 	"git-session/templates"
 )
 
@@ -27,6 +30,7 @@ type ReportRequest struct {
 	Since      string `placeholder:"T" help:"From when: 2d, monday or 2026-03-02. The default is the last day of work before today, and for a page, all time."`
 	Until      string `placeholder:"T" help:"To when. A day is included."`
 	Author     string `placeholder:"NAME" help:"Only what this person or agent did."`
+	Standup    bool   `help:"Your own work since your last working day, as Markdown to paste."`
 	Everywhere bool   `help:"Cover every repository that you have recorded in. It works outside any."`
 	HTML       string `name:"html" placeholder:"FILE" help:"Write it as one web page; - for standard output."`
 }
@@ -38,25 +42,42 @@ type Report struct {
 	Until time.Time    `json:"until,omitzero"`
 	Made  time.Time    `json:"made"`
 	Tasks []TaskReport `json:"tasks"`
+	// Author and Task are the filters, if any.
+	Author string `json:"author,omitempty"`
+	Task   string `json:"task,omitempty"`
+	// Everywhere says that its reader may be in none of the repositories.
+	Everywhere bool `json:"everywhere"`
 	// Repositories are the names of those that it covers.
 	Repositories []string `json:"repositories"`
 	// Page is the path of the page that was written, if any.
 	Page string `json:"page,omitempty"`
 
-	page         string
-	isEverywhere bool
+	page  string
+	paths []string
+	// authors are all who have recorded, and isAuthorKnown says that the filter names someone.
+	authors       []string
+	isAuthorKnown bool
 }
 
 // A TaskReport is how a task stands now, and what happened to it. Commits that belong to no
 // task are under one with no name.
 type TaskReport struct {
 	board.Summary
-	Events []timeline.Event `json:"events"`
+	// RepositoryName tells its repository from the report's others.
+	RepositoryName string           `json:"repository_name"`
+	Events         []timeline.Event `json:"events"`
+
+	// origin is the id of its first record, which is the same in every clone.
+	origin    string
+	isAuthors bool
 }
 
 // MakeReport reports on some repositories.
 func MakeReport(ctx context.Context, repositories iter.Seq[*workspace.Workspace], env workspace.Env, request ReportRequest) (*Report, error) {
-	r := &Report{Made: env.Now().Truncate(time.Second), Tasks: []TaskReport{}, Repositories: []string{}, isEverywhere: request.Everywhere}
+	r := &Report{Made: env.Now().Truncate(time.Second), Tasks: []TaskReport{}, Author: request.Author, Task: env.Task, Everywhere: request.Everywhere}
+	if request.Standup && request.HTML != "" {
+		return nil, fault.Usage("usage", "--standup is Markdown, and not a page").Hint("git session report --standup")
+	}
 	render := func(data *Report) (string, error) { return workspace.RenderBuiltIn(templates.Page, data) }
 	for w := range repositories {
 		if err := r.add(ctx, w, request); err != nil {
@@ -66,12 +87,21 @@ func MakeReport(ctx context.Context, repositories iter.Seq[*workspace.Workspace]
 			render = func(data *Report) (string, error) { return w.Templates.Render(templates.Page, data) }
 		}
 	}
+	r.nameRepositories()
+	if r.Author != "" && !r.isAuthorKnown {
+		env.Warn(fmt.Sprintf("no author matches %q; those with records are %s", r.Author, cmp.Or(text.List(r.authors), "none")))
+	}
 	slices.SortStableFunc(r.Tasks, func(a, b TaskReport) int {
 		if len(a.Events) == 0 || len(b.Events) == 0 {
 			return min(len(b.Events), 1) - min(len(a.Events), 1)
 		}
 		return a.Events[0].At.Compare(b.Events[0].At)
 	})
+	if request.Standup {
+		var err error
+		r.page, err = workspace.RenderBuiltIn("standup", r)
+		return r, err
+	}
 	if request.HTML == "" {
 		return r, nil
 	}
@@ -79,10 +109,10 @@ func MakeReport(ctx context.Context, repositories iter.Seq[*workspace.Workspace]
 	if err != nil {
 		return nil, err
 	}
-	return r, r.deliver(page, request.HTML, env.Dir)
+	return r, r.deliver(ctx, page+worktree.PageMark, request.HTML, env.Dir)
 }
 
-func (r *Report) deliver(page, file, dir string) error {
+func (r *Report) deliver(ctx context.Context, page, file, dir string) error {
 	if file == "-" {
 		r.page = page
 		return nil
@@ -91,13 +121,22 @@ func (r *Report) deliver(page, file, dir string) error {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(dir, file)
 	}
+	if _, err := os.Stat(file); err == nil && !worktree.IsReportPage(file) && isTracked(ctx, file) {
+		return fault.Refused("tracked-file", "%s is tracked by git, and is not a report", r.Page).Hint("git session report --html report.html")
+	}
 	if err := os.WriteFile(file, []byte(page), 0o666); err != nil {
 		return fault.Usage("bad-path", "cannot write the page: %w", err).Hint("git session report --html report.html")
 	}
 	return nil
 }
 
-// Document returns the page, if it is to be printed.
+func isTracked(ctx context.Context, file string) bool {
+	file, _ = filepath.EvalSymlinks(file) // it exists
+	inFolder := git.Runner{Dir: filepath.Dir(file)}
+	return inFolder.Command("ls-files", "--error-unmatch", "--", ":(literal)"+filepath.Base(file)).Run(ctx) == nil
+}
+
+// Document returns the page or the stand-up, if it is to be printed.
 func (r *Report) Document() string { return r.page }
 
 func (r *Report) add(ctx context.Context, w *workspace.Workspace, request ReportRequest) error {
@@ -107,6 +146,12 @@ func (r *Report) add(ctx context.Context, w *workspace.Workspace, request Report
 	if err := cmp.Or(statesErr, err); err != nil {
 		return err
 	}
+	if request.Standup {
+		request.Author = cmp.Or(request.Author, w.Identity().Email)
+	}
+	if !r.Everywhere && r.Task != "" && len(current.Records) == 0 {
+		return fault.Usage(fault.NotFound, "nothing is recorded for %s", r.Task).Hint("git session tasks --all")
+	}
 	within, err := parsePeriod(request.Since, request.Until, current, w.Env.Now())
 	if err != nil {
 		return err
@@ -114,26 +159,60 @@ func (r *Report) add(ctx context.Context, w *workspace.Workspace, request Report
 	if request.Since == "" && request.HTML == "" {
 		within.since = lastWorkingDay(states, cmp.Or(within.until, r.Made), request.Author)
 	}
-	if len(r.Repositories) == 0 || within.since.Before(r.Since) {
+	if len(r.paths) == 0 || within.since.Before(r.Since) {
 		r.Since = within.since
 	}
 	r.Until = within.until
-	r.Repositories = append(r.Repositories, filepath.Base(w.Repo.WorkTree))
-
-	tasks, err := reportTasks(ctx, w, states, within)
+	r.paths = append(r.paths, w.Repo.WorkTree)
+	tasks, err := r.reportTasks(ctx, w, states, within, request.Author)
 	for _, t := range tasks {
-		t.Events = slices.DeleteFunc(t.Events, func(e timeline.Event) bool {
-			isResult := e.Kind == timeline.Passed || e.Kind == timeline.CheckFailed
-			isForPage := isResult && request.HTML == ""
-			return isForPage || !isByAuthor(request.Author, e.Author, e.Email)
-		})
-		isOnBoard := !t.Phase.IsClosed() && t.Task != "" && request.HTML != "" && request.Author == ""
-		waits := len(t.WaitingLines("")) > 0 && isByAuthor(request.Author, t.Author)
-		if len(t.Events) > 0 || waits || isOnBoard {
-			r.Tasks = append(r.Tasks, t)
+		if request.HTML == "" {
+			t.Events = slices.DeleteFunc(t.Events, func(e timeline.Event) bool { return e.Kind == timeline.Passed || e.Kind == timeline.CheckFailed })
+		}
+		isOpen := !t.Phase.IsClosed() && t.Task != "" && t.isAuthors
+		isOnBoard := request.HTML != "" || len(t.WaitingLines("")) > 0
+		isNamed := r.Task == "" || r.Task == t.Task
+		isWanted := len(t.Events) > 0
+		if isOpen && isOnBoard {
+			isWanted = true
+		}
+		if isWanted && isNamed {
+			r.include(t)
 		}
 	}
 	return err
+}
+
+// include adds a task, or joins it with what another clone has of it. The clone with the later
+// record says how it stands.
+func (r *Report) include(t TaskReport) {
+	isKnown := func(e timeline.Event) bool {
+		return slices.ContainsFunc(r.Tasks, func(other TaskReport) bool {
+			return other.Repository != t.Repository && slices.ContainsFunc(other.Events, func(known timeline.Event) bool { return known.ID == e.ID })
+		})
+	}
+	if len(r.paths) > 1 {
+		t.Events = slices.DeleteFunc(t.Events, isKnown)
+	}
+	i := slices.IndexFunc(r.Tasks, func(other TaskReport) bool { return other.origin == t.origin && t.origin != "" })
+	switch {
+	case i >= 0:
+		known := &r.Tasks[i]
+		known.Events = append(known.Events, t.Events...)
+		timeline.Arrange(known.Events, r.Made.Location())
+		if t.At.After(known.At) {
+			known.Summary = t.Summary
+		}
+	case t.Task != "" || len(t.Events) > 0:
+		r.Tasks = append(r.Tasks, t)
+	}
+}
+
+func (r *Report) nameRepositories() {
+	r.Repositories = list.OrEmpty(text.ShortPaths(r.paths))
+	for i, t := range r.Tasks {
+		r.Tasks[i].RepositoryName = r.Repositories[slices.Index(r.paths, t.Repository)]
+	}
 }
 
 // lastWorkingDay returns the start of the last day with a record before that of end, so that
@@ -157,12 +236,23 @@ func lastWorkingDay(states []*task.State, end time.Time, author string) time.Tim
 	return startOfDay(last.In(end.Location()))
 }
 
-func reportTasks(ctx context.Context, w *workspace.Workspace, states []*task.State, within period) (tasks []TaskReport, err error) {
+func (r *Report) reportTasks(ctx context.Context, w *workspace.Workspace, states []*task.State, within period, author string) (tasks []TaskReport, err error) {
 	loader := load.New(ctx, w, load.Whole)
 	defer loader.Close()
 	var claims []branches.Claim
 	err = eachRow(ctx, w, loader, states, rows{withClosed: true}, func(v *task.View, row board.Summary) {
-		tasks = append(tasks, TaskReport{Summary: row, Events: timeline.Of(v, within.holdsRecord)})
+		isAuthors := func(made *record.Record) bool { return isByAuthor(author, made.Author, made.Who()) }
+		records := v.State.Stored().Records
+		t := TaskReport{Summary: row, isAuthors: author == "" || slices.ContainsFunc(records, isAuthors)}
+		t.Events = timeline.Of(v, func(made *record.Record) bool { return within.holdsRecord(made) && isAuthors(made) })
+		if len(records) > 0 {
+			t.origin = records[0].ID
+		}
+		if r.Author != "" {
+			r.authors = record.Distinct(r.authors, list.Map(records, (*record.Record).Who))
+			r.isAuthorKnown = r.isAuthorKnown || t.isAuthors
+		}
+		tasks = append(tasks, t)
 		claims = append(claims, branches.Claim{State: v.State.Stored(), Home: v.Branch})
 	})
 	if err != nil {
@@ -179,7 +269,9 @@ func reportTasks(ctx context.Context, w *workspace.Workspace, states []*task.Sta
 	for i := range tasks {
 		t := &tasks[i]
 		for _, c := range slices.Backward(commits[t.Task]) {
-			if within.holds(c.Authored) {
+			isAuthors := isByAuthor(author, c.Author, c.Email)
+			r.isAuthorKnown = r.isAuthorKnown || isAuthors
+			if within.holds(c.Authored) && isAuthors {
 				c.Subject = w.Secrets().Mask(text.Clean(c.Subject))
 				t.Events = append(t.Events, timeline.OfCommit(c))
 			}
@@ -187,57 +279,4 @@ func reportTasks(ctx context.Context, w *workspace.Workspace, states []*task.Sta
 		timeline.Arrange(t.Events, w.Env.Now().Location())
 	}
 	return tasks, err
-}
-
-func (r *Report) String() string {
-	if r.Page != "" {
-		return fmt.Sprintf("wrote %s, with %s\n", text.OneLine(r.Page), text.Count(len(r.Tasks), "task"))
-	}
-	const day = "Mon 2 Jan 15:04"
-	heading := "Since " + r.Since.Format(day)
-	if !r.Until.IsZero() {
-		heading += ", until " + r.Until.Format(day)
-	}
-	if len(r.Tasks) == 0 {
-		return heading + ", nothing was recorded or committed. Look further back with: git session report --since 7d\n"
-	}
-	var out strings.Builder
-	out.WriteString(heading + "\n")
-	for _, t := range r.Tasks {
-		out.WriteString("\n" + t.heading(len(r.Repositories) > 1) + "\n")
-		for _, e := range t.Events {
-			fmt.Fprintf(&out, "  %s  %-9s %s\n", e.At.Format("Mon 15:04"), e.Kind, text.OneLine(e.Line(t.hasSeveralAuthors())))
-		}
-		if t.PendingNext != "" {
-			out.WriteString("  Next: " + text.OneLine(t.PendingNext) + "\n")
-		}
-		for _, line := range t.WaitingLines(t.Lead(r.isEverywhere)) {
-			out.WriteString("  " + text.OneLine(line) + "\n")
-		}
-	}
-	return out.String()
-}
-
-func (t TaskReport) heading(withRepository bool) string {
-	parts := []string{t.Task, string(t.Phase), "verify " + string(t.Verify)}
-	if t.Task == "" {
-		parts = []string{"In no task"}
-	}
-	if t.Tally.Total > 0 {
-		parts = append(parts, t.Tally.String())
-	}
-	if t.Parent != "" {
-		parts = append(parts, "on top of "+t.Parent)
-	}
-	if len(t.Events) > 0 && !t.hasSeveralAuthors() {
-		parts = append(parts, t.Events[0].Author)
-	}
-	if withRepository {
-		parts[0] = filepath.Base(t.Repository) + ": " + parts[0]
-	}
-	return text.OneLine(strings.Join(parts, " · "))
-}
-
-func (t TaskReport) hasSeveralAuthors() bool {
-	return slices.ContainsFunc(t.Events, func(e timeline.Event) bool { return e.Author != t.Events[0].Author })
 }

@@ -102,7 +102,7 @@ func discardWork(ctx context.Context, w *workspace.Workspace, c *workspace.Curre
 	}
 	if len(skipped) > 0 {
 		w.Env.Tell("%s", outcome)
-		return "", fault.Refused("local-changes", "not discarded: %s", snapshot.Describe(skipped)).Hint("mend that, then git session start --discard")
+		return "", fault.Refused("local-changes", "not discarded: %s", snapshot.Describe(skipped)).Hint("fix that, then git session start --discard")
 	}
 	return outcome, nil
 }

@@ -219,7 +219,7 @@ func restoredLines(restored snapshot.Restored, id string) []report.Line {
 	}
 	if len(restored.Skipped) > 0 {
 		lines = append(lines, report.Warn(restoreStep, "not restored: %s", snapshot.Describe(restored.Skipped)).
-			Hint("mend that, then git session restore "+id+"; or give up on it: git session restore --drop "+id))
+			Hint("fix that, then git session restore "+id+"; or give up on it: git session restore --drop "+id))
 	}
 	return lines
 }

@@ -13,7 +13,7 @@ func vaultLines(w *workspace.Workspace) []report.Line {
 	snapshots, err := w.Tree.Vault.List()
 	lines := []report.Line{report.OK(step, "%s of uncommitted work, in %.1f MB", text.Count(len(snapshots), "snapshot"), float64(w.Tree.Vault.Size())/1e6)}
 	if err != nil {
-		lines = append(lines, report.Warn(step, "cannot be read: %s", text.OneLine(err.Error())).Hint("mend or delete that file"))
+		lines = append(lines, report.Warn(step, "cannot be read: %s", text.OneLine(err.Error())).Hint("fix or delete that file"))
 	}
 	for _, m := range snapshots {
 		var damaged []string
