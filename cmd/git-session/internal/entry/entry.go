@@ -100,10 +100,10 @@ func Detail(r *record.Record) string {
 		}
 	}
 	add(r.Reason != "", r.Reason)
-	if len(r.Evidence) > 0 && !r.Provisional {
+	if r.Source != nil && r.Kind != record.KindDrop {
+		add(true, r.Source.Quotation())
+	} else if len(r.Evidence) > 0 {
 		add(true, evidence(r))
-	} else if r.Source != nil {
-		add(true, "from "+r.Source.Path)
 	}
 	add(len(r.Evidence) == 0 && (r.Kind == record.KindDecide || r.Kind == record.KindAnswer), "proposed, with no evidence")
 	if q := r.Question; q != nil {

@@ -19,35 +19,38 @@ type stem struct {
 func compile(lists []wording) []stem {
 	var compiled []stem
 	for _, list := range lists {
-		for phrase := range strings.SplitSeq(list.words, ", ") {
+		for _, phrase := range list.phrases {
 			if phrase, alone := strings.CutPrefix(phrase, "="); phrase[0] < unicode.MaxASCII {
-				compiled = append(compiled, stem{field: list.field, words: strings.Fields(phrase), alone: alone})
+				compiled = append(compiled, stem{field: list.name, words: strings.Fields(phrase), alone: alone})
 			} else {
 				phrase, last := strings.CutPrefix(phrase, "…")
-				compiled = append(compiled, stem{field: list.field, piece: strings.ReplaceAll(phrase, " ", ""), alone: alone, last: last})
+				compiled = append(compiled, stem{field: list.name, piece: strings.ReplaceAll(phrase, " ", ""), alone: alone, last: last})
 			}
 		}
 	}
 	return compiled
 }
 
+func stemsOf(section string) func() []stem {
+	return sync.OnceValue(func() []stem { return compile(vocabulary()[section]) })
+}
+
 var (
-	generalStems    = sync.OnceValue(func() []stem { return compile(stems) })
-	backgroundStems = sync.OnceValue(func() []stem { return compile(backgroundNames) })
-	weakStems       = sync.OnceValue(func() []stem { return compile(headingStems) })
-	dropFillers     = sync.OnceValue(func() *strings.Replacer {
-		var pairs []string
-		for piece := range strings.FieldsSeq(fillerPieces) {
-			pairs = append(pairs, piece, "")
-		}
-		return strings.NewReplacer(pairs...)
-	})
-	logStems     = sync.OnceValue(func() []stem { return compile(logNames) })
-	statusStems  = sync.OnceValue(func() []stem { return compile(statusNames) })
+	generalStems = stemsOf("fields")
+	weakStems    = stemsOf("headings")
+	accountStems = stemsOf("accounts")
+	hedgeStems   = stemsOf("hedges")
 	stemsOfBrief = sync.OnceValue(func() []stem {
 		general := generalStems()
 		misleading := slices.IndexFunc(general, func(s stem) bool { return s.field == Goal })
-		return slices.Concat(general[:misleading], compile(briefStems), general[misleading:])
+		return slices.Concat(general[:misleading], compile(vocabulary()["brief"]), general[misleading:])
+	})
+	dropFillers = sync.OnceValue(func() *strings.Replacer {
+		var pairs []string
+		for _, piece := range phrasesOf("grammar", "filler_piece") {
+			pairs = append(pairs, piece, "")
+		}
+		return strings.NewReplacer(pairs...)
 	})
 )
 
@@ -195,11 +198,11 @@ func (s stem) match(words []string, joined string) (extra slack, ok bool) {
 	for start := 0; start+len(s.words) <= len(words); start++ {
 		if words[start][0] == s.words[0][0] && slices.EqualFunc(s.words, words[start:start+len(s.words)], matchesWord) {
 			if s.field != Next && s.field != neutral && namesThing(words[start+len(s.words)-1:]) ||
-				s.isEvent() && isListed(timeWords, words[0]) {
+				s.isEvent() && isGrammar("time", words[0]) {
 				return 0, false
 			}
 			for _, word := range slices.Concat(words[:start], words[start+len(s.words):]) {
-				if !isListed(fillers, word) {
+				if !isGrammar("filler", word) {
 					extra++
 				}
 			}
@@ -214,7 +217,7 @@ func (s stem) match(words []string, joined string) (extra slack, ok bool) {
 func (s stem) matchPiece(joined string) (extra slack, ok bool) {
 	before, after, found := strings.Cut(joined, s.piece)
 	following, _ := utf8.DecodeRuneInString(after)
-	if !found || isListed(thingPieces, after) || s.isEvent() && strings.ContainsRune(timeSigns, following) {
+	if !found || isGrammar("thing", after) || s.isEvent() && isGrammar("time", string(following)) {
 		return 0, false
 	}
 	leading := utf8.RuneCountInString(dropFillers().Replace(before))
@@ -235,8 +238,8 @@ func (s stem) isEvent() bool { return s.field.isAnyOf(Completed, Verification) }
 // namesThing recognises a compound noun, such as "decision tree module".
 func namesThing(words []string) bool {
 	isParticiple := strings.HasSuffix(words[0], "ed") || slices.Contains([]string{"done", "remaining", "pending"}, words[0])
-	return len(words) > 1 && !isParticiple && isListed(thingWords, words[len(words)-1]) &&
-		!slices.ContainsFunc(words[1:], func(word string) bool { return isListed(fillers, word) })
+	return len(words) > 1 && !isParticiple && isGrammar("thing", words[len(words)-1]) &&
+		!slices.ContainsFunc(words[1:], func(word string) bool { return isGrammar("filler", word) })
 }
 
 func isListed(list, word string) bool { return strings.Contains(list, " "+word+" ") }

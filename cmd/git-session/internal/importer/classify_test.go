@@ -13,9 +13,9 @@ func TestWordings(t *testing.T) {
 		labels  string
 	}{
 		{loose, Completed, "Resolved blockers|Recent work|Implementation summary|直したこと|已解决的问题|최근 변경"},
-		{loose, Next, "Where to go from here|Priorities|これからやること|明日计划|향후 계획"},
-		{loose, Todo, "Loose ends|To be implemented|Not verified|積み残し|尚未处理|미착수"},
-		{loose, Caution, "Sharp edges|Tech debt|懸念事項|遇到的问题|배운 점"},
+		{loose, Next, "Where to go from here|Priorities|これからやること|次工程|明日计划"},
+		{loose, Todo, "Loose ends|To be implemented|Not verified|積み残し|尚未处理|미착수|향후 계획|今後の課題"},
+		{loose, Caution, "Sharp edges|Tech debt|懸念事項|배운 점"},
 		{loose, Resume, "Prompt for the next session|Where to look next|What to read next|まず読むファイル|阅读顺序|새 세션 시작 시"},
 		{loose, Verification, "CI status|テスト|自测|빌드 상태"},
 		{loose, Decided, "Trade-offs|Answered questions|決めたこと|技术选型|정한 것"},

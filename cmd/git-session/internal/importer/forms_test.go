@@ -1,17 +1,37 @@
 package importer
 
 var forms = []form{
-	{"prohibitions outside any field", `
-## The shop
+	{"sentences outside any field are notes", `
+## Current status
 - Never leave the oven lit
-- Never tasted the rye
-- 生地を冷凍しないこと
-- 不要な型は捨てた
-`, []string{
-		"brief constraints: Never leave the oven lit",
-		"brief constraints: 生地を冷凍しないこと",
-		"unplaced: ## The shop\n- Never tasted the rye\n- 不要な型は捨てた",
-	}},
+- Replaced the scales
+`, []string{"note: ## Current status\n- Never leave the oven lit\n- Replaced the scales"}},
+	{"a box with no space", `
+-[x] Sweep
+-[ ] Mop
+`, []string{"done: Sweep", "todo: Mop"}},
+	{"a lead-in is no step", `
+## Next
+The plan is on the wall.
+
+We will add these:
+
+1. A second shelf
+`, []string{"next: A second shelf", "unplaced: The plan is on the wall.\nWe will add these:"}},
+	{"a title with details is one task", `
+## 残タスク
+1. **棚を作る**（優先度: 高）
+   - 板は届いている
+   - 高さを決める
+`, []string{"todo: **棚を作る**（優先度: 高）\n- 板は届いている\n- 高さを決める"}},
+	{"a fixed bug is no caution", `
+## Known issues
+- ~~The door sticks~~
+- The till freezes
+  - Status: fixed
+### Flue (resolved)
+- It smoked
+`, []string{"unplaced: - ~~The door sticks~~\n- The till freezes\n  - Status: fixed\n\n### Flue (resolved)\n- It smoked"}},
 	{"an x in a name is no tick", `
 ## The shop
 - Order loaf tins (x12)
@@ -42,21 +62,6 @@ For the window:
 Two coats.
 ### [ ] Tile the bakehouse
 `, []string{"done: Paint the shop", "unplaced: ## Rooms\nTwo coats.", "todo: Tile the bakehouse"}},
-	{"a report is known by its first clause, and an order by its first words", `
-Resume with the rye order.
-
-## Session summary
-- New till deployed — it took two tries
-- Awning shipped — not yet paid for
-
-## 終わったこと
-- テスト: 全部成功
-`, []string{
-		"resume: Resume with the rye order.",
-		"completed: New till deployed — it took two tries",
-		"unplaced: Awning shipped — not yet paid for",
-		"verification: テスト: 全部成功",
-	}},
 	{"the scope of a next step is no contract", `
 ## Next steps
 **Scope:**
@@ -74,7 +79,7 @@ Resume with the rye order.
 
 ## Blockers
 - ~~No flour~~
-`, []string{"decided: ✅ Rye or wheat? Rye", "open_questions: Open on Sundays?", "completed: ~~No flour~~"}},
+`, []string{"decided: ✅ Rye or wheat? Rye", "open_questions: Open on Sundays?", "unplaced: - ~~No flour~~"}},
 	{"labels that are qualified, half bold, or on a later line", `
 ## Done
 - Oven fixed
@@ -100,12 +105,6 @@ KITCHEN:
 FRONT:
 - Paint the sign
 `, []string{"todo: KITCHEN — Descale the kettle", "todo: FRONT — Paint the sign"}},
-	{"a result in a table of the present state", `
-## Status
-| Part | Now |
-|---|---|
-| Tests | 12 pass |
-`, []string{"verification: Tests — 12 pass", "note: ## Status\n| Part | Now |\n|---|---|\n| Tests | 12 pass |"}},
 	{"a description beside criteria and progress", `
 ## Description
 Bake by six.
@@ -272,34 +271,11 @@ Sell out by noon
 ## ⚠️ The cellar
 - Mind the step
 `, []string{"completed: Shop front ✅ — New glass", "caution: ⚠️ The cellar — Mind the step"}},
-	{"a dated log", `
-## 2031-04-02
-- Replaced the scales
-- 棚の傾きを修正
-- Rain is forecast
-## Recipes
-- Added sugar burns
-`, []string{
-		"completed: Replaced the scales",
-		"completed: 棚の傾きを修正",
-		"unplaced: ## 2031-04-02\n- Rain is forecast\n\n## Recipes\n- Added sugar burns",
-	}},
 	{"labels that name no work", `
 - Changes: 2 added, 1 removed
 - Completed: 3/8
 - **Rejected item**: goes back on the shelf
 `, []string{"unplaced: - Changes: 2 added, 1 removed\n- Completed: 3/8\n- **Rejected item**: goes back on the shelf"}},
-	{"the present state", `
-## Current status
-- The shop is on Mill Lane
-- All 9 tests pass
-- The price list is done
-- The awning is not done
-`, []string{
-		"verification: All 9 tests pass",
-		"completed: The price list is done",
-		"note: ## Current status\n- The shop is on Mill Lane\n- The awning is not done",
-	}},
 	{"empties", `
 ## Blockers
 None.

@@ -1,8 +1,8 @@
 // Package importer reads hand-written handoffs, progress notes, checklists and
 // briefs, in English, Japanese, Chinese and Korean. It is pure.
 //
-// People name the same field in dozens of ways, so headings are matched by stems.
-// What cannot be placed is kept word for word.
+// An entry's field comes from its box, its mark, a status field or its heading, and never from a
+// word inside its text. Headings are matched by the stems in words.txt. What cannot be placed is kept word for word.
 package importer
 
 import (
@@ -72,6 +72,10 @@ type Entry struct {
 	Text  string
 	// Context is what stood around the text: its heading, or the rest of its row.
 	Context string
+	// Heading is the nearest one.
+	Heading string
+	// IsReady marks an open item that its tool would start, in this order.
+	IsReady bool
 	// Mark is a checkbox's mark that means different things to different authors.
 	Mark string
 	// Reason says why an item is blocked or skipped.
@@ -123,7 +127,11 @@ func Parse(content string, asBrief bool) (*Document, error) {
 		r = read(frontMatter, blocks, true)
 		asBrief = true
 	}
-	settleDoubts(r.entries, asBrief)
+	for i, e := range r.entries {
+		if e.Field.isFact() && isDenied(e.Field, e.Text) {
+			r.entries[i].Field = Note
+		}
+	}
 	return assemble(withoutCarriedHeadings(separateNamesakes(r.entries)), r.title, asBrief), nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/text"
 )
 
@@ -63,21 +64,16 @@ func splitCheckbox(line string) (state Field, mark, rest string) {
 	if state == Todo && strings.Contains(m[3], "*") { // an optional task
 		mark += "*"
 	}
-	if lower := folded(rest); strings.Contains(lower, "(skip") || strings.Contains(lower, "(スキップ") || tailStatus(lower) == Skipped {
+	if state == Done && tailStatus(rest) == Skipped {
 		state = Skipped
 	}
 	return state, mark, rest
 }
 
-var statusWords = []wording{
-	{Todo, "not started, not done, not yet, todo, to do, pending, open, planned, in progress, wip, partial, partially, doing, ongoing, next, " +
-		"ready, incomplete, 未着手, 未完了, 未実装, 未対応, 進行中, 作業中, 対応中, 待办, 待辦, 未开始, 未開始, 未完成, 进行中, 미완료, 진행, 예정, 대기"},
-	{Skipped, "skip, skipped, rejected, cancelled, canceled, dropped, won t, wontfix, n a, スキップ, 見送り, 跳过, 跳過, 取消, 건너뜀, 취소"},
-	{BlockedItem, "blocked, waiting, on hold, ブロック, 保留, 待ち, 阻塞, 막힘, 보류"},
-	{Done, "done, complete, completed, finished, merged, fixed, implemented, shipped, resolved, closed, 完了, 済, 完成, 已完成, 완료"},
-}
-
-var statusSigns = []wording{{Done, "✅✓✔☑"}, {Todo, "⬜☐🔄⏳🚧🔲🔜"}, {Skipped, "⏭"}, {BlockedItem, "⛔🚫"}}
+var statusSigns = []struct {
+	field Field
+	signs string
+}{{Done, "✅✓✔☑"}, {Todo, "⬜☐🔄⏳🚧🔲🔜"}, {Skipped, "⏭"}, {BlockedItem, "⛔🚫"}}
 
 // statusOf reads a status that a text begins with, or returns Unplaced.
 func statusOf(cell string) Field {
@@ -89,10 +85,10 @@ func statusOf(cell string) Field {
 	if signOf(cell) == Done && strings.HasPrefix(words, "ready ") { // ready for use, not ready to start
 		return Done
 	}
-	for _, status := range statusWords {
-		for word := range strings.SplitSeq(status.words, ", ") {
+	for _, status := range vocabulary()["statuses"] {
+		for _, word := range status.phrases {
 			if strings.HasPrefix(words, word+" ") || word[0] > unicode.MaxASCII && strings.HasPrefix(words, word) {
-				return status.field
+				return status.name
 			}
 		}
 	}
@@ -105,21 +101,27 @@ func statusOf(cell string) Field {
 	return signOf(cell)
 }
 
+// statusIn reads a text that is nothing but a status.
+func statusIn(value string) Field {
+	words := strings.TrimPrefix(strings.Join(wordsOf(folded(value)), " "), "all ")
+	return list.Find(vocabulary()["statuses"], func(w wording) bool { return slices.Contains(w.phrases, words) }).name
+}
+
 func signOf(line string) Field {
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(line, "* "))
 	for _, sign := range statusSigns {
-		if strings.ContainsRune(sign.words, first) {
+		if strings.ContainsRune(sign.signs, first) {
 			return sign.field
 		}
 	}
 	return Unplaced
 }
 
-// tailStatus reads a status that a line ends in, as in "Search: done".
+// tailStatus reads a status that is set off at the end of a line, as in "Search: done".
 func tailStatus(line string) Field {
 	const tail = 48
-	if m := statusTail().FindStringSubmatch(line[max(0, len(line)-tail):]); m != nil && len(strings.Fields(m[1])) <= 2 && len(m[1]) > 1 {
-		return statusOf(m[1])
+	if m := statusTail().FindStringSubmatch(line[max(0, len(line)-tail):]); m != nil {
+		return statusIn(m[1])
 	}
 	return Unplaced
 }
@@ -134,8 +136,8 @@ func markedStatus(line string) Field {
 	if label, rest := splitLabelled(line); isStatusLabel(label) {
 		return statusOf(rest)
 	}
-	if m := statusLine().FindStringSubmatch(line); m != nil && statusOf(m[1]) != Unplaced {
-		return statusOf(m[1])
+	if m := statusLine().FindStringSubmatch(line); m != nil && statusIn(m[1]) != Unplaced {
+		return statusIn(m[1])
 	}
 	switch bare := strings.TrimLeft(line, "* "); {
 	case strings.HasPrefix(bare, "~~") && strings.Count(bare, "~~") > 1:
@@ -146,11 +148,6 @@ func markedStatus(line string) Field {
 		return Done
 	}
 	return cmp.Or(tailStatus(line), tailStatus(withoutAside(line)))
-}
-
-// isSettled recognises a question or a blocker that is ticked or struck through.
-func isSettled(line string) bool {
-	return signOf(line) == Done && !isDenial(line) || strings.HasPrefix(strings.TrimLeft(line, "* "), "~~")
 }
 
 // withoutAside takes off the parentheses that end a line.
@@ -174,12 +171,28 @@ func signedField(heading string) Field {
 
 // isEmpty recognises the ways of saying that a section has nothing.
 func isEmpty(s string) bool {
-	const empties = "|no response|none|n a|na|nothing|none yet|none currently|none at this time|nothing yet|no blockers|tbd|なし|特になし|無し|ありません|无|無|暂无|暫無|없음|"
 	if len(s) >= 60 {
 		return false
 	}
 	words := strings.FieldsFunc(folded(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return len(words) == 0 || strings.Contains(empties, "|"+strings.Join(words, " ")+"|")
+	return len(words) == 0 || slices.Contains(phrasesOf("nothing", "none"), strings.Join(words, " "))
+}
+
+var firstClause = lazyPattern(`^[^.,;(。、—–]*`)
+
+// opensWithNone recognises "None, as the release is out".
+func opensWithNone(s string) bool {
+	clause, _, _ := strings.Cut(firstClause().FindString(text.Normal(s)), " - ")
+	words := strings.Join(wordsOf(folded(clause)), " ")
+	return slices.ContainsFunc(vocabulary()["nothing"], func(w wording) bool { return slices.Contains(w.phrases, words) })
+}
+
+var tally = lazyPattern(`^(?:[\d/:.% -]+(?:of \d+ ?)?[\pL]{0,12}(?:[,、] ?|$))+$`)
+
+// isTally recognises counts and dates, which after "Done:" name no work.
+func isTally(s string) bool {
+	s = folded(s)
+	return strings.IndexAny(s, "0123456789") == 0 && tally().MatchString(s)
 }
 
 // isPlaceholder recognises what a template says in place of content.
@@ -193,7 +206,7 @@ func isPlaceholder(s string) bool {
 	return false
 }
 
-// isBoilerplate recognises the boxes that an issue form makes people tick.
+// isBoilerplate recognises the boxes that an issue form makes people tick, which are no items.
 func isBoilerplate(s string) bool {
 	lower := folded(s)
 	return slices.ContainsFunc([]string{"i have ", "i've ", "i’ve ", "i agree", "i am ", "i'm ", "i confirm", "i searched", "i checked", "i understand", "i would be", "i read"},

@@ -50,7 +50,7 @@ func (r *reader) wholeItem(b block, field Field) {
 		r.sections = append(r.sections, section{level: labelLevel + 1, field: named, name: line, unsaid: saysMore(line, r.isBrief)})
 		r.children(b, named)
 		r.pop()
-	case r.hasOwnFields(b.children) || onlyLabel && field.isAnyOf(Todo, Acceptance) && b.children[0].kind != codeBlock:
+	case r.hasOwnFields(b.children):
 		if onlyLabel || field == Next && !slices.ContainsFunc(b.children, isUnticked) {
 			r.keep("- " + line)
 		} else {

@@ -31,7 +31,7 @@ func (r *reader) paragraph(lines []string, beforeList bool) {
 			end++
 		}
 		if b := (block{kind: textBlock, lines: lines[:end]}); !r.marked(b, r.field()) {
-			r.prose(b, r.field())
+			r.sentences(b)
 		}
 		lines = lines[end:]
 	}
@@ -48,8 +48,8 @@ func (r *reader) asHeading(lines []string, beforeList bool) string {
 			return label
 		}
 	}
-	if field := r.field(); field.isFact() && len(lines) == 1 && beforeList && strings.HasSuffix(text.Normal(line), ":") && topicDoubts(field, line) {
-		return strings.TrimRight(line, ":：")
+	if field := r.field(); field.isFact() && len(lines) == 1 && beforeList && strings.HasSuffix(text.Normal(line), ":") && isHedged(field, line) {
+		return line
 	}
 	// A bare line is a heading only where the file has no real ones.
 	if len(r.sections) > 0 && r.sections[0].level < labelLevel && (r.sections[0].level > 1 || len(r.sections) > 1 && r.sections[1].level < labelLevel) {
@@ -71,4 +71,28 @@ func startsEntry(lines []string) bool {
 	box, _, _ := splitCheckbox(line)
 	return len(lines) > 1 && isTableRule(lines[1]) || box != Unplaced || signOf(line) != Unplaced ||
 		label != "" && (strings.Contains(line, "**") || len(strings.Fields(label)) == 1 || classify(label, exact, false) != Unplaced)
+}
+
+// sentences places prose. Among work, what only leads in to a list is no entry.
+func (r *reader) sentences(b block) {
+	field := r.field()
+	endsInColon := strings.HasSuffix(strings.TrimRight(text.Normal(unwrap(b.lines)), "*_ "), ":")
+	isPreamble := field == Next && r.lead == "" && r.isBeforeList
+	isLeadIn := endsInColon && r.isBeforeList && field.listsWork()
+	if isPreamble || isLeadIn {
+		r.keep(b.String())
+	} else {
+		r.prose(b, field)
+	}
+}
+
+var lastLabel = lazyPattern(`^(.*(?:[.!?] |[。！？．]))\s*([^.!?。:：]{1,40}[:：])$`)
+
+// splitLastLabel breaks a paragraph that ends like "It works. Next steps:" before its label.
+func splitLastLabel(lines []string, isBrief bool) []string {
+	last := len(lines) - 1
+	if m := lastLabel().FindStringSubmatch(lines[last]); m != nil && classify(m[2], exact, isBrief) != Unplaced {
+		return append(lines[:last:last], strings.TrimSpace(m[1]), m[2])
+	}
+	return lines
 }

@@ -25,8 +25,8 @@ func (r *reader) marked(b block, section Field) bool {
 		return true
 	}
 	if label, rest := splitLabelled(line); label != "" && rest != "" {
-		field := r.labelField(label, line)
-		if field.isFact() && nameDoubts(field, label) {
+		field := r.labelField(label)
+		if field.isFact() && isHedged(field, label) {
 			r.keep(b.String())
 			return true
 		}
@@ -38,7 +38,7 @@ func (r *reader) marked(b block, section Field) bool {
 		}
 		if !describes && (!r.topic || field != section) {
 			isCounted := field == Completed && (strings.ContainsAny(label, "0123456789") || strings.IndexAny(rest, "0123456789") == 0)
-			if saysMore(label, r.isBrief) || isCounted || field == Verification && !r.isBrief && checkWord().MatchString(folded(label)) {
+			if saysMore(label, r.isBrief) || isCounted || field == Verification && !r.isBrief {
 				rest = line
 			}
 			r.add(Entry{Field: field, Text: block{lines: []string{rest}, children: b.children}.body(), Context: label})
@@ -53,7 +53,7 @@ func (r *reader) placeShouted(b block, section Field) bool {
 	line := unwrap(b.lines)
 	item, found := shouted(line)
 	label, _ := splitLabelled(line)
-	if !found || r.isBrief || !section.isAnyOf(Unplaced, overview, Completed, Todo, Next) || isStatusName(label) || isLogName(label) {
+	if !found || r.isBrief || !section.isAnyOf(Unplaced, overview, Completed, Todo, Next) || isStatusName(label) || isAccount("log", label, near) {
 		return false
 	}
 	if item.Field == BlockedItem && section != Todo { // outside a checklist it is no item
@@ -69,13 +69,10 @@ func (r *reader) placeShouted(b block, section Field) bool {
 }
 
 // labelField returns the field that the label in front of a line names.
-func (r *reader) labelField(label, line string) Field {
+func (r *reader) labelField(label string) Field {
 	field := classify(label, exact, r.isBrief)
 	if field != Unplaced || r.isBrief {
 		return field
-	}
-	if (weakField(folded(label)) == Verification || classify(label, near, false) == Verification) && reportsCheck(folded(line)) {
-		return Verification
 	}
 	// As in "Questions for the owner".
 	field = classify(qualifier().Split(folded(label), 2)[0], exact, false)
@@ -90,16 +87,21 @@ var qualifier = lazyPattern(` (?:for|after) `)
 // placeByStatus places a block by a mark such as "✅", and reports whether it did.
 func (r *reader) placeByStatus(b block, section Field) bool {
 	line := unwrap(b.lines)
-	if settled := map[Field]Field{Questions: Decided, Blocked: Completed}[section]; settled != Unplaced && isSettled(line) {
-		r.add(Entry{Field: settled, Text: r.withLead(b.body())})
+	status := cmp.Or(markedStatus(line), statusField(b))
+	switch {
+	case opensWithNone(line):
+		return false
+	case status == Done && section == Questions:
+		r.add(Entry{Field: Decided, Text: r.withLead(b.body())})
 		return true
-	}
-	if !section.isAnyOf(Unplaced, overview, Completed, Todo, Next) {
+	case status == Done && section.isAnyOf(Blocked, Caution):
+		r.keep(b.String())
+		return true
+	case !section.isAnyOf(Unplaced, overview, Completed, Todo, Next):
 		return false
 	}
-	status := markedStatus(line)
 	label, _ := splitLabelled(line)
-	if isStatusName(label) && r.lead == "" && status != BlockedItem || label != "" && firstMatch(logStems(), folded(label), exact) == Note {
+	if isStatusName(label) && r.lead == "" && status != BlockedItem || isAccount("log", label, exact) {
 		return false // the status of the document, or of nothing that we know
 	}
 	if s := r.section(); s.isStatus && isStatusLabel(s.name) && len(wordsOf(line)) == 1 && statusOf(line) == BlockedItem {
@@ -117,10 +119,20 @@ func (r *reader) placeByStatus(b block, section Field) bool {
 	return true
 }
 
+// statusField reads a nested "Status: done".
+func statusField(b block) Field {
+	for _, child := range b.children {
+		if label, value := splitLabelled(unwrap(child.lines)); isStatusLabel(label) {
+			return statusOf(value)
+		}
+	}
+	return Unplaced
+}
+
 // speaksForDocument reports whether a label here is about the whole of the work.
 func (r *reader) speaksForDocument(section Field) bool {
 	s := r.section()
-	if s.level == 2 && section.isAnyOf(Unplaced, overview) && !r.isBrief && (s.isStatus || isBackgroundName(s.name)) {
+	if s.level == 2 && section.isAnyOf(Unplaced, overview) && !r.isBrief && (s.isStatus || isAccount("background", s.name, exact)) {
 		return true
 	}
 	return section == Unplaced && (len(r.sections) <= 1 || s.level >= labelLevel)
@@ -169,12 +181,6 @@ func (r *reader) addItem(item Entry, section Field) {
 // prose places a block that has no marks of its own in its section's field.
 func (r *reader) prose(b block, field Field) {
 	body := b.body()
-	if field.isAnyOf(Unplaced, overview) && r.section().reports && !r.isBrief {
-		field = cmp.Or(reportedField(unwrap(b.lines)), field)
-	}
-	if field == Unplaced {
-		field = orderedField(unwrap(b.lines))
-	}
 	if field == Unplaced || isPlaceholder(body) {
 		r.keep(b.String())
 		return
@@ -235,12 +241,13 @@ func (r *reader) add(e Entry) {
 	case isEmpty(e.Text):
 	case r.isPast && e.Field.isOfTheDay() && !e.isBoxed:
 		r.keep("- " + strings.TrimPrefix(e.Context+": "+e.Text, ": "))
-	case e.Field == Unplaced || isPlaceholder(e.Text) || e.Field.isAnyOf(Blocked, Questions, Next, Todo) && isDenial(e.Text):
+	case e.Field == Unplaced || isPlaceholder(e.Text) || e.Field.isAnyOf(Blocked, Questions, Next, Todo) && opensWithNone(e.Text):
 		r.keep(e.Text)
 	case r.topic && !e.Field.IsItem() && r.open >= 0 && r.entries[r.open].Field == e.Field && len(r.entries[r.open].Text) < maxJoined:
 		r.entries[r.open].Text += "\n" + e.Text
 	default:
 		e.Context = strings.Trim(r.contextOf(e.Field)+"; "+e.Context, "; ")
+		e.Heading = r.section().name
 		r.open = len(r.entries)
 		r.entries = append(r.entries, e)
 	}

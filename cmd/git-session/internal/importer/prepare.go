@@ -17,6 +17,7 @@ var (
 	// markers matches what may begin a line, in either width.
 	markers     = lazyPattern(`^\s*(?:[#＃]{1,6}|[-－*＊+＋]\s|[0-9０-９]+[.．)）]\s)?\s*(?:[\[［].?[\]］])?`)
 	otherBullet = lazyPattern(`^(\s*)(?:[・•●◦▪‣]\s*|[0-9０-９]+[．）、]\s*)(\S)`)
+	tightBox    = lazyPattern(`^(\s*[-*+＊])([\[［][ xXｘＸ][\]］])`)
 	tightHeader = lazyPattern(`^(#{2,6})([^#\s])|^(#)([^\x00-\x7f])`)
 	bannerLine  = lazyPattern(`^(?:={2,}\s*([^=]+?)\s*={2,}|【([^】]+)】|[■◆]\s*(.+))\s*$`)
 	sectionTag  = lazyPattern(`^\s*<(/?)([A-Za-z][\w-]*)>(?:(.*)</[A-Za-z][\w-]*>)?\s*$`)
@@ -94,6 +95,9 @@ func depthOf(line string) int {
 }
 
 func asMarkdown(line string) string {
+	if strings.ContainsAny(line, "[［") {
+		line = tightBox().ReplaceAllString(line, "$1 $2")
+	}
 	trimmed := strings.TrimSpace(line)
 	if strings.Trim(trimmed, "｜－：＝|-: ") == "" {
 		return width.Fold.String(line)

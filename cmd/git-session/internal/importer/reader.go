@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/text"
 )
 
@@ -18,8 +19,6 @@ type section struct {
 	name  string
 	// isStatus marks an account of the present state, which has no field of its own.
 	isStatus bool
-	// reports marks a status or a log, whose sentences may say where they belong.
-	reports bool
 	// unsaid marks a name that says more than its field, until an entry carries it.
 	unsaid bool
 	// namesFiles marks a list of changed files, whatever its field.
@@ -42,6 +41,8 @@ type reader struct {
 	topic bool
 	// isPast says that the block being read is of an earlier day of a log.
 	isPast bool
+	// isBeforeList says that the paragraph being read is followed by a list in its section.
+	isBeforeList bool
 	// unplaced is the text that this section could not place.
 	unplaced []string
 	// open is the entry that a code block would belong to, or -1.
@@ -69,6 +70,7 @@ func read(frontMatter []string, blocks []block, isBrief bool) *reader {
 			if isLast && i > 0 && blocks[i-1].kind == itemBlock && r.field().isAnyOf(Next, Blocked) {
 				r.sections = append(r.sections, section{level: labelLevel})
 			}
+			r.isBeforeList = isBeforeList(blocks[i+1:])
 			r.paragraph(b.lines, i+1 < len(blocks) && blocks[i+1].kind == itemBlock)
 		case itemBlock:
 			r.item(b, r.field())
@@ -84,6 +86,16 @@ func read(frontMatter []string, blocks []block, isBrief bool) *reader {
 	r.leave(0)
 	r.flush(true)
 	return r
+}
+
+func isBeforeList(following []block) bool {
+	const reach = 8
+	for _, b := range list.First(following, reach) {
+		if b.kind != textBlock {
+			return b.kind == itemBlock
+		}
+	}
+	return false
 }
 
 // withLabelAsTitle makes a heading of a "TODO:" that opens a file, so that it
@@ -185,12 +197,11 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 	s := section{level: level, name: name}
 	s.namesFiles = parent == Completed && classify(name, exact, false) == Changed
 	s.unsaid = !field.isAnyOf(Unplaced, neutral) && name != r.title && saysMore(name, r.isBrief)
-	s.reports = !isTitle && (r.section().reports || isStatusName(name) || isLogName(name))
 	signed := Unplaced
 	if field == Unplaced && parent == Unplaced && name != r.title && !r.isBrief {
 		signed = signedField(name)
 	}
-	if signed == Completed && nameDoubts(signed, name) {
+	if signed == Completed && isHedged(signed, name) {
 		signed = Unplaced
 	}
 	switch {
@@ -211,7 +222,7 @@ func (r *reader) heading(level int, name string, isTitle bool) {
 	case field == Unplaced:
 		field = parent
 		r.lead = name
-		if status := markedStatus(name); status == Done && parent.isAnyOf(Todo, Next) && !nameDoubts(Completed, name) {
+		if status := markedStatus(name); status == Done && parent.isAnyOf(Todo, Next) && !isHedged(Completed, name) {
 			field = Completed
 		}
 	case r.topic && field == parent:

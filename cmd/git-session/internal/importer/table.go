@@ -56,11 +56,6 @@ func (r *reader) table(lines []string, field Field) {
 	listsWork := len(status) > 0 && field.isAnyOf(Unplaced, overview, Todo, Completed, Next)
 	if isRollUp || len(lines) == 2 || field == Unplaced && !listsWork {
 		r.keep(strings.Join(lines, "\n"))
-		for _, line := range lines[2:] {
-			if r.section().isStatus && !r.isBrief && len(line) <= maxLabel && reportsCheck(folded(line)) {
-				r.add(Entry{Field: Verification, Text: strings.Join(cellsOf(line), " — ")})
-			}
-		}
 		return
 	}
 	if r.topic || r.dropsContext(field) { // its rows cannot carry the header

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/text"
 )
@@ -42,18 +43,58 @@ func workItem(o object, id string) Entry {
 		status = reason
 	}
 	item.Reason = text.Shorten(status, maxLabel)
+	item.IsReady = item.Field == Todo && (item.Mark == "" || isInProgress(item))
 	return item
+}
+
+func isInProgress(item Entry) bool {
+	return strings.Join(wordsOf(item.Mark), " ") == "in progress"
+}
+
+// inOrderOfWork puts first what is in progress, then what is ready, and adds the first of those as Next.
+func inOrderOfWork(items []Entry) []Entry {
+	rank := func(item Entry) int {
+		switch {
+		case item.IsReady && isInProgress(item):
+			return 0
+		case item.IsReady || item.Field != Todo:
+			return 1
+		}
+		return 2
+	}
+	slices.SortStableFunc(items, func(a, b Entry) int { return rank(a) - rank(b) })
+	if first := list.Find(items, func(item Entry) bool { return item.IsReady }); first.IsReady {
+		items = append(items, Entry{Field: Next, Text: first.Text})
+	}
+	return items
+}
+
+// ids returns a member that is a list of ids, which may be numbers.
+func (o object) ids(name string) []string {
+	var raw []json.RawMessage
+	_ = json.Unmarshal(o[name], &raw) // anything else names none
+	return list.Map(raw, func(id json.RawMessage) string { return strings.Trim(string(id), `"`) })
+}
+
+// openIDs returns the ids of the work that is neither finished nor given up.
+func openIDs(work []object) []string {
+	isOpen := func(o object) bool {
+		return o.text("status") != "tombstone" && workItem(o, "").Field.isAnyOf(Todo, BlockedItem)
+	}
+	return list.Map(list.Where(work, isOpen), func(o object) string { return o.text("id") })
 }
 
 var notFinished = lazyPattern(`^(?:duplicate|dup of|won.?t ?(?:fix|do)|obsolete|superseded|not needed|no longer|cancel|invalid|abandon)`)
 
-func byPriority(list []object) []object {
+// byPriority puts the lowest number first, or "high" before "low". Without one, the file's order stands.
+func byPriority(work []object) []object {
 	priority := func(o object) float64 {
-		number, _ := strconv.ParseFloat(o.text("priority"), 64) // without one, the file's order stands
-		return number
+		named := map[string]float64{"critical": -2, "high": -1, "low": 1}
+		number, _ := strconv.ParseFloat(o.text("priority"), 64) // a name is no number
+		return cmp.Or(number, named[o.text("priority")])
 	}
-	slices.SortStableFunc(list, func(a, b object) int { return cmp.Compare(priority(a), priority(b)) })
-	return list
+	slices.SortStableFunc(work, func(a, b object) int { return cmp.Compare(priority(a), priority(b)) })
+	return work
 }
 
 // checklist returns the items as a document, with what the file says besides as a note.
@@ -68,7 +109,7 @@ func checklist(items []Entry, goal, besides string) (*Document, error) {
 	if goal != "" {
 		items = slices.Insert(items, 0, Entry{Field: Goal, Text: goal})
 	}
-	return &Document{Entries: separateNamesakes(items)}, nil
+	return &Document{Entries: inOrderOfWork(separateNamesakes(items))}, nil
 }
 
 // featureList reads feature_list.json: a list with "description" and "passes", bare or as "features".
@@ -109,19 +150,37 @@ func taskMaster(file object) (*Document, error) {
 	var items []Entry
 	var besides []string
 	for _, name := range record.Distinct([]string{mainTag}, slices.Sorted(maps.Keys(tags))) {
-		for _, job := range tags[name].list("tasks") {
+		jobs := byPriority(tags[name].list("tasks"))
+		open := openIDs(jobs)
+		for _, job := range jobs {
 			if !job.has("title") || !job.has("status", "passes") {
 				return nil, ErrUnknownJSON
 			}
-			id := strings.TrimPrefix(text.Clean(name)+"/"+job.text("id"), mainTag+"/")
-			items = append(items, workItem(job, id))
-			for _, part := range job.list("subtasks") {
-				items = append(items, workItem(part, id+"."+part.text("id")))
-			}
+			items = append(items, taskMasterItems(job, strings.TrimPrefix(text.Clean(name)+"/"+job.text("id"), mainTag+"/"), open)...)
 		}
 		besides = append(besides, tags[name].rest("tasks"))
 	}
 	return checklist(items, "", strings.Join(besides, "; "))
+}
+
+// taskMasterItems returns a task and its subtasks. None is ready while it waits for an open one.
+func taskMasterItems(job object, id string, open []string) []Entry {
+	waitsFor := func(o object, open []string) bool {
+		return slices.ContainsFunc(o.ids("dependencies"), func(other string) bool {
+			return slices.Contains(open, strings.TrimPrefix(other, job.text("id")+"."))
+		})
+	}
+	whole := workItem(job, id)
+	whole.IsReady = whole.IsReady && (isInProgress(whole) || !waitsFor(job, open))
+	items := []Entry{whole}
+	parts := job.list("subtasks")
+	openParts := openIDs(parts)
+	for _, part := range parts {
+		item := workItem(part, id+"."+part.text("id"))
+		item.IsReady = item.IsReady && whole.IsReady && !waitsFor(part, openParts)
+		items = append(items, item)
+	}
+	return items
 }
 
 func isBead(o object) bool {
@@ -133,13 +192,21 @@ func beads(lines []object) (*Document, error) {
 	if !slices.ContainsFunc(lines, isBead) {
 		return nil, ErrUnknownJSON
 	}
+	open := make(map[string]bool)
+	for _, id := range openIDs(lines) {
+		open[id] = true
+	}
+	isOpenBlocker := func(link object) bool { return link.text("type") == "blocks" && open[link.text("depends_on_id")] }
 	var items, notes []Entry
 	for _, line := range byPriority(lines) {
 		switch kind := line.text("_type"); {
 		case kind != "" && kind != "issue":
 			notes = append(notes, Entry{Field: Note, Text: line.rest()})
 		case line.text("status") != "tombstone":
-			items = append(items, workItem(line, line.text("id")))
+			item := workItem(line, line.text("id"))
+			waits := line.text("defer_until") != "" || slices.ContainsFunc(line.list("dependencies"), isOpenBlocker)
+			item.IsReady = item.IsReady && !waits
+			items = append(items, item)
 		}
 	}
 	return checklist(append(items, notes...), "", "")

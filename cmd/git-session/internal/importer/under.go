@@ -3,6 +3,9 @@ package importer
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	"git-session/cmd/git-session/internal/text"
 )
 
 // classifyUnder is classify for a heading or a label below a field. A group is one that is no
@@ -32,31 +35,94 @@ func (f Field) isTopicOf(list Field) bool {
 	return f.isAnyOf(Scope, Changed) && list.listsWork() || isOpen && f == Verification || list.isAnyOf(Todo, Next, Blocked) && f == Decided
 }
 
+func (f Field) isFact() bool { return f.isAnyOf(Decided, Completed, Next) }
+
+var shareDone = lazyPattern(`(?:^|[ (])\d\d? ?%`)
+
+// isHedged reports whether a heading or a label denies or hedges a field.
+func isHedged(field Field, name string) bool {
+	name = folded(name)
+	words := wordsOf(name)
+	holds := func(s stem) bool {
+		if s.piece != "" {
+			return strings.Contains(name, s.piece)
+		}
+		_, found := s.match(words, "")
+		return found
+	}
+	isShare := field == Completed && shareDone().MatchString(name)
+	return isShare || slices.ContainsFunc(hedgeStems(), func(s stem) bool { return s.field == field && holds(s) })
+}
+
+// isTopicHedged is isHedged for a name that may be a topic, such as "Open file dialog". There a
+// word counts only in a short name, label or remark.
+func isTopicHedged(field Field, name string) bool {
+	head, tail, aside := splitLabel(folded(name))
+	isShort := func(part string, words int) bool { return len(wordsOf(part)) <= words && text.Width(part) <= 20 }
+	longest := 2
+	if field == Completed { // "Pending orders" is a feature
+		longest = 1
+	}
+	for _, part := range []string{head, tail} {
+		if isShort(part, longest) && isHedged(field, part) {
+			return true
+		}
+	}
+	return len(wordsOf(aside)) <= 3 && isHedged(field, aside)
+}
+
+// isDenied reports whether an entry has a status that hedges its field: one that is set off at the end
+// of its first line, or a "Status:" line. A decision that is a bare question is none either.
+func isDenied(field Field, entry string) bool {
+	if field == Decided && !strings.Contains(entry, "\n") && strings.HasSuffix(strings.TrimRight(text.Normal(entry), "*_ "), "?") {
+		return true
+	}
+	first, below, _ := strings.Cut(entry, "\n")
+	for line := range strings.Lines(below) {
+		if label, value := splitLabelled(bullet().ReplaceAllString(strings.TrimSpace(line), "")); isStatusLabel(label) {
+			return isHedged(field, value)
+		}
+	}
+	label, _ := splitLabelled(first)
+	if field == Completed && classify(label, near+1, false).isAnyOf(Todo, Next, Blocked, Resume) {
+		return true
+	}
+	status := statusTail().FindStringSubmatch(text.Normal(first))
+	return status != nil && len(wordsOf(status[1])) <= 3 && isHedged(field, status[1])
+}
+
+// inDoubt returns where the text under a hedged heading goes.
+func inDoubt(field Field) Field {
+	if field == Decided {
+		return Questions
+	}
+	return neutral
+}
+
 // unlessInDoubt returns the field of a heading, unless something denies or hedges that: the
 // heading itself, or one above it. A heading that names no field may hedge its parent's.
 func (r *reader) unlessInDoubt(field, parent Field, name string) Field {
 	isHedgedAbove := slices.ContainsFunc(r.sections, func(s section) bool {
-		return s.name != r.title && !s.field.isFact() && classify(s.name, loose, false).isAnyOf(Unplaced, neutral) && len(wordsOf(s.name)) <= 2 && topicDoubts(field, s.name)
+		namesNoField := !s.field.isFact() && classify(s.name, loose, false).isAnyOf(Unplaced, neutral)
+		return s.name != r.title && namesNoField && len(wordsOf(s.name)) <= 2 && isTopicHedged(field, s.name)
 	})
+	isLeadIn := strings.HasSuffix(text.Normal(name), ":") && isHedged(parent, name)
+	isDone := markedStatus(name) == Done || statusIn(name) == Done
+	isOfOpenMatters := cmp.Or(field, parent).isAnyOf(Blocked, Questions, Caution) || field.isAnyOf(Todo, Next)
 	switch {
 	case r.isPast && field.isOfTheDay() && field != Todo:
 		return neutral
-	case cmp.Or(field, parent).isAnyOf(Todo, Blocked, Questions, Caution) && isSettledName(name) && (field != Unplaced || parent != Todo):
+	case isDone && isOfOpenMatters:
 		return neutral
-	case field.isFact() && (nameDoubts(field, withoutTopic(name)) || topicDoubts(field, name) || isHedgedAbove):
+	case field.isFact() && (isHedged(field, withoutTopic(name)) || isTopicHedged(field, name) || isHedgedAbove):
 		return inDoubt(field)
-	case field == Unplaced && parent.isFact() && topicDoubts(parent, name) && (parent != Next || markedStatus(name) != Done):
+	case field == Unplaced && parent == Next && isDone:
+		return field
+	case field == Unplaced && parent.isFact() && (isLeadIn || isTopicHedged(parent, name)):
 		return inDoubt(parent)
 	}
 	return field
 }
-
-// isSettledName recognises a heading that says its matters are over, as "Open points: all done" does.
-func isSettledName(name string) bool {
-	return settledEnding().MatchString(folded(name))
-}
-
-var settledEnding = lazyPattern(`(?:^|[:—–(-] ?)(?:all |now )?(?:done|completed?|resolved|closed|fixed)[ )*]*✅?[ *]*$`)
 
 // withoutTopic leaves of "Decision 3: Open files lazily" the part that names the field.
 func withoutTopic(name string) string {

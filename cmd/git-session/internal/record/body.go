@@ -78,6 +78,10 @@ type Source struct {
 	Digest string `json:"digest,omitempty"`
 	// Context is what stood around the text there: its heading, or the rest of its row.
 	Context string `json:"context,omitempty"`
+	// Heading is the one that the text stood under.
+	Heading string `json:"heading,omitempty"`
+	// IsNotNext says that the file does not put the item, or the brief's criteria, forward as the next work.
+	IsNotNext bool `json:"not_next,omitempty"`
 	// Handoff begins the id of the handoff whose block the text was taken from, for want of
 	// its notes. The copy gives way if those arrive.
 	Handoff string `json:"handoff,omitempty"`
@@ -254,4 +258,15 @@ type Merge struct {
 	Into   string `json:"into"`
 	// Tip is where the task's own branch was. A later commit there is new work.
 	Tip string `json:"tip"`
+}
+
+// Quotation says where a text is quoted from.
+func (s Source) Quotation() string {
+	switch {
+	case s.Digest == "":
+		return "from " + s.Path
+	case s.Heading == "":
+		return "quoted from " + s.Path
+	}
+	return "quoted from " + s.Path + ", “" + s.Heading + "”"
 }

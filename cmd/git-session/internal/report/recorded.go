@@ -16,6 +16,8 @@ type Recorded struct {
 	Unchanged []entry.Entry `json:"unchanged,omitempty"`
 	// Notices say what the user might not expect.
 	Notices []Notice `json:"notices,omitempty"`
+	// Next says which step an import has left as the next one, or that there is none.
+	Next *Notice `json:"next,omitempty"`
 }
 
 // A Notice is a remark on a result, and what to type about it.
@@ -25,6 +27,13 @@ type Notice struct {
 }
 
 func (r *Recorded) String() string {
+	if r.Next == nil {
+		return r.lines()
+	}
+	return r.lines() + "\n" + r.Next.Text + "\n  → " + r.Next.Fix + "\n"
+}
+
+func (r *Recorded) lines() string {
 	const maxLines = 200
 	if len(r.Records)+len(r.Unchanged) > maxLines {
 		return fmt.Sprintf("%s; %d unchanged\n", text.Count(len(r.Records), "record"), len(r.Unchanged))

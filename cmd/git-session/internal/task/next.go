@@ -2,12 +2,13 @@ package task
 
 import (
 	"cmp"
-	"git-session/cmd/git-session/internal/list"
-	"git-session/cmd/git-session/internal/record"
-	"git-session/cmd/git-session/internal/text"
 	"path"
 	"slices"
 	"strings"
+
+	"git-session/cmd/git-session/internal/list"
+	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/text"
 )
 
 // A Line is one text out of a record that may hold several.
@@ -45,6 +46,21 @@ func (n Next) Flag() string {
 		parts = append(parts, "said before "+Quoted(n.Overtaken)+" "+text.Agree(count, "was", "were")+" finished")
 	}
 	return strings.Join(parts, "; ")
+}
+
+// Source returns the imported file that it is quoted from, until someone acts on it. Else it is nil.
+func (n Next) Source() *record.Source {
+	said := n.Record
+	if n.Item != nil && n.Item.Taken != nil {
+		return nil
+	}
+	if said == nil {
+		said = n.Item.Current()
+	}
+	if said.Source == nil || said.Source.Digest == "" {
+		return nil
+	}
+	return said.Source
 }
 
 // findNext is the one answer to "what is Next?": what was said, else the first open work.
@@ -148,12 +164,16 @@ func (s *Standing) isFree(areChecksFailing bool) bool {
 // before it; else the one that a pause names; else feedback; else the first that is open.
 // It is never another's, and is nil if none is free.
 func (v *View) InHand(areChecksFailing bool) *Standing {
-	var feedback, taken, paused, first *Standing
+	var feedback, taken, paused, first, listed *Standing
 	for _, s := range v.Items {
 		if !s.isFree(areChecksFailing) {
 			continue
 		}
-		first = cmp.Or(first, s)
+		if v.isMerelyListed(s) {
+			listed = cmp.Or(listed, s)
+		} else {
+			first = cmp.Or(first, s)
+		}
 		switch {
 		case s.Feedback:
 			feedback = cmp.Or(feedback, s)
@@ -170,16 +190,29 @@ func (v *View) InHand(areChecksFailing bool) *Standing {
 	if feedback != nil {
 		return cmp.Or(paused, feedback)
 	}
-	return cmp.Or(taken, paused, first)
+	return cmp.Or(taken, paused, first, listed)
 }
 
 // FirstWork returns the item to work on, else the first criterion that nobody has marked, else
-// nil. An item that is only to be rechecked is never Next.
+// nil. An item that is only to be rechecked is never Next, and nor is one that an imported file merely lists.
 func (v *View) FirstWork() *Standing {
 	if v.State.Closed != nil {
 		return nil
 	}
-	return cmp.Or(v.InHand(false), list.Find(v.Criteria, func(s *Standing) bool { return v.Item(s.Key) == nil }))
+	if item := v.InHand(false); item != nil && !v.isMerelyListed(item) {
+		return item
+	}
+	if brief := v.State.Revisions().Latest(); brief != nil && brief.Source != nil && brief.Source.IsNotNext {
+		return nil
+	}
+	return list.Find(v.Criteria, func(s *Standing) bool { return v.Item(s.Key) == nil })
+}
+
+// isMerelyListed reports whether an item came from a file that does not say to do it next, and nobody has acted on it.
+func (v *View) isMerelyListed(s *Standing) bool {
+	source := s.Current().Source
+	isPausedAt := v.State.Pause != nil && v.State.Pause.Key == s.Key
+	return source != nil && source.IsNotNext && s.Taken == nil && !isPausedAt
 }
 
 // ToTake returns the item that a bare take means: the reader's own, else the one that Next stands

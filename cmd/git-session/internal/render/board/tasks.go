@@ -78,7 +78,7 @@ func (s Summary) label() string {
 func (s Summary) headline() string {
 	parts := []string{string(s.Phase), "verify " + string(s.Verify), cmp.Or(strings.TrimSuffix(text.OneLine(s.Author)+", "+s.Ago, ", "), "no records")}
 	if s.IsFinished {
-		parts[0] = "finished, merged"
+		parts = []string{"finished, merged", parts[2]}
 	}
 	if s.Tally.Undone > 0 {
 		parts = append(parts, fmt.Sprint(s.Tally.Undone, " ", task.Undone))

@@ -103,8 +103,8 @@ func ItemOf(v *task.View, s *task.Standing) Item {
 
 func flagOf(s *task.Standing) string {
 	switch current := s.Current(); {
-	case current.Provisional && s.Open:
-		return "from " + current.Source.Path
+	case current.Source != nil && s.State == task.Todo && s.Taken == nil:
+		return current.Source.Quotation()
 	case current.Source != nil && s.Change == task.Unbound: // its detail says that it was imported
 		return ""
 	}

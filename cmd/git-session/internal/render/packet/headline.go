@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/fix"
@@ -32,6 +33,9 @@ func (p *Packet) addHeadline(audience Audience) {
 	}
 	if len(v.Said) > 0 {
 		h.NextFlag = v.Said[0].Flag()
+	}
+	if v.Next != nil && v.Next.Source() != nil {
+		h.NextFlag = strings.TrimSuffix(v.Next.Source().Quotation()+"; "+h.NextFlag, "; ")
 	}
 	h.Checklist = checklistLine(v)
 	h.Closing = p.closing()

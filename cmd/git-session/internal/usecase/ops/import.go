@@ -11,6 +11,7 @@ import (
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/handoff"
 	"git-session/cmd/git-session/internal/importer"
+	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/task"
@@ -47,9 +48,11 @@ func Import(ctx context.Context, w *workspace.Workspace, request ImportRequest) 
 		if err != nil {
 			return nil, err
 		}
+		file.source.IsNotNext = true
 		files = append(files, file)
 	}
 	var rehearsed *report.Recorded
+	var next *report.Notice
 	result, err := w.Write(ctx, func(tx *workspace.Tx) error {
 		tx.Code = code
 		for _, file := range files {
@@ -57,6 +60,11 @@ func Import(ctx context.Context, w *workspace.Workspace, request ImportRequest) 
 				return err
 			}
 		}
+		view, err := load.Here(ctx, w, tx.State, nil)
+		if err != nil {
+			return err
+		}
+		next = nextOf(view)
 		if request.DryRun {
 			tx.Notice("", "nothing was recorded, since this was a dry run")
 			rehearsed = tx.Result()
@@ -65,9 +73,21 @@ func Import(ctx context.Context, w *workspace.Workspace, request ImportRequest) 
 		return nil
 	})
 	if errors.Is(err, errDryRun) {
-		return rehearsed, nil
+		result = rehearsed
+	} else if err != nil {
+		return nil, err
 	}
-	return result, err
+	result.Next = next
+	return result, nil
+}
+
+// nextOf ends an import with its most important guess.
+func nextOf(view *task.View) *report.Notice {
+	const setNext = `git session note --next "the next step"`
+	if view.Next == nil {
+		return &report.Notice{Text: "No next step was found.", Fix: setNext}
+	}
+	return &report.Notice{Text: "Next: " + text.Shorten(text.OneLine(view.Next.Text), 200), Fix: "if that is wrong: " + setNext}
 }
 
 func readDocument(w *workspace.Workspace, name string, code *worktree.WorkTree, asBrief bool) (imported, error) {

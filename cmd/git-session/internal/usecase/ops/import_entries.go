@@ -1,8 +1,10 @@
 package ops
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"git-session/cmd/git-session/internal/importer"
 	"git-session/cmd/git-session/internal/record"
@@ -75,6 +77,8 @@ func importEntries(tx *workspace.Tx, file imported) error {
 func recordOf(taskName string, source record.Source, entry importer.Entry, words string) record.Record {
 	source.Context = entry.Context
 	source.Changed = entry.Path
+	source.Heading = text.Shorten(strings.Trim(entry.Heading, "*_ :："), 40)
+	source.IsNotNext = entry.Field == importer.Todo && !entry.IsReady
 	r := record.Record{Kind: reportKinds[entry.Field], Text: words, Body: record.Body{Source: &source}}
 	switch {
 	case r.Kind == record.KindDecide:
@@ -112,7 +116,7 @@ func withdraw(tx *workspace.Tx, file imported, now []record.Record) error {
 	for _, r := range standing {
 		if place[sayingOf(r.Kind, r.Text)] == 0 {
 			drop := dropOf(r)
-			drop.Text += ", which " + file.source.Path + " no longer says"
+			drop.Text = fmt.Sprintf("%s %q", r.Kind, text.Shorten(text.OneLine(r.Text), 120)) + ", which " + file.source.Path + " no longer says"
 			drop.Source = &file.source
 			drops = append(drops, drop)
 		}

@@ -17,22 +17,16 @@ func TestNoGuessBecomesAFact(t *testing.T) {
 		"## Decisions\n- Flour: TBD",
 		"## Decisions\n- Rye only (proposed)",
 		"## Decisions\n- Should we bake on Sundays?",
-		"## Decisions\n- **Flour**\n  - Evaluating rye and spelt",
 		"## Decisions\n### Flour\n**Choice**: rye\n**Status**: proposed",
 		"Proposed decision: rye only",
 		"## Partially completed\n- The oven",
 		"## Oven (80% complete)\n- The door",
 		"## Completed\n- Remaining: 193",
 		"## Completed\n- The oven (partial)",
-		"## Completed\n- The oven is not yet wired",
-		"## Completed\n- Started the oven",
 		"## 完了\n### 煙突は未実装\n- 高さは三メートル",
 		"## Completed\nThese are only partly there:\n\n- The oven",
 		"## Possible next steps\n- A second oven",
 		"## Next steps (done)\n- Light the oven",
-		"## Next steps\n- Fixed the oven",
-		"## Next steps\n- **Oven fixed**: new door",
-		"## 次のステップ\n- 窯は修理済み",
 		"## In progress\n### Oven (25% complete)\n#### Door\n- Hang it",
 		"## Completed\n**Next session should start at:** the flue",
 		"## Completed\n- The flue (to be built)",
@@ -45,6 +39,17 @@ func TestNoGuessBecomesAFact(t *testing.T) {
 		for _, e := range parse(t, "# Bakery\n\n"+content).Entries {
 			if e.Field.isFact() {
 				t.Errorf("%q gives %s: %s", content, e.Field, e.Text)
+			}
+		}
+	}
+}
+
+func TestWordsInsideAnEntryDecideNothing(t *testing.T) {
+	for _, section := range []string{"## Completed\n- ", "## Decisions\n- ", "## Next steps\n- ", "## Known issues\n- ", "## Status\n- ", "- [ ] ", "- [x] ", "-[ ] "} {
+		want := parse(t, section+"The oven").Entries[0].Field
+		for _, words := range []string{"Fixed the oven", "Never heat the oven", "Choose the loaves to skip", "All tests pass", "The oven is blocked", "窯を修理済み"} {
+			if got := parse(t, section+words).Entries; got[0].Field != want {
+				t.Errorf("%q gives %q, and not %q", section+words, got[0].Field, want)
 			}
 		}
 	}
@@ -74,10 +79,11 @@ func TestTextStaysWithWhatNamesIt(t *testing.T) {
 		{"a label ends a list", "COMPLETED:\n- door\nNEXT:\n- flue\nNOTES:\n- it rained", []string{"completed: door", "next: flue", "unplaced: ###### NOTES\n- it rained"}},
 		{"a row is named by its first words", "| File | Status | Notes |\n|-|-|-|\n| oven.go | done | the entry point of all |\n\n| Module | Status | Begun |\n|-|-|-|\n| 1 | done | 2030-01-31 |",
 			[]string{"done: oven.go", "done: Module 1"}},
-		{"a label is the subject", "Manual tests: 3/4 passed", []string{"verification: Manual tests: 3/4 passed"}},
+		{"a label is the subject", "Tests: 3/4 passed", []string{"verification: Tests: 3/4 passed"}},
 		{"statuses in capitals", "- [ ] door — SKIP: too heavy\n- [ ] BLOCKED: flue - no bricks\n- [ ] a BLOCKED badge\n- [ ]* paint\n- [SKIP] roof", []string{
 			"skipped: door", "blocked_item: flue", "todo: a BLOCKED badge", "todo [*]: paint", "skipped: roof",
 		}},
+		{"an open box stays open", "- [ ] Stale loaves: skip", []string{"todo: Stale loaves: skip"}},
 		{"namesakes", "## Oven\n- [x] test it\n## Till\n- [ ] test it", []string{"done: test it", "todo: test it (Till)"}},
 		{"a status", "## Status\nblocked\n## Changed files\n- `oven.go`", []string{"blocked: Status: blocked", "changed: `oven.go`"}},
 		{"a progress line", "Progress: Done: the door (1 of 3 items done)", []string{"unplaced: Progress: Done: the door (1 of 3 items done)"}},
