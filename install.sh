@@ -31,6 +31,9 @@ share/bash-completion/completions/git-session completion bash
 share/zsh/site-functions/_git-session completion zsh
 share/fish/vendor_conf.d/git-session.fish completion fish'
 
+# On Windows, git opens this page for --help.
+html_page() { echo "$(git --html-path)/git-session.html"; }
+
 version_of() {
 	git -C "$1" describe --tags --always --dirty 2>/dev/null || echo dev
 }
@@ -67,6 +70,10 @@ install_from() {
 		"$prefix/bin/$program" "$command" "$argument" >"$prefix/$file"
 	done
 
+	if [ "$program" = git-session.exe ] && ! "$prefix/bin/$program" help --html 2>/dev/null >"$(html_page)"; then
+		echo "For git session --help, run this as an administrator: git session help --html >'$(html_page)'"
+	fi 2>/dev/null
+
 	installed=$(PATH="$prefix/bin:$PATH" git session version) || fail "git does not find it" "install git 2.31 or newer"
 	echo "Installed $installed in $prefix/bin"
 	found=$(command -v "$program" || true)
@@ -78,6 +85,7 @@ install_from() {
 
 uninstall() {
 	rm -f "$prefix/bin/$program"
+	[ "$program" != git-session.exe ] || rm -f "$(html_page)" || true
 	echo "$extras" | while read -r file _; do rm -f "$prefix/$file"; done
 	rm -rf "${XDG_STATE_HOME:-$HOME/.local/state}/git-session" # the list for --everywhere
 	echo "Removed git-session from $prefix. Repositories keep their records."

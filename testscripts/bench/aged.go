@@ -56,6 +56,7 @@ func (b *bench) hookStep(dir, event, members string) step {
 
 func (b *bench) agedTask() {
 	dir := b.aged(250)
+	comparison{"`start`, 250 items after a reformat", "the floor", startIn(dir), floorIn(dir), *runs, 2.2}.measure()
 	comparison{"`start`, 250 items after a reformat", "`git status`", startIn(dir), statusIn(dir), *runs, 3}.measure()
 	comparison{"`status --short`, the same", "`git status`", always(session(dir, "status", "--short")), statusIn(dir), *runs, 0}.measure()
 	comparison{"`start`, 2,500 such items", "250", startIn(b.aged(2500)), startIn(dir), *runs / 4, 10}.measure()

@@ -18,12 +18,16 @@ func startIn(dir string) trial { return always(session(dir, "start", "--no-fetch
 
 func statusIn(dir string) trial { return always(git(dir, "status", "--porcelain=v2", "--branch")) }
 
+// floorIn runs a git subcommand in Go that only runs git status.
+func floorIn(dir string) trial { return always(git(dir, "floor")) }
+
 func noteIn(dir string) trial {
 	return func(int) []step { return []step{session(dir, "note", sentence(int(time.Now().UnixMicro()%1e9)))} }
 }
 
 func (b *bench) start() {
 	dir := b.repo(large)
+	comparison{"`start --no-fetch`", "the floor", startIn(dir), floorIn(dir), *runs, 1.6}.measure()
 	comparison{"`start --no-fetch`", "`git status`", startIn(dir), statusIn(dir), *runs, 1.7}.measure()
 	comparison{"`start`, 100,000 records", "10 records", startIn(dir), startIn(b.repo(small)), *runs, 1.25}.measure()
 	comparison{"`status --short`", "`git status`", always(session(dir, "status", "--short")), statusIn(dir), *runs, 1.5}.measure()
@@ -40,7 +44,7 @@ func (b *bench) note() {
 	dir := b.copyOf(large, "large-copy")
 	few := b.copyOf(small, "small-copy")
 	appendNote := func(n int) []step { return []step{git(dir, "notes", "append", "-m", sentence(n))} }
-	comparison{"`note`", "`git notes append`", noteIn(dir), appendNote, *runs, 6}.measure()
+	comparison{"`note`", "`git notes append`", noteIn(dir), appendNote, *runs, 5}.measure()
 	comparison{"`note`, 100,000 records", "10 records", noteIn(dir), noteIn(few), *runs, 1.25}.measure()
 	comparison{"`note`, 2,000 on one commit", "10 records", noteIn(b.copyOf(busy, "busy-copy")), noteIn(b.copyOf(small, "small-copy")), *runs, 1.25}.measure()
 }

@@ -58,7 +58,7 @@ func main() {
 // install builds the binary as install.sh does, and isolates git from the user's config.
 func install(root string) {
 	bin := filepath.Join(root, "bin")
-	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(bin, "git-session"), "git-session/cmd/git-session")
+	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", bin+"/", "git-session/cmd/git-session", "git-session/testscripts/bench/git-floor")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	build.Stderr = os.Stderr
 	check(build.Run())

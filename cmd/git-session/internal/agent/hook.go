@@ -15,6 +15,7 @@ import (
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/record"
+	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/trail"
 	"git-session/cmd/git-session/internal/workspace"
 )
@@ -89,7 +90,7 @@ func Hook(ctx context.Context, env workspace.Env, agent string, event client.Hoo
 }
 
 func (h *hook) setEnv(env workspace.Env) {
-	h.Dirs = list.Where(h.Dirs, func(dir string) bool {
+	h.Dirs = list.Where(list.Map(h.Dirs, text.NativePath), func(dir string) bool {
 		info, err := os.Stat(dir)
 		return err == nil && info.IsDir()
 	})

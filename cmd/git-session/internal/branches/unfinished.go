@@ -69,7 +69,7 @@ func Unfinished(ctx context.Context, w *workspace.Workspace) (unfinished []Unfin
 		b := UnfinishedBranch{Name: name, Commits: commits[name], Command: fix.Git("switch", name), hasRemote: w.Remotes().Fetch != ""}
 		b.Stashes = len(list.Where(stashes, func(s history.Stash) bool { return s.Branch == name }))
 		if path := all[name].Worktree; path != "" {
-			b.Command = fix.Advice("cd " + text.Quote(path))
+			b.Command = fix.Run("cd", path)
 		}
 		if len(b.Commits) > 0 {
 			b.Commits[0].Subject = w.Secrets().Mask(text.Clean(b.Commits[0].Subject))

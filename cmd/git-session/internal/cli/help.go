@@ -151,6 +151,7 @@ func (c command) usage(model *kong.Application) string {
 type helpFlags struct {
 	Topic string `arg:"" optional:"" help:"A command, or a page of the manual."`
 	Man   bool   `help:"Print the man page, in roff."`
+	HTML  bool   `name:"html" help:"Print the same as a web page, which git opens on Windows."`
 }
 
 func help(a *app, flags helpFlags) error {
@@ -159,6 +160,8 @@ func help(a *app, flags helpFlags) error {
 	switch {
 	case flags.Man:
 		return a.out.raw(manPage(a.Version))
+	case flags.HTML:
+		return a.out.raw(htmlPage())
 	case flags.Topic == "":
 		page = overview()
 	case flags.Topic == allCommands:

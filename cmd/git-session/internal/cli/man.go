@@ -2,9 +2,11 @@ package cli
 
 import (
 	"fmt"
+	"html"
 	"strings"
 
 	"git-session/cmd/git-session/docs"
+	"git-session/cmd/git-session/internal/list"
 )
 
 // manPage is what "git session --help" opens: git runs man for that, and never
@@ -50,4 +52,16 @@ func manPage(version string) string {
 	macro("SH", "SEE ALSO")
 	line("git session help TOPIC prints the manual. Its topics are " + strings.Join(docs.Topics(), ", ") + ". See also git-notes(1).")
 	return out.String()
+}
+
+// htmlPage is what "git session --help" opens on Windows.
+func htmlPage() string {
+	parts := []string{overview()}
+	for _, group := range groups {
+		for _, c := range commandsIn(group) {
+			parts = append(parts, c.usage(c.model()))
+		}
+	}
+	return "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>git session</title>\n<pre>" +
+		strings.Join(list.Map(parts, html.EscapeString), "</pre>\n<hr>\n<pre>") + "</pre>\n</html>\n"
 }

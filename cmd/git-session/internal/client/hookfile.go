@@ -49,6 +49,8 @@ type HookFile struct {
 	// Entry returns the JSON for a handler. FirstEntry returns what the first release wrote, if
 	// that was different.
 	Entry, FirstEntry func(Handler) string
+	// SecondEntry is the same for release 0f72148.
+	SecondEntry func(Handler) string
 }
 
 // A Handler is one of our hooks, for a client to put in its own shape. Its command line has to succeed
@@ -60,6 +62,11 @@ type Handler struct {
 
 // POSIXLine returns the command line for a POSIX shell.
 func (h Handler) POSIXLine() string { return h.Command + " 2>/dev/null || true" }
+
+// WindowsLine returns one that cmd and PowerShell read alike. It has git's own sh run the POSIX line.
+func (h Handler) WindowsLine() string {
+	return `git -c "alias.session-hook=!` + h.POSIXLine() + `" session-hook`
+}
 
 // NestedEntry returns a handler as Claude Code, Codex and Gemini CLI list it.
 func NestedEntry(line string, timeout int64, more ...string) string {
@@ -99,6 +106,9 @@ func (h HookFile) add(f *configfile.JSON) error {
 			first = h.FirstEntry
 		}
 		f.ReplaceElement(path, first(plain), h.Entry(handler))
+		if h.SecondEntry != nil {
+			f.ReplaceElement(path, h.SecondEntry(handler), h.Entry(handler))
+		}
 	}
 	return nil
 }

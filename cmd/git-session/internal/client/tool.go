@@ -10,6 +10,7 @@ import (
 	"git-session/cmd/git-session/internal/conversation"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/shell"
+	"git-session/cmd/git-session/internal/text"
 )
 
 // A ToolCall is what an agent did in one step.
@@ -135,7 +136,7 @@ func (c ToolCall) Paths() []string {
 			}
 		}
 	}
-	return paths
+	return list.Map(paths, text.NativePath)
 }
 
 // Opened returns the files that the call reads or edits.
@@ -143,7 +144,7 @@ func (c ToolCall) Opened() []string {
 	if slices.Contains(editTools, c.Name) || slices.Contains(readTools, c.Name) {
 		return c.Paths()
 	}
-	return c.Script.Opens()
+	return list.Map(c.Script.Opens(), text.NativePath)
 }
 
 // Events returns what a log keeps of the call, but for its edits and commits, which need a place.

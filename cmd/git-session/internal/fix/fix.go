@@ -4,8 +4,8 @@ package fix
 
 import (
 	"slices"
-	"strings"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/text"
 )
 
@@ -59,11 +59,8 @@ func (f Fix) Equal(other Fix) bool {
 	return f.Before == other.Before && slices.EqualFunc(f.Commands, other.Commands, slices.Equal)
 }
 
-// String gives one line that a shell takes as it is, but for the prose.
+// String gives one line that the user's shell takes as it is, but for the prose.
 func (f Fix) String() string {
-	lines := make([]string, len(f.Commands))
-	for i, args := range f.Commands {
-		lines[i] = text.CommandLine(args)
-	}
-	return text.OneLine(f.Before + strings.Join(lines, " && ") + f.After)
+	shell := text.UserShell()
+	return text.OneLine(f.Before + shell.Chain(list.Map(f.Commands, shell.Line)...) + f.After)
 }

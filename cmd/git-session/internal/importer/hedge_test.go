@@ -22,6 +22,9 @@ func TestNoGuessBecomesAFact(t *testing.T) {
 		"## Partially completed\n- The oven",
 		"## Oven (80% complete)\n- The door",
 		"## Completed\n- Remaining: 193",
+		"## 完了\n### 新しい煙突の取り付け工事は未実装\n- 高さは三メートル",
+		"## 今後の方針\n- ライ麦のみ",
+		"## Next steps\n```\nmake oven\n```",
 		"## Completed\n- The oven (partial)",
 		"## 完了\n### 煙突は未実装\n- 高さは三メートル",
 		"## Completed\nThese are only partly there:\n\n- The oven",
@@ -114,6 +117,10 @@ func TestALogGivesItsLatestDay(t *testing.T) {
 	uneven := "## Session 2\n### Next\n- flue\n## Session 1\n## Next steps for whoever follows\n- door"
 	if got := placed(parse(t, uneven)); !slices.Contains(got, "next: flue") || slices.Contains(got, "next: door") {
 		t.Errorf("an earlier day's section at the level of the days gives %q", got)
+	}
+	bracketed := "[Session 1]\nNEXT:\n- door\n\n[Session 2]\nNEXT:\n- flue\n"
+	if got := placed(parse(t, bracketed)); !slices.Contains(got, "next: flue") || slices.Contains(got, "next: door") {
+		t.Errorf("days in brackets give %q", got)
 	}
 	plan := "## Day 1\n- [ ] door\n## Day 2\n- [ ] flue"
 	if got := placed(parse(t, plan)); !slices.Equal(got, []string{"todo: door", "todo: flue"}) {

@@ -222,6 +222,8 @@ func (r *reader) code(b block, field Field) {
 		}
 	case r.open >= 0 && r.entries[r.open].Field == field && len(r.entries[r.open].Text) < maxJoined:
 		r.entries[r.open].Text += "\n" + b.String()
+	case field == Next && r.lead == "": // commands alone say how, and not what
+		r.add(Entry{Field: Resume, Text: strings.Join(b.lines, "\n")})
 	default:
 		r.add(Entry{Field: field, Text: r.withLead(strings.Join(b.lines, "\n"))})
 	}

@@ -19,7 +19,7 @@ var (
 	otherBullet = lazyPattern(`^(\s*)(?:[・•●◦▪‣]\s*|[0-9０-９]+[．）、]\s*)(\S)`)
 	tightBox    = lazyPattern(`^(\s*[-*+＊])([\[［][ xXｘＸ][\]］])`)
 	tightHeader = lazyPattern(`^(#{2,6})([^#\s])|^(#)([^\x00-\x7f])`)
-	bannerLine  = lazyPattern(`^(?:={2,}\s*([^=]+?)\s*={2,}|【([^】]+)】|[■◆]\s*(.+))\s*$`)
+	bannerLine  = lazyPattern(`^(?:={2,}\s*([^=]+?)\s*={2,}|【([^】]+)】|[■◆]\s*(.+)|\[([^\]]{7,}\d)\])\s*$`)
 	sectionTag  = lazyPattern(`^\s*<(/?)([A-Za-z][\w-]*)>(?:(.*)</[A-Za-z][\w-]*>)?\s*$`)
 	anyTag      = lazyPattern(`[<＜][^<>＜＞\s]+[>＞]`)
 	toolMarker  = lazyPattern(`(?i)^\s*(?:[\w-]+(?::[\w-]+)+|(?:begin|start|end) \S+|\S+ (?:begin|start|end))\s*-->$`)
@@ -110,7 +110,7 @@ func asMarkdown(line string) string {
 			return tagAsMarkdown(tag[1] == "/", strings.ToLower(tag[2]), tag[3])
 		}
 	}
-	if !strings.ContainsAny(line[:min(len(line), 2)], "#=") && !strings.ContainsFunc(line, func(r rune) bool { return r > 0x7f }) {
+	if !strings.ContainsAny(line[:min(len(line), 2)], "#=[") && !strings.ContainsFunc(line, func(r rune) bool { return r > 0x7f }) {
 		return line
 	}
 	if strings.HasPrefix(trimmed, "｜") {
@@ -119,7 +119,7 @@ func asMarkdown(line string) string {
 	line = otherBullet().ReplaceAllString(line, "$1- $2")
 	line = markers().ReplaceAllStringFunc(line, width.Fold.String)
 	line = tightHeader().ReplaceAllString(line, "$1$3 $2$4")
-	return bannerLine().ReplaceAllString(line, "\n## $1$2$3\n")
+	return bannerLine().ReplaceAllString(line, "\n## $1$2$3$4\n")
 }
 
 // htmlTags only format text, and name no section.

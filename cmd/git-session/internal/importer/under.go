@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/text"
 )
 
@@ -67,6 +68,9 @@ func isTopicHedged(field Field, name string) bool {
 		if isShort(part, longest) && isHedged(field, part) {
 			return true
 		}
+	}
+	if runes := []rune(head); !isASCII(head) && isHedged(field, string(list.Last(runes, 3))) { // there the verdict comes last
+		return true
 	}
 	return len(wordsOf(aside)) <= 3 && isHedged(field, aside)
 }

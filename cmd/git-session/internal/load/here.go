@@ -78,6 +78,7 @@ func readerOf(w *workspace.Workspace) task.Reader {
 	reader.Name = w.Identity().Name
 	reader.Email = w.Identity().Email
 	reader.ToUser = w.Paths.ToUser
+	reader.AsSpelled = w.Paths.AsSpelled
 	exists := make(map[string]bool)
 	reader.Exists = func(path string) bool {
 		if _, known := exists[path]; !known {

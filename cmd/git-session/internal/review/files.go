@@ -149,7 +149,11 @@ func (l *fileList) add(why string, limit int, candidates []string) {
 	for _, candidate := range candidates {
 		candidate = l.renamed(candidate)
 		isOurs := limit > 0 && strings.Contains(candidate, "/skills/session-") // init wrote it
-		if limit != 0 && !isOurs && l.Reader.Exists(candidate) && !slices.ContainsFunc(l.files, func(file File) bool { return file.Path == candidate }) {
+		if limit == 0 || isOurs || !l.Reader.Exists(candidate) {
+			continue
+		}
+		candidate = l.Reader.AsSpelled(candidate)
+		if !slices.ContainsFunc(l.files, func(file File) bool { return file.Path == candidate }) {
 			l.files = append(l.files, File{Path: candidate, Why: why})
 			limit--
 		}

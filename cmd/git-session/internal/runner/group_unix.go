@@ -28,3 +28,14 @@ func exitCode(state *os.ProcessState) int {
 	}
 	return state.ExitCode()
 }
+
+// shellPath is the one that git is built to use, which need not be on PATH.
+func shellPath() string {
+	const usual = "/bin/sh"
+	if _, err := os.Stat(usual); err != nil {
+		return "sh"
+	}
+	return usual
+}
+
+func runnable(args []string) []string { return args }

@@ -3,7 +3,11 @@ package runner
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
+	"sync"
 	"syscall"
 )
 
@@ -12,7 +16,7 @@ func configure(cmd *exec.Cmd, isDetached bool) {
 	if isDetached {
 		cmd.SysProcAttr.CreationFlags = syscall.CREATE_NEW_PROCESS_GROUP
 	}
-	if cmd.Args[0] == "sh" {
+	if cmd.Args[0] == shellPath() {
 		cmd.SysProcAttr.CmdLine = msysCommandLine(cmd.Args)
 	}
 }
@@ -31,3 +35,29 @@ func terminate(p *os.Process, _ bool) (err error) {
 func killGroup(p *os.Process) { _ = terminate(p, true) } // it may be gone already
 
 func exitCode(state *os.ProcessState) int { return state.ExitCode() }
+
+// shellPath finds Git's sh, whose folder is usually not on PATH outside Git Bash.
+var shellPath = sync.OnceValue(func() string {
+	candidates := []string{"sh"}
+	if git, err := exec.LookPath("git"); err == nil { // in cmd, bin or mingw64/bin
+		candidates = append(candidates, filepath.Join(git, `..\..\usr\bin\sh.exe`), filepath.Join(git, `..\..\..\usr\bin\sh.exe`))
+	}
+	for _, candidate := range candidates {
+		if found, err := exec.LookPath(candidate); err == nil {
+			return found
+		}
+	}
+	return "sh"
+})
+
+// runnable has sh run a script, which Windows cannot start by itself.
+func runnable(args []string) []string {
+	program := args[0]
+	if !strings.ContainsAny(program, `/\`) {
+		program, _ = exec.LookPath(program) // sh may still find it
+	}
+	if isWindowsProgram(program) {
+		return args
+	}
+	return slices.Concat(Shell(`"$0" "$@"`), []string{filepath.ToSlash(args[0])}, args[1:])
+}

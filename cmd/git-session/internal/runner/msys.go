@@ -1,6 +1,10 @@
 package runner
 
-import "strings"
+import (
+	"path"
+	"slices"
+	"strings"
+)
 
 // msysCommandLine quotes arguments for the sh of Git for Windows. That reads its command line by
 // rules other than those that Go writes it by: a backslash always escapes, and a word with no
@@ -15,4 +19,9 @@ func msysCommandLine(args []string) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// isWindowsProgram reports whether Windows starts a file of this name by itself.
+func isWindowsProgram(name string) bool {
+	return slices.Contains([]string{".exe", ".com", ".bat", ".cmd"}, strings.ToLower(path.Ext(name)))
 }

@@ -32,7 +32,7 @@ type Command struct {
 }
 
 // Shell returns the arguments that run a line of shell.
-func Shell(line string) []string { return []string{"sh", "-c", line} }
+func Shell(line string) []string { return []string{shellPath(), "-c", line} }
 
 // Typed returns the arguments for words typed after "--". A single word with
 // spaces in it, which names no program, is a line of shell.
@@ -84,7 +84,8 @@ func (c Command) Run(ctx context.Context) (Outcome, error) {
 }
 
 func (c Command) prepare(ctx context.Context) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
+	args := runnable(c.Args)
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Dir = c.Dir
 	cmd.Stdin = c.Stdin
 	cmd.Stdout = c.Stdout

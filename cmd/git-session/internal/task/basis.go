@@ -1,8 +1,9 @@
 package task
 
 import (
-	"git-session/cmd/git-session/internal/record"
 	"time"
+
+	"git-session/cmd/git-session/internal/record"
 )
 
 // A BasisKind says which code a task was judged against.
@@ -57,6 +58,8 @@ type Reader struct {
 	Exists func(path string) bool
 	// ToUser spells a path from the top as the reader would type it.
 	ToUser func(path string) string
+	// AsSpelled gives an existing path the letter case that it has on disk.
+	AsSpelled func(path string) string
 }
 
 // Holds reports whether a take record is the reader's own.

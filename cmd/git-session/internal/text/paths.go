@@ -2,6 +2,7 @@ package text
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,13 +10,13 @@ import (
 
 // NamedPaths returns the paths that a text names, of those for which exists is true.
 // Japanese has no spaces, so a path may begin and end wherever the script changes; of
-// those that overlap, the longest wins.
+// those that overlap, the longest wins. Backslashes are read as slashes, wherever the text was typed.
 func NamedPaths(s string, exists func(path string) bool) []string {
 	isBreak := func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune("`'\"()[]<>,;:#、。「」（）", r)
 	}
 	var paths []string
-	for word := range strings.FieldsFuncSeq(s, isBreak) {
+	for word := range strings.FieldsFuncSeq(strings.ReplaceAll(s, `\`, "/"), isBreak) {
 		if !mayHoldPath(word) {
 			continue
 		}
@@ -84,4 +85,23 @@ func ShortPaths(paths []string) []string {
 		names[i] = tail(path, count)
 	}
 	return names
+}
+
+// NativePath returns a path that another program gave us, as this system can open it.
+func NativePath(path string) string {
+	if runtime.GOOS == "windows" {
+		return withDrive(path)
+	}
+	return path
+}
+
+// withDrive rewrites the /c:/work of a URI, and the /c/work of Git Bash, as c:/work.
+func withDrive(path string) string {
+	rest, isRooted := strings.CutPrefix(path, "/")
+	first, below, _ := strings.Cut(rest, "/")
+	drive := strings.TrimSuffix(first, ":")
+	if !isRooted || len(drive) != 1 || !unicode.IsLetter(rune(drive[0])) {
+		return path
+	}
+	return drive + ":/" + below
 }

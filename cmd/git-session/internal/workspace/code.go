@@ -52,7 +52,7 @@ func (w *Workspace) NamedFiles(given []string, texts ...string) (files []record.
 	text.NamedPaths(strings.Join(texts, "\n"), func(word string) bool {
 		for _, candidate := range []string{path.Join(w.Repo.Prefix, word), path.Clean(word)} {
 			if store.IsWorkTreePath(candidate) && w.Files.Exists(candidate) {
-				paths = append(paths, w.Paths.asSpelled(candidate))
+				paths = append(paths, w.Paths.AsSpelled(candidate))
 				return true
 			}
 		}

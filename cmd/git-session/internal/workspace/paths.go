@@ -9,6 +9,7 @@ import (
 
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/store"
+	"git-session/cmd/git-session/internal/text"
 )
 
 // Paths converts between paths as the user types them, from their own directory, and
@@ -17,10 +18,16 @@ type Paths struct {
 	top, prefix string
 	// folding is the work tree, if its file system takes a name in any case.
 	folding *store.Dir
+	// precomposes is core.precomposeUnicode, which git sets on macOS.
+	precomposes bool
 }
 
 // FromTop returns a typed path as a record holds it. The top itself is ".".
 func (p Paths) FromTop(typed string) (string, error) {
+	typed = text.NativePath(typed)
+	if p.precomposes {
+		typed = text.Composed(typed)
+	}
 	relative := path.Join(p.prefix, filepath.ToSlash(typed))
 	if filepath.IsAbs(typed) {
 		// Git gives the top with its links resolved.
@@ -33,10 +40,11 @@ func (p Paths) FromTop(typed string) (string, error) {
 	if relative != "." && !store.IsWorkTreePath(relative) {
 		return "", fault.Usage("bad-path", "%s is not in the work tree", typed).Hint("name a file under %s", p.top)
 	}
-	return p.asSpelled(relative), nil
+	return p.AsSpelled(relative), nil
 }
 
-func (p Paths) asSpelled(fromTop string) string {
+// AsSpelled returns a path from the top in the letter case that it has on disk.
+func (p Paths) AsSpelled(fromTop string) string {
 	if p.folding == nil {
 		return fromTop
 	}
@@ -53,7 +61,7 @@ func (p Paths) ToUser(fromTop string) string {
 
 // Absolute returns the path by which to open a file that the user named.
 func (p Paths) Absolute(typed string) string {
-	if filepath.IsAbs(typed) {
+	if typed = text.NativePath(typed); filepath.IsAbs(typed) {
 		return typed
 	}
 	return filepath.Join(p.UserDir(), typed)

@@ -109,6 +109,7 @@ func Open(ctx context.Context, env Env) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{Env: env, Repo: repo, Paths: Paths{top: repo.WorkTree, prefix: repo.Prefix}}
+	w.Paths.precomposes, _ = git.ParseBool(repo.Settings.Get("core.precomposeunicode"))
 	if w.CloneDir, err = store.Open(repo, repo.CommonDir); err != nil {
 		return nil, err
 	}

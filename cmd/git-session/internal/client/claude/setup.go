@@ -38,7 +38,7 @@ func setup(s client.Scope) client.Setup {
 	result.Hooks = hooks.Change()
 	result.Others = []configfile.Change{
 		client.Permissions(hooks.Path, []string{"permissions", "allow"}, allowed()),
-		client.Permissions(hooks.Path, []string{"permissions", "ask"}, []string{"Bash(git session trail *--forget*)"}),
+		client.Permissions(hooks.Path, []string{"permissions", "ask"}, inEachShell("trail *--forget*")),
 		client.Server(servers, client.PlainServer, client.PlainServer),
 	}
 	return result
@@ -63,9 +63,14 @@ func instructions(s client.Scope) string {
 	return own
 }
 
+// inEachShell returns the rules for a command of ours. On Windows, Claude has a second shell tool.
+func inEachShell(command string) []string {
+	return []string{"Bash(git session " + command + ")", "PowerShell(git session " + command + ")"}
+}
+
 func allowed() (entries []string) {
 	for _, command := range allowedCommands {
-		entries = append(entries, "Bash(git session "+command+")")
+		entries = append(entries, inEachShell(command)...)
 	}
 	for _, tool := range client.AllowedTools {
 		entries = append(entries, "mcp__"+client.ServerName+"__"+tool)

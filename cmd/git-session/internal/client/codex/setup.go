@@ -18,7 +18,7 @@ import (
 const homeVariable = "CODEX_HOME"
 
 func setup(s client.Scope) client.Setup {
-	hooks := client.HookFile{Client: name, Path: ".codex/hooks.json", IsGlobal: s.IsGlobal(), Bindings: bindings, Entry: entry, FirstEntry: firstEntry}
+	hooks := client.HookFile{Client: name, Path: ".codex/hooks.json", IsGlobal: s.IsGlobal(), Bindings: bindings, Entry: entry, FirstEntry: firstEntry, SecondEntry: secondEntry}
 	config := ".codex/config.toml"
 	result := client.SharedSetup(s)
 	result.Allows = "the MCP tools"
@@ -35,6 +35,10 @@ func setup(s client.Scope) client.Setup {
 }
 
 func entry(h client.Handler) string {
+	return client.NestedEntry(h.POSIXLine(), h.Seconds(), client.Member("commandWindows", h.WindowsLine()))
+}
+
+func secondEntry(h client.Handler) string {
 	return client.NestedEntry(h.POSIXLine(), h.Seconds(), client.Member("commandWindows", h.Command))
 }
 

@@ -43,13 +43,13 @@ func AgentOf(c *conversation.Conversation, worktree string, now time.Time) Agent
 	}
 }
 
-func (a Agent) lines(lead string) []string {
+func (a Agent) lines() []string {
 	lines := []string{a.State}
 	if a.Question != "" {
 		lines[0] += ": " + a.Question
 	}
 	if a.Resume != "" && a.Activity != conversation.Working && a.Activity != conversation.Ended {
-		lines = append(lines, lead+a.Resume)
+		lines = append(lines, "→ "+a.Resume)
 	}
 	return lines
 }

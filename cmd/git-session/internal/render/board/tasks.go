@@ -43,7 +43,7 @@ func (t *Tasks) String() string {
 		}
 		padding := strings.Repeat(" ", widest-text.Width(summary.label()))
 		fmt.Fprintf(&out, "%s %s%s  %s\n", mark, summary.label(), padding, summary.headline())
-		for _, line := range summary.details(summary.Lead(t.IsEverywhere)) {
+		for _, line := range summary.details(t.IsEverywhere) {
 			out.WriteString(strings.Repeat("  ", summary.Depth+2) + text.OneLine(line) + "\n")
 		}
 	}
@@ -60,12 +60,12 @@ func (t *Tasks) String() string {
 	return strings.TrimPrefix(out.String(), "\n")
 }
 
-// Lead returns what stands before a command for the task, whose reader may be in another repository.
-func (s Summary) Lead(isEverywhere bool) string {
+// hint returns the line for a command about the task, whose reader may be in another repository.
+func (s Summary) hint(command string, isEverywhere bool) string {
 	if isEverywhere {
-		return "→ cd " + text.Quote(s.Repository) + " && "
+		command = text.UserShell().In(s.Repository, command)
 	}
-	return "→ "
+	return "→ " + command
 }
 
 func (s Summary) label() string {
@@ -89,11 +89,11 @@ func (s Summary) headline() string {
 	return fmt.Sprintf("%s %d/%d  %s", s.Tally.Bar(), s.Tally.Settled(), s.Tally.Total, strings.Join(parts, " · "))
 }
 
-func (s Summary) details(lead string) (lines []string) {
+func (s Summary) details(isEverywhere bool) (lines []string) {
 	if s.PendingNext != "" {
 		lines = append(lines, "Next: "+text.Shorten(s.PendingNext, 200))
 	}
-	lines = append(lines, s.WaitingLines(lead)...)
+	lines = append(lines, s.WaitingLines(isEverywhere)...)
 	var active []string
 	for _, a := range s.Active {
 		if !slices.ContainsFunc(s.Agents, func(agent Agent) bool { return agent.ID == a.Conversation }) {
@@ -101,7 +101,7 @@ func (s Summary) details(lead string) (lines []string) {
 		}
 	}
 	for _, agent := range s.Agents {
-		lines = append(lines, agent.lines("→ ")...)
+		lines = append(lines, agent.lines()...)
 	}
 	if len(active) > 0 {
 		lines = append(lines, "Active: "+strings.Join(active, "; "))
@@ -113,7 +113,7 @@ func (s Summary) details(lead string) (lines []string) {
 	case s.Worktree != "" && s.Worktree != s.Repository && !isOver:
 		lines = append(lines, strings.TrimSuffix("In "+s.Worktree+"; "+s.Where, "; "))
 	case s.Where != "" && needsCommand:
-		lines = append(lines, "Its "+s.Where, lead+s.Command)
+		lines = append(lines, "Its "+s.Where, s.hint(s.Command, isEverywhere))
 	case s.Where != "":
 		lines = append(lines, "Its "+s.Where)
 	case s.Branch != s.Task && s.Branch != "":
@@ -123,9 +123,9 @@ func (s Summary) details(lead string) (lines []string) {
 }
 
 // WaitingLines say what holds the task up, or is in someone's hands.
-func (s Summary) WaitingLines(lead string) (lines []string) {
+func (s Summary) WaitingLines(isEverywhere bool) (lines []string) {
 	for _, q := range s.Questions {
-		lines = append(lines, fmt.Sprintf("Waits for an answer: %s (%s)", q.Text, q.Detail), lead+"git session answer "+record.Short(q.ID)+` "your answer"`)
+		lines = append(lines, fmt.Sprintf("Waits for an answer: %s (%s)", q.Text, q.Detail), s.hint("git session answer "+record.Short(q.ID)+` "your answer"`, isEverywhere))
 	}
 	for _, q := range s.OtherQuestions {
 		lines = append(lines, fmt.Sprintf("Open question: %s [%s]", text.Shorten(q.Text, 200), record.Short(q.ID)))

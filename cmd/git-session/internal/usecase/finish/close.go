@@ -9,6 +9,7 @@ import (
 
 	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/fix"
 	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/record"
 	"git-session/cmd/git-session/internal/render/packet"
@@ -103,7 +104,7 @@ func publishCommand(w *workspace.Workspace, state *task.State, isMerged, hasComm
 	case isOnItsBranch:
 		return "git session end"
 	case hasCommitted:
-		return "git push && git session sync"
+		return fix.Git("push").Then(fix.Session("sync")).String()
 	}
 	return "git session sync"
 }

@@ -170,7 +170,7 @@ func (r *Report) add(ctx context.Context, w *workspace.Workspace, request Report
 			t.Events = slices.DeleteFunc(t.Events, func(e timeline.Event) bool { return e.Kind == timeline.Passed || e.Kind == timeline.CheckFailed })
 		}
 		isOpen := !t.Phase.IsClosed() && t.Task != "" && t.isAuthors
-		isOnBoard := request.HTML != "" || len(t.WaitingLines("")) > 0
+		isOnBoard := request.HTML != "" || len(t.WaitingLines(false)) > 0
 		isNamed := r.Task == "" || r.Task == t.Task
 		isWanted := len(t.Events) > 0
 		if isOpen && isOnBoard {

@@ -37,7 +37,7 @@ func (r *Report) String() string {
 		if t.PendingNext != "" {
 			out.WriteString("  Next: " + text.OneLine(t.PendingNext) + "\n")
 		}
-		for _, line := range t.WaitingLines(t.Lead(r.Everywhere)) {
+		for _, line := range t.WaitingLines(r.Everywhere) {
 			out.WriteString("  " + text.OneLine(line) + "\n")
 		}
 	}

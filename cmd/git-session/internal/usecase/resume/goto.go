@@ -6,6 +6,7 @@ import (
 
 	"git-session/cmd/git-session/internal/branches"
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/fix"
 	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
@@ -44,7 +45,7 @@ func offerSwitch(ctx context.Context, w *workspace.Workspace, name string, home 
 	if home.Worktree != "" { // no program can change its caller's directory
 		goesThere, err := w.Env.Terminal.Confirm(ctx, name+" is checked out in "+home.Worktree+". Go there, and leave this branch's task as it is?")
 		if goesThere {
-			return fault.Refused("elsewhere", "nothing was changed here").Hint("%s && git session start", home.SwitchCommand)
+			return fault.Refused("elsewhere", "nothing was changed here").Hint("%s", home.SwitchCommand.Then(fix.Session("start")))
 		}
 		return err
 	}
