@@ -12,11 +12,20 @@ import (
 	"strings"
 )
 
-// IsWorkTreePath reports whether a slash-separated path, by its spelling, names a
-// file in the work tree and outside any git directory.
+// IsWorkTreePath reports whether a slash-separated path, by its spelling, names a file that this
+// system can have in the work tree, outside any git directory.
 func IsWorkTreePath(file string) bool {
-	return filepath.IsLocal(filepath.FromSlash(file)) && path.Clean(file) != "." &&
-		!slices.ContainsFunc(strings.FieldsFunc(file, isSeparator), isGitDirName)
+	return filepath.IsLocal(filepath.FromSlash(file)) && path.Clean(file) != "." && !namesGitDir(file)
+}
+
+// IsTrackable is IsWorkTreePath for a clean path on any system. Windows may still refuse it.
+func IsTrackable(file string) bool {
+	isLocal := !path.IsAbs(file) && !slices.Contains(strings.Split(file, "/"), "..")
+	return isLocal && file == path.Clean(file) && file != "." && !namesGitDir(file)
+}
+
+func namesGitDir(file string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(file, isSeparator), isGitDirName)
 }
 
 func isSeparator(r rune) bool { return r == '/' || r == '\\' }

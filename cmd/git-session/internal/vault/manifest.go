@@ -3,7 +3,6 @@ package vault
 import (
 	"encoding/json"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"time"
@@ -106,7 +105,7 @@ func (m *Manifest) Check() error {
 		return v == Version{} || git.IsObjectID(v.ID) && slices.Contains([]string{Regular, Executable, Link}, v.Mode)
 	}
 	for _, e := range m.Entries {
-		if !store.IsWorkTreePath(e.Path) || path.Clean(e.Path) != e.Path || !isSound(e.Base) || !isSound(e.Staged) || !isSound(e.Working) {
+		if !store.IsTrackable(e.Path) || !isSound(e.Base) || !isSound(e.Staged) || !isSound(e.Working) {
 			return fmt.Errorf("the snapshot's entry for %q is not a file in the work tree", e.Path)
 		}
 	}

@@ -67,7 +67,7 @@ func (p *Packet) closing() string {
 	switch {
 	case leadsElsewhere && len(fixes) == 0:
 		return "There is nothing to resume here. For " + open[0].Task + ": " + open[0].Command
-	case isBlank && min(len(fixes), len(open)) == 0:
+	case isBlank && len(fixes) == 0:
 		return p.emptiness() + ` Begin with: git session note --goal "..."`
 	case len(fixes) > 0:
 		return fmt.Sprintf("%s %s attention. First: %s", text.Count(len(fixes), "thing"), text.Agree(len(fixes), "needs", "need"), fixes[0])

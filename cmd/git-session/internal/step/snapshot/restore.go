@@ -3,9 +3,11 @@ package snapshot
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/store"
 	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/vault"
 	"git-session/cmd/git-session/internal/worktree"
@@ -34,14 +36,16 @@ func (k *Store) Restore(ctx context.Context, m *vault.Manifest) (Restored, error
 	if err := cmp.Or(m.Check(), scanErr, err); err != nil {
 		return Restored{}, err
 	}
+	m, impossible := possibleHere(m)
 	r := &restoring{Store: k, manifest: m, inHead: inHead, changes: make(map[string]worktree.Change), misspelled: k.misspelled(m.Paths())}
+	r.result.Skipped = impossible
 	for _, change := range code.Changes {
 		r.changes[change.Path] = change
 	}
 	if err := r.checkOutSides(ctx); err != nil {
 		return Restored{}, err
 	}
-	r.result.IsCommitted = true
+	r.result.IsCommitted = len(impossible) == 0
 	for _, e := range m.Entries {
 		err := r.plan(ctx, e)
 		if stopsAll(err) {
@@ -58,6 +62,22 @@ func (k *Store) Restore(ctx context.Context, m *vault.Manifest) (Restored, error
 	skipped, err := k.carryOut(ctx, r.swap)
 	r.result.skip(skipped)
 	return r.result, err
+}
+
+var errImpossibleName = errors.New("this system cannot have a file of that name")
+
+// possibleHere leaves out of a snapshot the names that Windows refuses, such as one with a colon.
+func possibleHere(m *vault.Manifest) (rest *vault.Manifest, impossible []Skipped) {
+	rest = new(*m)
+	rest.Entries = nil
+	for _, e := range m.Entries {
+		if store.IsWorkTreePath(e.Path) {
+			rest.Entries = append(rest.Entries, e)
+		} else {
+			impossible = append(impossible, Skipped{e.Path, errImpossibleName})
+		}
+	}
+	return rest, impossible
 }
 
 func (r *Restored) skip(skipped []Skipped) {

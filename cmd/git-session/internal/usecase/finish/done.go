@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"git-session/cmd/git-session/internal/fix"
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/load"
 	"git-session/cmd/git-session/internal/report"
+	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -18,17 +20,14 @@ func (p plan) refuseToFinish(ctx context.Context, w *workspace.Workspace, c *wor
 	if !p.closes {
 		return nil, nil
 	}
-	judge := load.Here
-	if len(p.checks) > 0 {
-		judge = load.IfPassing
-	}
-	view, err := judge(ctx, w, c.State, c.Code)
+	view, err := load.Here(ctx, w, c.State, c.Code)
 	if err != nil {
 		return nil, err
 	}
 	obstacles := obstacleLines(view)
-	if len(p.checks) > 0 {
-		obstacles = slices.DeleteFunc(obstacles, func(l report.Line) bool { return l.Step == "verify" })
+	if len(c.Checks) > 0 && request.Unverified == "" { // the run will tell of these
+		settled := list.Map(list.Where(view.Items, func(s *task.Standing) bool { return s.PassConfirms }), itemLine)
+		obstacles = slices.DeleteFunc(obstacles, func(l report.Line) bool { return l.Step == "verify" || slices.Contains(settled, l) })
 	}
 	if len(obstacles) == 0 {
 		return nil, nil
