@@ -89,6 +89,7 @@ func (h *hook) firstWords(ctx context.Context, w *workspace.Workspace) (string, 
 
 // packet returns the text for the agent, and notes how the conversation finds the work tree.
 func (h *hook) packet(ctx context.Context, w *workspace.Workspace, state *moments) (string, error) {
+	w.KeepStatus()
 	found, err := activitySince(ctx, w, moment{})
 	if err != nil {
 		return "", err

@@ -60,6 +60,7 @@ func (h *hook) endTurn(ctx context.Context) (ended turn, err error) {
 // every client says that a hook has blocked.
 func (h *hook) review(ctx context.Context, w *workspace.Workspace, ended turn) (out string, err error) {
 	const remembered = 50
+	w.KeepStatus()
 	err = update(ctx, h, momentsFile, func(state *moments) error {
 		wasProlonged := h.WasProlonged || h.Loops > state.Loops
 		state.Loops = h.Loops

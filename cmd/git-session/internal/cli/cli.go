@@ -8,11 +8,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
 	"git-session/cmd/git-session/internal/client/registry"
 	"git-session/cmd/git-session/internal/fault"
+	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -56,6 +58,9 @@ type app struct {
 func Run(p Process) int {
 	a := &app{Process: p, ctx: context.Background()}
 	a.out = newPrinter(a)
+	if isGitBash := os.Getenv("SHELL") != ""; runtime.GOOS == "windows" && !isGitBash {
+		text.UserShell = text.PowerShell
+	}
 	invocation := splitArgs(p.Args)
 	a.JSON = invocation.wantsJSON()
 	if invocation.name == "hook" {

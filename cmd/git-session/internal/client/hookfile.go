@@ -63,10 +63,8 @@ type Handler struct {
 // POSIXLine returns the command line for a POSIX shell.
 func (h Handler) POSIXLine() string { return h.Command + " 2>/dev/null || true" }
 
-// WindowsLine returns one that cmd and PowerShell read alike. It has git's own sh run the POSIX line.
-func (h Handler) WindowsLine() string {
-	return `git -c "alias.session-hook=!` + h.POSIXLine() + `" session-hook`
-}
+// PowerShellLine is the same for PowerShell.
+func (h Handler) PowerShellLine() string { return h.Command + " 2>$null; exit 0" }
 
 // NestedEntry returns a handler as Claude Code, Codex and Gemini CLI list it.
 func NestedEntry(line string, timeout int64, more ...string) string {

@@ -61,6 +61,6 @@ func (f Fix) Equal(other Fix) bool {
 
 // String gives one line that the user's shell takes as it is, but for the prose.
 func (f Fix) String() string {
-	shell := text.UserShell()
+	shell := text.UserShell
 	return text.OneLine(f.Before + shell.Chain(list.Map(f.Commands, shell.Line)...) + f.After)
 }

@@ -65,7 +65,7 @@ func Situation(ctx context.Context, w *workspace.Workspace, fetched remote.Fetch
 	if g.Sync, err = remote.State(ctx, w, code.Status, fetched); err != nil {
 		return nil, nil, err
 	}
-	return g.Situation, code, g.addIncoming(ctx, code.Status.Upstream)
+	return g.Situation, code, g.addIncoming(ctx, code.Upstream)
 }
 
 // scan reads the changed files only if some record may depend on their contents.

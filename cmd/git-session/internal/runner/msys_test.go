@@ -10,7 +10,7 @@ func TestMSYSCommandLine(t *testing.T) {
 		`grep 'a\\b' "x y"`: `sh -c "grep 'a\\\\b' \"x y\""`,
 		"a\nb":              "sh -c \"a\nb\"",
 	} {
-		if got := msysCommandLine(Shell(line)); got != want {
+		if got := msysCommandLine([]string{"sh", "-c", line}); got != want {
 			t.Errorf("%q gives %s, want %s", line, got, want)
 		}
 	}

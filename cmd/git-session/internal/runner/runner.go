@@ -100,3 +100,6 @@ func (c Command) prepare(ctx context.Context) *exec.Cmd {
 func (o Outcome) ShellCouldNotStart() bool {
 	return !o.TimedOut && (o.ExitCode == 126 || o.ExitCode == 127)
 }
+
+// IsShell reports whether the command is a line of shell.
+func (c Command) IsShell() bool { return c.Args[0] == shellPath() }

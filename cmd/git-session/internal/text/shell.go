@@ -1,8 +1,6 @@
 package text
 
 import (
-	"os"
-	"runtime"
 	"strings"
 )
 
@@ -15,13 +13,8 @@ const (
 	PowerShell
 )
 
-// UserShell is PowerShell on Windows, but for Git Bash, which sets SHELL.
-func UserShell() Shell {
-	if runtime.GOOS == "windows" && os.Getenv("SHELL") == "" {
-		return PowerShell
-	}
-	return POSIX
-}
+// UserShell is the one in which hints are written. The command line sets it once, at its start.
+var UserShell = POSIX
 
 // Line returns the words as one command.
 func (s Shell) Line(words []string) string {

@@ -22,9 +22,14 @@ func (w *Workspace) takeStatus(ctx context.Context) *worktree.StatusRun {
 	w.StartStatus(ctx)
 	_, _ = w.Task(ctx) // its handoff file may not have a block yet; a failure comes again where it matters
 	status := w.status
-	w.status = nil
+	if !w.keepsStatus {
+		w.status = nil
+	}
 	return status
 }
+
+// KeepStatus has every scan use one git status, for a caller that changes none of the user's files.
+func (w *Workspace) KeepStatus() { w.keepsStatus = true }
 
 // Scan looks at the work tree. It runs filters, so never call it under the lock.
 func (w *Workspace) Scan(ctx context.Context) (*worktree.WorkTree, error) {

@@ -89,6 +89,7 @@ type Workspace struct {
 	history       *worktree.History
 	status        *worktree.StatusRun
 	defaultBranch string
+	keepsStatus   bool
 }
 
 // Open finds the repository around env.Dir.

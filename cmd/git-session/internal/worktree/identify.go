@@ -7,9 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/store"
 )
 
@@ -138,24 +140,20 @@ func (t *Tree) hash(ctx context.Context, files []file) ([]file, error) {
 	}
 	defer scratch.remove()
 
-	var entries, paths strings.Builder
+	seeds, err := scratch.seed(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	var paths strings.Builder
 	for _, f := range files {
 		paths.WriteString(f.path + "\x00")
-		if f.blob != "" {
-			entries.WriteString(f.mode + " " + f.blob + "\t" + f.path + "\x00")
-		}
 	}
-	if entries.Len() > 0 {
-		if err := scratch.command("update-index", "-z", "--index-info").WithStdin(strings.NewReader(entries.String())).Run(ctx); err != nil {
-			return nil, err
-		}
-	}
-	update := scratch.command("update-index", "--add", "--remove", "--replace", "--info-only", "-z", "--stdin")
+	update := scratch.command(slices.Concat([]string{"update-index", "--add", "--remove", "--replace"}, seeds, []string{"--info-only", "-z", "--stdin"})...)
 	update.WithConfig("core.bigFileThreshold=8m", "pack.compression=0") // git then reads a large file in pieces, and does not deflate it
 	if err := update.WithStdin(strings.NewReader(paths.String())).Run(ctx); err != nil {
 		return nil, err
 	}
-	index, err := listThroughGit(ctx, scratch.command)
+	index, err := listIndexAt(ctx, t.repo, filepath.Join(scratch.dir, "index"), scratch.command)
 	listed := index.files
 	hashed := &Files{files: index.files}
 	for _, f := range files {
@@ -164,4 +162,20 @@ func (t *Tree) hash(ctx context.Context, files []file) ([]file, error) {
 		}
 	}
 	return listed, err
+}
+
+// seed adds the entries that the files have in the real index. For a few, it returns the arguments of
+// update-index that do so, which saves a process.
+func (s *scratch) seed(ctx context.Context, files []file) (args []string, err error) {
+	const maxArguments = 20
+	tracked := list.Where(files, func(f file) bool { return f.blob != "" })
+	var entries strings.Builder
+	for _, f := range tracked {
+		args = append(args, "--cacheinfo", f.mode+","+f.blob+","+f.path)
+		entries.WriteString(f.mode + " " + f.blob + "\t" + f.path + "\x00")
+	}
+	if len(tracked) <= maxArguments {
+		return args, nil
+	}
+	return nil, s.command("update-index", "-z", "--index-info").WithStdin(strings.NewReader(entries.String())).Run(ctx)
 }

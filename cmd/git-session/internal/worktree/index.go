@@ -33,16 +33,21 @@ func (l *listing) add(f file, assumeUnchanged, skipWorktree bool) {
 
 // listIndex saves a process in the plain cases, and leaves the rest to git.
 func listIndex(ctx context.Context, repo *git.Repository) (listing, error) {
+	return listIndexAt(ctx, repo, repo.IndexFile, repo.Command)
+}
+
+// listIndexAt reads an index file, which is the one that the commands use.
+func listIndexAt(ctx context.Context, repo *git.Repository, file string, command func(args ...string) *git.Command) (listing, error) {
 	idSize := sha1.Size
 	if repo.ObjectFormat == "sha256" {
 		idSize = sha256.Size
 	}
-	if data, err := os.ReadFile(repo.IndexFile); err == nil {
+	if data, err := os.ReadFile(file); err == nil {
 		if l, isPlain := decodeIndex(data, idSize); isPlain {
 			return l, nil
 		}
 	}
-	return listThroughGit(ctx, repo.Command)
+	return listThroughGit(ctx, command)
 }
 
 // listThroughGit reads lines of the form "H 100644 BLOB 0\tPATH".

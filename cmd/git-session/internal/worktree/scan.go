@@ -83,7 +83,7 @@ func (s *StatusRun) Unread() (*WorkTree, error) {
 
 func (s *StatusRun) scanOf(content *Files, indexErr error) (*WorkTree, error) {
 	status, err := s.status()
-	status.Changes = slices.DeleteFunc(status.Changes, s.tree.isNoWork)
+	status.Changes = slices.DeleteFunc(slices.Clone(status.Changes), s.tree.isNoWork)
 	scan := &WorkTree{Files: content, Status: status, headBlobs: make(map[string]string)}
 	for _, change := range status.Changes {
 		if !content.isGenerated(change.Path) {

@@ -35,7 +35,7 @@ func setup(s client.Scope) client.Setup {
 }
 
 func entry(h client.Handler) string {
-	return client.NestedEntry(h.POSIXLine(), h.Seconds(), client.Member("commandWindows", h.WindowsLine()))
+	return client.NestedEntry(h.POSIXLine(), h.Seconds(), client.Member("commandWindows", h.PowerShellLine()))
 }
 
 func secondEntry(h client.Handler) string {

@@ -32,7 +32,7 @@ func entry(h client.Handler) string {
 	return client.Object(
 		`"type":"command"`,
 		client.Member("bash", h.POSIXLine()),
-		client.Member("powershell", h.Command+" 2>$null; exit 0"),
+		client.Member("powershell", h.PowerShellLine()),
 		fmt.Sprintf(`"timeoutSec":%d`, h.Seconds()),
 	)
 }

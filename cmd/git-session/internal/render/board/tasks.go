@@ -63,7 +63,7 @@ func (t *Tasks) String() string {
 // hint returns the line for a command about the task, whose reader may be in another repository.
 func (s Summary) hint(command string, isEverywhere bool) string {
 	if isEverywhere {
-		command = text.UserShell().In(s.Repository, command)
+		command = text.UserShell.In(s.Repository, command)
 	}
 	return "→ " + command
 }

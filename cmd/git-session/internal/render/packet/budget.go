@@ -30,7 +30,8 @@ func Fit(p *Packet, budget int, form Form) (string, error) {
 	f := fitter{packet: p, budget: budget, form: form, ranks: p.ranks()}
 	f.dropWhatCannotFit()
 	out, err := form.Render(p)
-	for err == nil && len(out) > budget && f.cut(len(out)-budget, form.Overhead) {
+	// An eighth more is cut than seems needed, which mostly spares a third rendering.
+	for err == nil && len(out) > budget && f.cut((len(out)-budget)*9/8, form.Overhead) {
 		out, err = form.Render(p)
 	}
 	for limit := maxHeadline / 2; err == nil && len(out) > budget && limit > 20; limit = limit * 2 / 3 {

@@ -71,7 +71,7 @@ func execute(ctx context.Context, w *workspace.Workspace, check task.Check, argv
 	started := w.Env.Now()
 	outcome, err := command.Run(ctx)
 	live.Flush()
-	if err == nil && outcome.ShellCouldNotStart() && command.Args[0] == "sh" {
+	if err == nil && outcome.ShellCouldNotStart() && command.IsShell() {
 		err = fmt.Errorf("%w: the shell exited with %d", runner.ErrNotStarted, outcome.ExitCode)
 	}
 	if errors.Is(err, runner.ErrNotStarted) {

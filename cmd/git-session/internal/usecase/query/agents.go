@@ -55,7 +55,7 @@ func (p presence) addTo(row *board.Summary, now time.Time, withWords bool) {
 		if resume := registry.Named(p.Agent).ResumeCommand(p.ID); resume != "" && p.worktree == row.Repository {
 			agent.Resume = resume
 		} else if resume != "" {
-			agent.Resume = text.UserShell().In(p.worktree, resume)
+			agent.Resume = text.UserShell.In(p.worktree, resume)
 		}
 		if p.Activity == conversation.Waiting && !p.SaidEarlier {
 			agent.Question = text.Ending(text.OneLine(p.Said), 200)
