@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -100,16 +99,24 @@ type block struct {
 	Content json.RawMessage `json:"content"`
 }
 
-// content is a list of blocks, or one text.
+// content is a message.
 type content []block
 
-func (c *content) UnmarshalJSON(data []byte) error {
-	if bytes.HasPrefix(data, []byte(`"`)) {
-		*c = content{{Type: "text", Text: client.Texts(data)[0]}}
-	} else {
-		*c = client.Decode[[]block](data)
+// decodeLine reads a line again if its message is one text. An UnmarshalJSON method would scan
+// every message three more times, which made the first reading a third slower.
+func decodeLine(data []byte) line {
+	type plain struct {
+		Message struct {
+			Content string `json:"content"`
+		} `json:"message"`
 	}
-	return nil
+	l := client.Decode[line](data)
+	if l.Message.Content == nil {
+		if words := client.Decode[plain](data).Message.Content; words != "" {
+			l.Message.Content = content{{Type: "text", Text: words}}
+		}
+	}
+	return l
 }
 
 func (c content) texts() []string {
@@ -131,7 +138,7 @@ func newReader(t *client.Transcript) client.Reader {
 func (r *reader) IsPending() bool { return len(r.calls)+len(r.inputs)+len(r.queue) > 0 }
 
 func (r *reader) Read(data []byte) {
-	l := client.Decode[line](data)
+	l := decodeLine(data)
 	r.IsKnown = r.IsKnown || l.Type != "" && l.SessionID != "" || l.Type == "summary"
 	if l.IsSidechain || l.Timestamp.IsZero() {
 		return
