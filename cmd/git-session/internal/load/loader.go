@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"git-session/cmd/git-session/internal/branches"
+	"git-session/cmd/git-session/internal/handoff"
 	"git-session/cmd/git-session/internal/journal"
 	"git-session/cmd/git-session/internal/task"
 	"git-session/cmd/git-session/internal/workspace"
@@ -102,15 +103,23 @@ func (l *Loader) Each(ctx context.Context, states []*task.State, visit func(*tas
 		}
 	}
 	tips := l.w.Tree.Tips(slices.Compact(slices.Sorted(slices.Values(commits))))
-	sessions := openSessions(ctx, l.w)
+	in, err := inputsOf(ctx, l.w, task.Fold("", nil))
+	if err != nil {
+		return err
+	}
+	in.Reader.Sessions = openSessions(ctx, l.w)
+	blocks := make(map[string]*handoff.Block) // by path, which most tasks share
 	for i, stored := range states {
-		state, stateErr := WithProvisional(ctx, l.w, stored)
-		in, err := inputsOf(ctx, l.w, state)
-		if err := cmp.Or(stateErr, err); err != nil {
+		path := l.w.Settings().HandoffPath(stored.Name)
+		if _, isRead := blocks[path]; !isRead {
+			blocks[path] = l.w.ReadHandoffFile(stored.Name).Block
+		}
+		state, err := withProvisional(ctx, l.w, stored, blocks[path])
+		if err != nil {
 			return err
 		}
+		in.Checks = l.w.Checks(state)
 		in.Branch = homes[i]
-		in.Reader.Sessions = sessions
 		view, err := l.view(ctx, state, in, tips)
 		if err != nil {
 			return err

@@ -27,7 +27,12 @@ type reported struct {
 
 // WithProvisional adds to a task what only the handoff file or the trailers tell of it.
 func WithProvisional(ctx context.Context, w *workspace.Workspace, state *task.State) (*task.State, error) {
-	found, err := reportedHandoff(ctx, w, state)
+	return withProvisional(ctx, w, state, w.ReadHandoffFile(state.Name).Block)
+}
+
+// withProvisional takes the block of the task's handoff file, which may be nil or another task's.
+func withProvisional(ctx context.Context, w *workspace.Workspace, state *task.State, block *handoff.Block) (*task.State, error) {
+	found, err := reportedHandoff(ctx, w, state, block)
 	if found == nil || err != nil {
 		return state, err
 	}
@@ -68,8 +73,8 @@ func isLaterThanFile(ctx context.Context, w *workspace.Workspace, r *record.Reco
 	return then != nil && then.ID == now.ID
 }
 
-func reportedHandoff(ctx context.Context, w *workspace.Workspace, state *task.State) (*reported, error) {
-	if block := blockOf(w, state); block != nil {
+func reportedHandoff(ctx context.Context, w *workspace.Workspace, state *task.State, block *handoff.Block) (*reported, error) {
+	if block != nil && block.Task == state.Name {
 		return reportedBy(w, state, block), nil
 	}
 	isTombstone := func(r *record.Record) bool { return r.Kind == record.KindTombstone }

@@ -103,7 +103,7 @@ type block struct {
 type content []block
 
 // decodeLine reads a line again if its message is one text. An UnmarshalJSON method would scan
-// every message three more times, which made the first reading a third slower.
+// every message three more times, which made the first reading twice as slow.
 func decodeLine(data []byte) line {
 	type plain struct {
 		Message struct {
