@@ -105,7 +105,8 @@ func (h *hook) ownChanges(ctx context.Context, w *workspace.Workspace, state *mo
 	state.Turn = done.Now
 	err = h.updateTurn(ctx, func(ended *turn) error {
 		changed = slices.DeleteFunc(done.Changed, func(path string) bool {
-			return ended.IsPlanning && !ended.HasEdited || !ended.isOwn(path, h.Modified(path), others)
+			hasOnlyPlanned := ended.IsPlanning && !ended.HasEdited
+			return hasOnlyPlanned || !ended.isOwn(path, h.Modified(path), others)
 		})
 		ended.claims = claims{Files: ended.Files}
 		ended.claim(h.Place, changed)

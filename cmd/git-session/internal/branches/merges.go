@@ -99,7 +99,8 @@ func (s *mergeSearch) searchIn(ctx context.Context, target string) error {
 	for _, tip := range list.Where(slices.Compact([]string{remoteTip, localTip}), git.IsObjectID) {
 		var asked []string
 		// A target that is still where the task began cannot hold its work.
-		open := list.Where(s.all, func(t *sought) bool { return isOpen(t) && (target == s.base || tip != t.state.Records[0].Commit) })
+		mayHold := func(t *sought) bool { return target == s.base || tip != t.state.Records[0].Commit }
+		open := list.Where(s.all, func(t *sought) bool { return isOpen(t) && mayHold(t) })
 		for _, t := range open {
 			asked = append(asked, t.home.Tip, t.state.On(t.home.Branch).Made)
 		}
@@ -133,8 +134,9 @@ func (s *mergeSearch) arrivalOf(ctx context.Context, t *sought, target string, m
 		return merge.Commit, nil
 	}
 	latest := t.state.Handoffs.Latest()
-	mayLackCommits := !isHere || merge.IsOnLine && t.state.On(t.home.Branch).Made != ""
-	if latest == nil || !mayLackCommits && !merge.HasMoved {
+	wasFastForwarded := merge.IsOnLine && t.state.On(t.home.Branch).Made != ""
+	mayLackCommits := !isHere || wasFastForwarded || merge.HasMoved
+	if latest == nil || !mayLackCommits {
 		return "", nil
 	}
 	commits, err := named()
@@ -160,7 +162,10 @@ func (t *sought) isBackport(target string, merge history.Merge) bool {
 		began = merge.Began
 	}
 	isOfAnother := t.state.CutFrom() != "" && t.state.CutFrom() != target && t.state.Parent == ""
-	return merge.At.Before(began) || isOfAnother && merge.At.Equal(began)
+	if isOfAnother {
+		return !merge.At.After(began)
+	}
+	return merge.At.Before(began)
 }
 
 // hasOwnCommits tells a merged branch from one that has had no commit yet, or none in this clone.
@@ -175,10 +180,13 @@ func (s *mergeSearch) hasOwnCommits(ctx context.Context, t *sought, merges map[s
 	hasArrived := merges[t.state.On(t.home.Branch).Made].Commit != ""
 	// Nobody records on a branch, pulls only commits of their own into it, and then deletes it.
 	wasWorkedOn := t.home.IsGuess && t.state.IsWorkedOnBy(merge.Author) && !merge.At.Before(first.At)
-	if hasMoved && (hasArrived || wasWorkedOn) || t.state.HasPartIn(t.home.Tip) {
+	if t.state.HasPartIn(t.home.Tip) || s.w.History().WasCommittedOn(t.home.Branch, t.home.Tip) {
 		return true
 	}
-	return s.w.History().WasCommittedOn(t.home.Branch, t.home.Tip) || hasMoved && s.w.History().MadeOn(ctx)[t.home.Tip] == t.home.Branch
+	if !hasMoved {
+		return false
+	}
+	return hasArrived || wasWorkedOn || s.w.History().MadeOn(ctx)[t.home.Tip] == t.home.Branch
 }
 
 // settle falls back on the merges that are known, and keeps the new ones.
@@ -187,7 +195,8 @@ func (s *mergeSearch) settle(ctx context.Context) error {
 	for _, t := range s.all {
 		home := t.home
 		known := cmp.Or(s.known[t.state.Name], t.state.RecordedMerge())
-		stands := known.Commit != "" && len(t.targets) > 0 && (known.Tip == home.Tip || home.IsGuess)
+		isAtSameTip := known.Tip == home.Tip || home.IsGuess
+		stands := known.Commit != "" && len(t.targets) > 0 && isAtSameTip
 		if stands && home.MergedAs == "" {
 			remoteTip, localTip, err := s.tipsOf(ctx, known.Into)
 			if err != nil {

@@ -8,6 +8,7 @@ import (
 func TestNoGuessBecomesAFact(t *testing.T) {
 	for _, content := range []string{
 		"## Proposed decisions\n- Rye only",
+		"## Decisions under consideration\n- Rye only",
 		"## Decisions (tentative)\n- Rye only",
 		"## 検討中の決定事項\n- ライ麦のみ",
 		"## 方針案\n- ライ麦のみ",

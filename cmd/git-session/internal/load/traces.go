@@ -21,9 +21,6 @@ import (
 // since the handoff, else since the branch forked, else those that are not pushed.
 func OwnCommits(ctx context.Context, w *workspace.Workspace, state *task.State, drift review.Drift, status worktree.Status) ([]task.Commit, error) {
 	commits := drift.Commits
-	if state.Closed != nil {
-		return nil, nil
-	}
 	if len(state.Handoffs) == 0 {
 		fork, err := w.ForkPoint(ctx, state)
 		if fork == "" && err == nil && status.Ahead > len(commits) {
@@ -73,8 +70,10 @@ func AddedTodos(ctx context.Context, w *workspace.Workspace, work []worktree.Cha
 }
 
 func (g gatherer) addTraces(ctx context.Context, code *worktree.WorkTree) (err error) {
-	if g.OwnCommits, err = OwnCommits(ctx, g.w, g.stored, g.Drift, code.Status); err != nil {
-		return err
+	if g.stored.Closed == nil {
+		if g.OwnCommits, err = OwnCommits(ctx, g.w, g.stored, g.Drift, code.Status); err != nil {
+			return err
+		}
 	}
 	if g.AddedTodos, err = AddedTodos(ctx, g.w, code.WorkWithout(g.stored.Outputs())); err != nil {
 		return err

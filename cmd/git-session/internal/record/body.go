@@ -203,6 +203,8 @@ type Handoff struct {
 	// Noted are the short ids of the decisions in doubt and of the work that was gone.
 	// They need no more attention.
 	Noted []string `json:"noted,omitempty"`
+	// Closes says that it was made by end --done.
+	Closes bool `json:"closes,omitempty"`
 }
 
 // An End completes the handoff that Target names. The record's Commit is the

@@ -67,7 +67,7 @@ func sendBranch(ctx context.Context, w *workspace.Workspace, plan Plan, again st
 		return report.Warn(pushStep, "%s not pushed to %s: %v", t.Branch, t.Push, err).Hint(again)
 	case rewritten:
 		return report.Warn(pushStep, "%s not pushed: it was rewritten, and end never forces", t.Branch).
-			Hint("git push --force-with-lease " + text.CommandLine([]string{t.Push, "HEAD:" + t.RemoteBranch}))
+			Hint("git push --force-with-lease --force-if-includes " + text.CommandLine([]string{t.Push, "HEAD:" + t.RemoteBranch}))
 	case refusal == "fetch first" || refusal == "non-fast-forward":
 		return report.Warn(pushStep, "%s not pushed: %s has commits that it lacks", t.Branch, t.Push).
 			Hint("git pull --rebase --autostash, then " + again)
@@ -110,10 +110,12 @@ func pushUnlessDeleted(ctx context.Context, w *workspace.Workspace, t Target, pu
 	return w.Tree.Push(ctx, push)
 }
 
-// wasRewritten reports whether what the remote has is an earlier state of our branch.
+// wasRewritten reports whether what the remote has is an earlier state of our branch. If the branch
+// still holds what was last seen there, then it is the remote that has moved.
 func wasRewritten(ctx context.Context, w *workspace.Workspace, t Target) (bool, error) {
-	pushed, err := w.Repo.Ref(ctx, t.trackingRef())
-	if err != nil {
+	pushed, _, tipErr := Tip(ctx, w, t.trackingRef())
+	isHeld, err := w.History().Contains(ctx, t.Head, pushed)
+	if err := cmp.Or(tipErr, err); isHeld || err != nil {
 		return false, err
 	}
 	return w.History().WasAt(ctx, t.Branch, pushed)

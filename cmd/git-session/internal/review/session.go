@@ -22,10 +22,14 @@ func (r *worktreeReview) notEnded() {
 	case len(work) > 0 && r.State.Pause == nil:
 		r.add(r.openSession(work))
 	case handoff != nil && r.State.End == nil:
-		again := fix.Session("end")
-		if len(r.Uncommitted) > 0 {
-			again = fix.Session("end", "--commit")
+		words := []string{"end"}
+		if handoff.Handoff.Closes {
+			words = append(words, "--done")
 		}
+		if len(r.Uncommitted) > 0 {
+			words = append(words, "--commit")
+		}
+		again := fix.Session(words...)
 		r.add(ToFix("end-unfinished", again.ForUser(), "the end that %s began %s did not finish; its summary and Next are saved", handoff.Who(), text.Ago(handoff.At, r.Now)))
 	}
 }

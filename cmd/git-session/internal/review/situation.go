@@ -1,6 +1,7 @@
 package review
 
 import (
+	"slices"
 	"time"
 
 	"git-session/cmd/git-session/internal/conversation"
@@ -68,6 +69,18 @@ type Situation struct {
 func (s *Situation) HasTraces() bool {
 	main := s.Conversations.Main
 	return len(s.OwnCommits)+len(s.Uncommitted)+len(s.Saved) > 0 || main != nil && !main.IsCovered
+}
+
+// HasWorkSinceClose reports whether the reader has gone on working on a closed task's branch.
+func (s *Situation) HasWorkSinceClose() bool {
+	closed := s.State.Closed
+	if closed == nil || s.Position.Branch != s.State.HomeBranch() {
+		return false
+	}
+	isLater := func(c task.Commit) bool {
+		return c.ID != closed.Commit && c.IsBy(s.Reader.Email) && len(c.Edits) > 0 && !c.At.Before(closed.At)
+	}
+	return len(s.Uncommitted) > 0 || slices.ContainsFunc(s.Drift.Commits, isLater)
 }
 
 // The states of the notes and of the branch against the remote.

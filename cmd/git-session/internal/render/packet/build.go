@@ -72,6 +72,7 @@ func Build(s *review.Situation, audience Audience) *Packet {
 		p.Progress.Unfinished[i].State = r.Step.State
 	}
 	p.hasTraces = s.HasTraces()
+	p.hasWorkSinceClose = s.HasWorkSinceClose()
 	p.isUntrusted = len(s.Untrusted) > 0
 	p.Headline.Place = strings.Join(slices.Concat(p.placeParts(), syncParts(s.Sync, s.Now)), " · ")
 	p.complete(s.FilesToOpen(), review.Review(s), audience)

@@ -61,7 +61,7 @@ func (p *Packet) closing() string {
 		return "Paused. First: " + wait.String()
 	}
 	open := p.openElsewhere()
-	isIdle := !p.hasTraces && v.Next == nil
+	isIdle := !p.hasTraces && v.Next == nil && !p.hasWorkSinceClose
 	leadsElsewhere := len(open) > 0 && (open[0].CutFrom || isIdle)
 	isBlank := p.Empty && p.unfinished == nil && len(p.Git.AddedTodos) == 0
 	switch {
@@ -71,6 +71,8 @@ func (p *Packet) closing() string {
 		return p.emptiness() + ` Begin with: git session note --goal "..."`
 	case len(fixes) > 0:
 		return fmt.Sprintf("%s %s attention. First: %s", text.Count(len(fixes), "thing"), text.Agree(len(fixes), "needs", "need"), fixes[0])
+	case p.hasWorkSinceClose:
+		return "There is work here since the task was closed. Go on with: " + fix.Session("start", p.Task).String() + "; or finish it again: git session end --done"
 	case v.IsFinished() && p.Branch == v.Branch.Branch:
 		return "Nothing is left to do here. Go back with: " + fix.Git("switch", v.Branch.Base).Then(fix.Git("pull")).String()
 	case v.Phase.IsOver():

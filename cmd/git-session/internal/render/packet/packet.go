@@ -63,7 +63,9 @@ type Packet struct {
 	hasTraces bool
 	// isUntrusted says that the checks wait for approval.
 	isUntrusted bool
-	once        []string
+	// hasWorkSinceClose says that the branch has gone on after its task was closed.
+	hasWorkSinceClose bool
+	once              []string
 }
 
 // Headline holds the lines that open and close the text, each short and on one line.

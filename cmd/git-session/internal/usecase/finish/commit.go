@@ -71,7 +71,7 @@ func (e *ending) commit(ctx context.Context) (goOn bool, err error) {
 	if err != nil || len(work)+len(generated) == 0 {
 		return true, err
 	}
-	message, messageErr := e.message(p, work)
+	message, messageErr := e.message(ctx, p, work)
 	instead, isNeeded, err := e.withoutKeptText(ctx, generated)
 	if err := cmp.Or(messageErr, err); err != nil || !isNeeded {
 		return err == nil, err
@@ -180,14 +180,22 @@ func (e *ending) writeDocuments(ctx context.Context, p *packet.Packet) (toCommit
 	return toCommit, err
 }
 
-func (e *ending) message(p *packet.Packet, work []worktree.Change) (string, error) {
+func (e *ending) message(ctx context.Context, p *packet.Packet, work []worktree.Change) (string, error) {
 	switch {
 	case e.request.CommitMessage != "":
 		return string(e.request.CommitMessage), nil
 	case e.w.Policy().IsPrivate():
 		return privateMessage(e.request, work), nil
 	}
-	p.Handoff.Subject, p.Handoff.Body = handoff.SplitMessage(p.Progress.Summary)
+	last, err := e.w.History().Recent(ctx, e.w.Position.Head, 1)
+	if err != nil {
+		return "", err
+	}
+	summary := p.Progress.Summary
+	if e.request.Summary == "" && len(last) > 0 && strings.Contains(summary, last[0].Subject) { // it was drafted from earlier commits
+		summary = inOneLine("Work on " + text.List(worktree.Paths(work)))
+	}
+	p.Handoff.Subject, p.Handoff.Body = handoff.SplitMessage(summary)
 	if len(work) == 0 {
 		p.Handoff.Subject = handoffOnlySubject
 		p.Handoff.Body = handoff.WrapBody(p.Progress.Summary)

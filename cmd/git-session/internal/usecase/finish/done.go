@@ -25,7 +25,7 @@ func (p plan) refuseToFinish(ctx context.Context, w *workspace.Workspace, c *wor
 		return nil, err
 	}
 	obstacles := obstacleLines(view)
-	if len(c.Checks) > 0 && request.Unverified == "" { // the run will tell of these
+	if len(c.Checks) > 0 { // the run will tell of these
 		settled := list.Map(list.Where(view.Items, func(s *task.Standing) bool { return s.PassConfirms }), itemLine)
 		obstacles = slices.DeleteFunc(obstacles, func(l report.Line) bool { return l.Step == "verify" || slices.Contains(settled, l) })
 	}

@@ -54,6 +54,8 @@ func (d drafter) draft(request EndRequest) (handoff record.Record, isNew bool) {
 		Noted:   d.view.Noted(),
 	}
 	handoff = record.Record{Kind: record.KindHandoff, Text: string(request.Summary), Body: record.Body{Handoff: detail}}
+	detail.Closes = request.Done
+	hasFinishingWork := request.Done && len(d.commits)+len(d.work) > 0
 	previous := d.continued()
 	switch {
 	case previous != nil:
@@ -61,7 +63,7 @@ func (d drafter) draft(request EndRequest) (handoff record.Record, isNew bool) {
 		// Progress that was recorded after an end failed has overtaken its summary.
 		handoff.Text = cmp.Or(handoff.Text, d.progress())
 		keepSummary(&handoff, previous)
-	case !d.hasNewWork() && handoff.Text == "" && len(d.state.Handoffs) > 0:
+	case !d.hasNewWork() && handoff.Text == "" && len(d.state.Handoffs) > 0 && !hasFinishingWork:
 		d.repeatWords(&handoff)
 	}
 	handoff.Text = cmp.Or(handoff.Text, d.summary(detail.Changed))
@@ -82,6 +84,7 @@ func (d drafter) draft(request EndRequest) (handoff record.Record, isNew bool) {
 
 func saysTheSame(a, b *record.Record) bool {
 	return a.Text == b.Text &&
+		a.Handoff.Closes == b.Handoff.Closes &&
 		slices.Equal(a.Handoff.Next, b.Handoff.Next) &&
 		a.Handoff.NextItem == b.Handoff.NextItem &&
 		slices.Equal(a.Handoff.Steps, b.Handoff.Steps) &&

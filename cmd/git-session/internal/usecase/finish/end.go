@@ -48,6 +48,10 @@ func (r EndRequest) check() error {
 		return fault.Usage("usage", "these choices for uncommitted work do not go together").
 			Hint("use one of --commit, --keep and --carry; --carry has to push")
 	}
+	if r.Done && r.Unverified != "" {
+		return fault.Usage("usage", "a task is not done without a pass, so --done takes no --unverified").
+			Hint("git session verify -- COMMAND; or, to give it up: git session close --abandon WHY")
+	}
 	leavesMore := len(r.Next)+len(r.Step) > 0 || r.Keep || carries
 	if r.Done && leavesMore {
 		return fault.Usage("usage", "--done means that nothing is left, so it takes no next step and no uncommitted work").
@@ -170,7 +174,7 @@ func (e *ending) recordHandoff(ctx context.Context) error {
 		h.Files = e.w.NamedFiles(h.Handoff.Files, h.Handoff.Next...)
 	}
 	return e.report.Include(e.w.Update(ctx, e.current, func(tx *workspace.Tx) error {
-		if tx.State.Closed != nil {
+		if tx.State.Closed != nil && !e.plan.closes {
 			e.w.Env.Warn(tx.State.Name + " was closed, and a new handoff reopens it")
 		}
 		return tx.Add(e.plan.records(tx.State)...)

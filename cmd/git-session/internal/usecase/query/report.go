@@ -8,9 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/branches"
+	"git-session/cmd/git-session/internal/entry"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/list"
 	"git-session/cmd/git-session/internal/load"
@@ -121,13 +123,23 @@ func (r *Report) deliver(ctx context.Context, page, file, dir string) error {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(dir, file)
 	}
-	if _, err := os.Stat(file); err == nil && !worktree.IsReportPage(file) && isTracked(ctx, file) {
-		return fault.Refused("tracked-file", "%s is tracked by git, and is not a report", r.Page).Hint("git session report --html report.html")
+	if !mayReplace(ctx, file) {
+		return fault.Refused("not-a-report", "%s is there already, and is not a report", r.Page).Hint("name another file, such as report.html")
 	}
 	if err := os.WriteFile(file, []byte(page), 0o666); err != nil {
 		return fault.Usage("bad-path", "cannot write the page: %w", err).Hint("git session report --html report.html")
 	}
 	return nil
+}
+
+// mayReplace is true of an untracked web page too, since the user's own template may have made it.
+func mayReplace(ctx context.Context, file string) bool {
+	info, err := os.Stat(file)
+	if err != nil || !info.Mode().IsRegular() || worktree.IsReportPage(file) {
+		return true
+	}
+	isPage := strings.HasPrefix(filepath.Ext(file), ".htm") || info.Size() == 0
+	return isPage && !isTracked(ctx, file)
 }
 
 func isTracked(ctx context.Context, file string) bool {
@@ -168,6 +180,10 @@ func (r *Report) add(ctx context.Context, w *workspace.Workspace, request Report
 	for _, t := range tasks {
 		if request.HTML == "" {
 			t.Events = slices.DeleteFunc(t.Events, func(e timeline.Event) bool { return e.Kind == timeline.Passed || e.Kind == timeline.CheckFailed })
+		}
+		if request.Standup && !t.isAuthors { // what is next there is someone else's
+			t.PendingNext = ""
+			t.Questions, t.OtherQuestions, t.Blockers = []entry.Entry{}, []entry.Entry{}, []entry.Entry{}
 		}
 		isOpen := !t.Phase.IsClosed() && t.Task != "" && t.isAuthors
 		isOnBoard := request.HTML != "" || len(t.WaitingLines(false)) > 0
@@ -243,14 +259,15 @@ func (r *Report) reportTasks(ctx context.Context, w *workspace.Workspace, states
 	err = eachRow(ctx, w, loader, states, rows{withClosed: true}, func(v *task.View, row board.Summary) {
 		isAuthors := func(made *record.Record) bool { return isByAuthor(author, made.Author, made.Who()) }
 		records := v.State.Stored().Records
-		t := TaskReport{Summary: row, isAuthors: author == "" || slices.ContainsFunc(records, isAuthors)}
+		isAuthorsWork := func(made *record.Record) bool { return isAuthors(made) && !made.IsReply() }
+		t := TaskReport{Summary: row, isAuthors: author == "" || slices.ContainsFunc(records, isAuthorsWork)}
 		t.Events = timeline.Of(v, func(made *record.Record) bool { return within.holdsRecord(made) && isAuthors(made) })
 		if len(records) > 0 {
 			t.origin = records[0].ID
 		}
 		if r.Author != "" {
 			r.authors = record.Distinct(r.authors, list.Map(records, (*record.Record).Who))
-			r.isAuthorKnown = r.isAuthorKnown || t.isAuthors
+			r.isAuthorKnown = r.isAuthorKnown || slices.ContainsFunc(records, isAuthors)
 		}
 		tasks = append(tasks, t)
 		claims = append(claims, branches.Claim{State: v.State.Stored(), Home: v.Branch})
