@@ -74,7 +74,8 @@ func (h *hook) tool(ctx context.Context) (string, error) {
 	named := gitdir.Locate(h.env.Dir, call.Paths())
 	files := h.FromTop(named)
 	// A plan or a scratch file outside the work tree is no change to the work.
-	isChange := call.ChangesFiles() && (len(files) > 0 || len(named) == 0)
+	isAllOutside := len(named) > 0 && len(files) == 0
+	isChange := call.ChangesFiles() && !isAllOutside
 	var remarks []string
 	err := h.updateTurn(ctx, func(state *turn) error {
 		if call.ID != "" && call.ID == state.LastCall { // two hook files name us

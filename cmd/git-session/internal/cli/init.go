@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"git-session/cmd/git-session/internal/agent/install"
-	"git-session/cmd/git-session/internal/config"
 	"git-session/cmd/git-session/internal/fault"
 	"git-session/cmd/git-session/internal/report"
 	"git-session/cmd/git-session/internal/usecase/setup"
@@ -60,7 +59,8 @@ func (flags initFlags) settle(a *app, consent install.Consent, isFirst bool) ([]
 }
 
 func (flags initFlags) removesAgents() bool {
-	return flags.Remove && (len(flags.Agent) > 0 || !flags.IsAboutFootprint())
+	isAboutAgents := len(flags.Agent) > 0 || !flags.IsAboutFootprint()
+	return flags.Remove && isAboutAgents
 }
 
 func initClone(a *app, flags initFlags) (*report.Report, error) {
@@ -95,7 +95,8 @@ func planAgents(a *app, w *workspace.Workspace, flags initFlags) (*install.Proje
 	if flags.removesAgents() {
 		return install.PlanRemoval(w, flags.Agent)
 	}
-	return install.Plan(a.ctx, w, flags.Agent, flags.Private || w.Policy().Mode == config.Private && !flags.NotesOnly)
+	staysPrivate := w.Policy().IsPrivate() && !flags.NotesOnly
+	return install.Plan(a.ctx, w, flags.Agent, flags.Private || staysPrivate)
 }
 
 func mergeDriver(a *app, w *workspace.Workspace, request setup.MergeRequest) error {

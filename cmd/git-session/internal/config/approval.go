@@ -15,6 +15,8 @@ type Approval struct {
 	What   string `json:"what"`
 	Origin string `json:"origin"`
 	Text   string `json:"text"`
+	// IsTemplate says that Text is no command.
+	IsTemplate bool `json:"-"`
 }
 
 // String shows the exact text. One that holds anything invisible is quoted.
@@ -39,7 +41,7 @@ func Texts(approvals []Approval) []string {
 func ApprovalsForChecks(checks []task.Check) []Approval {
 	var approvals []Approval
 	for _, check := range checks {
-		approvals = append(approvals, Approval{"check " + check.Name, check.Origin, check.Command})
+		approvals = append(approvals, Approval{What: "check " + check.Name, Origin: check.Origin, Text: check.Command})
 	}
 	return approvals
 }
@@ -49,8 +51,8 @@ func ApprovalsForServices(services []Service) []Approval {
 	var approvals []Approval
 	for _, service := range services {
 		approvals = append(approvals,
-			Approval{"the check of service " + service.Name, service.Check.Origin, service.Check.Text},
-			Approval{"the start of service " + service.Name, service.Start.Origin, service.Start.Text})
+			Approval{What: "the check of service " + service.Name, Origin: service.Check.Origin, Text: service.Check.Text},
+			Approval{What: "the start of service " + service.Name, Origin: service.Start.Origin, Text: service.Start.Text})
 	}
 	return approvals
 }

@@ -3,7 +3,6 @@ package load
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"git-session/cmd/git-session/internal/history"
@@ -34,31 +33,33 @@ func NoteTold(w *workspace.Workspace, once []string) {
 // the reader's last record.
 func (g gatherer) addIncoming(ctx context.Context, upstream string) error {
 	if g.Sync.IsBehind() {
-		if err := g.addIncomingFrom(ctx, "refs/remotes/"+upstream, time.Time{}); err != nil {
+		tip, _, err := remote.Tip(ctx, g.w, "refs/remotes/"+upstream)
+		if err != nil {
+			return err
+		}
+		if err := g.addIncomingFrom(ctx, upstream, tip, time.Time{}); err != nil {
 			return err
 		}
 	}
-	own := list.Where(g.stored.Records, func(r *record.Record) bool { return r.IsBy(g.Reader.Email) })
-	if g.Target.NewCommits == 0 || len(own) == 0 || g.Phase.IsOver() {
+	if g.Target.NewCommits == 0 || g.Phase.IsOver() {
 		return nil
 	}
-	ref := "refs/remotes/" + g.Target.Ref
-	if g.Target.Ref == g.Target.Name {
-		ref = "refs/heads/" + g.Target.Name
+	for _, r := range slices.Backward(g.stored.Records) {
+		if r.IsBy(g.Reader.Email) {
+			return g.addIncomingFrom(ctx, g.Target.Ref, g.Target.Tip, r.At)
+		}
 	}
-	return g.addIncomingFrom(ctx, ref, own[len(own)-1].At)
+	return nil
 }
 
-func (g gatherer) addIncomingFrom(ctx context.Context, ref string, since time.Time) error {
-	tip, _, err := remote.Tip(ctx, g.w, ref)
-	if tip == "" || err != nil {
-		return err
+func (g gatherer) addIncomingFrom(ctx context.Context, branch, tip string, since time.Time) error {
+	if tip == "" {
+		return nil
 	}
 	commits, err := g.w.History().Between(ctx, g.Position.Head, tip, history.MaxListed)
 	for _, c := range commits {
 		isListed := slices.ContainsFunc(g.Incoming, func(other review.Incoming) bool { return other.ID == c.ID })
 		if !c.At.Before(since) && !isListed {
-			branch := strings.TrimPrefix(strings.TrimPrefix(ref, "refs/heads/"), "refs/remotes/")
 			g.Incoming = append(g.Incoming, review.Incoming{Commit: c, Branch: branch})
 		}
 	}

@@ -84,10 +84,10 @@ func (g gatherer) addSetUp(code *worktree.WorkTree) {
 
 // describe gives the command too, if it is one.
 func (g gatherer) describe(approval config.Approval) string {
-	what := strings.TrimSuffix(approval.What, " "+config.ShorthandCheck)
-	if strings.HasPrefix(what, "template") {
-		return what
+	if approval.IsTemplate {
+		return approval.What
 	}
+	what := strings.TrimSuffix(approval.What, " "+config.ShorthandCheck)
 	return what + " (" + text.Shorten(text.OneLine(g.w.MaskCommand(approval.Text)), 60) + ")"
 }
 

@@ -66,7 +66,6 @@ func (g gatherer) addTarget(ctx context.Context) error {
 		return nil
 	}
 	// The local branch may be ahead of the remote's, or behind it.
-	var furthest string
 	for _, ref := range slices.Compact([]string{ref, "refs/heads/" + name}) {
 		tip, isNewer, refErr := remote.Tip(ctx, g.w, ref)
 		count, err := g.w.History().Count(ctx, g.w.Position.Head, tip)
@@ -74,21 +73,20 @@ func (g gatherer) addTarget(ctx context.Context) error {
 			return err
 		}
 		if count > g.Target.NewCommits {
-			furthest = tip
-			g.Target = review.Target{Name: name, NewCommits: count, Ref: strings.TrimPrefix(strings.TrimPrefix(ref, "refs/heads/"), "refs/remotes/")}
+			g.Target = review.Target{Name: name, Tip: tip, NewCommits: count, Ref: strings.TrimPrefix(strings.TrimPrefix(ref, "refs/heads/"), "refs/remotes/")}
 			if isNewer {
 				g.Target.Remote = g.w.Remotes().Fetch
 			}
 		}
 	}
-	if furthest == "" {
+	if g.Target.Tip == "" {
 		return nil
 	}
-	g.Target.Cut, err = g.cutFromParent(ctx, furthest)
+	g.Target.Cut, err = g.cutFromParent(ctx, g.Target.Tip)
 	if g.Target.Cut != "" || err != nil {
 		return err
 	}
-	g.Target.Conflicts, g.Target.Certain, err = g.w.History().Conflicts(ctx, g.w.Tree, g.w.Position.Head, furthest)
+	g.Target.Conflicts, g.Target.Certain, err = g.w.History().Conflicts(ctx, g.w.Tree, g.w.Position.Head, g.Target.Tip)
 	return err
 }
 

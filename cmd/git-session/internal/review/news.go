@@ -18,7 +18,7 @@ func (r *worktreeReview) drift() {
 	if !r.hasHandoffToCompare() || r.Drift.Count == 0 {
 		return
 	}
-	watched := r.watchedFiles()
+	watched := r.watched()
 	var touched []string
 	for _, c := range r.Drift.Commits {
 		touched = record.Distinct(touched, filesAmong(c, watched))
@@ -55,7 +55,7 @@ func (r *worktreeReview) newCommits() {
 	if len(commits) == 0 {
 		return
 	}
-	watched := r.watchedFiles()
+	watched := r.watched()
 	slices.SortStableFunc(commits, func(a, b Incoming) int {
 		return min(1, len(filesAmong(b.Commit, watched))) - min(1, len(filesAmong(a.Commit, watched)))
 	})

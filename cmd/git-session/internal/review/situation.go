@@ -169,6 +169,8 @@ type Incoming struct {
 type Target struct {
 	Name string
 	Ref  string // as the user would type it
+	// Tip is its newest known commit, if it has any that HEAD lacks.
+	Tip string
 	// Remote is set if the new commits are there, and no ref here has them yet.
 	Remote     string
 	NewCommits int

@@ -2,6 +2,7 @@ package review
 
 import (
 	"slices"
+	"sync"
 
 	"git-session/cmd/git-session/internal/fix"
 	"git-session/cmd/git-session/internal/list"
@@ -14,11 +15,14 @@ import (
 type worktreeReview struct {
 	*Situation
 	Findings
+	// watched returns the reader's files, against which commits are held.
+	watched func() []string
 }
 
 // Review returns all that needs attention or is worth knowing.
 func Review(s *Situation) Findings {
 	r := &worktreeReview{Situation: s, Findings: slices.Concat(s.OfSetUp, OfTask(s.View))}
+	r.watched = sync.OnceValue(r.watchedFiles)
 	r.operation()
 	r.newTask()
 	r.missingNotes()

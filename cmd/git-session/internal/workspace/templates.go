@@ -81,7 +81,7 @@ func (t *Templates) warnOfBroken(err error) {
 // Approval returns what the repository's own template needs. Its text is empty if
 // there is none.
 func (t *Templates) Approval(name string) config.Approval {
-	approval := config.Approval{What: "template " + name, Origin: overridePath(name)}
+	approval := config.Approval{What: "template " + name, Origin: overridePath(name), IsTemplate: true}
 	if data, err := t.files.ReadStart(approval.Origin, MaxText); err == nil {
 		approval.Text, _ = text.Decode(data, name)
 	}

@@ -40,7 +40,7 @@ func slug(path string) string {
 	name := make([]byte, min(len(units), longest))
 	for i := range name {
 		name[i] = '-'
-		if c := rune(units[i]); c < utf8.RuneSelf && (unicode.IsLetter(c) || unicode.IsDigit(c)) {
+		if c := rune(units[i]); c < utf8.RuneSelf && unicode.In(c, unicode.Letter, unicode.Digit) {
 			name[i] = byte(c)
 		}
 	}
@@ -139,7 +139,8 @@ func (r *reader) IsPending() bool { return len(r.calls)+len(r.inputs)+len(r.queu
 
 func (r *reader) Read(data []byte) {
 	l := decodeLine(data)
-	r.IsKnown = r.IsKnown || l.Type != "" && l.SessionID != "" || l.Type == "summary"
+	isOfSession := l.Type != "" && l.SessionID != ""
+	r.IsKnown = r.IsKnown || isOfSession || l.Type == "summary"
 	if l.IsSidechain || l.Timestamp.IsZero() {
 		return
 	}

@@ -70,7 +70,8 @@ func (r reader) Read(data []byte) {
 	r.IsSubagent = r.IsSubagent || l.Kind == "subagent"
 	// A list of all the messages repeats them, after a resume. Only a compaction adds to it.
 	for _, m := range append(l.Set.Messages, l.message) {
-		if m.Timestamp.After(r.At) || len(l.Set.Messages) == 0 && !m.Timestamp.IsZero() {
+		isSingle := len(l.Set.Messages) == 0 && !m.Timestamp.IsZero()
+		if isSingle || m.Timestamp.After(r.At) {
 			r.At = m.Timestamp
 			r.take(m)
 		}

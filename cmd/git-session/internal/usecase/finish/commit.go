@@ -193,7 +193,7 @@ func (e *ending) message(ctx context.Context, p *packet.Packet, work []worktree.
 	}
 	summary := p.Progress.Summary
 	if e.request.Summary == "" && len(last) > 0 && strings.Contains(summary, last[0].Subject) { // it was drafted from earlier commits
-		summary = inOneLine("Work on " + text.List(worktree.Paths(work)))
+		summary = workOn(worktree.Paths(work))
 	}
 	p.Handoff.Subject, p.Handoff.Body = handoff.SplitMessage(summary)
 	if len(work) == 0 {

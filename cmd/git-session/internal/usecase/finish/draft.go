@@ -179,6 +179,9 @@ func (d drafter) isStillDone(r *record.Record) bool {
 
 func inOneLine(summary string) string { return text.Shorten(text.OneLine(summary), 400) }
 
+// workOn is the summary of changes about which nothing was said.
+func workOn(paths []string) string { return inOneLine("Work on " + text.List(paths)) }
+
 func (d drafter) summary(changed []string) string {
 	goal := d.state.Goal
 	switch {
@@ -187,7 +190,7 @@ func (d drafter) summary(changed []string) string {
 	case len(d.commits) > 0:
 		return inOneLine(d.committedWork())
 	case len(changed) > 0:
-		return inOneLine("Work on " + text.List(changed))
+		return workOn(changed)
 	case d.view.State.Reported != nil && d.view.State.Summary() != "":
 		return d.view.State.Summary()
 	case slices.Contains(d.state.SinceHandoff, goal):

@@ -265,9 +265,9 @@ func (e *ending) verify(ctx context.Context) (goOn bool, err error) {
 	for _, line := range lines {
 		if line.Status == report.StatusWarn {
 			line.Fix = "fix it, then " + e.again()
-		}
-		if line.Status == report.StatusWarn && !e.plan.closes {
-			line.Fix += "; or hand off as it is: " + e.again("--unverified", "WHY")
+			if !e.plan.closes {
+				line.Fix += "; or hand off as it is: " + e.again("--unverified", "WHY")
+			}
 		}
 		e.report.Add(line)
 	}
