@@ -10,6 +10,7 @@ import (
 	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/rewrite"
 	"git-session/cmd/git-session/internal/task"
+	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -23,6 +24,9 @@ func (g gatherer) addHistory(ctx context.Context) (err error) {
 	}
 	if g.Drift, err = Drift(ctx, g.w, g.stored); err != nil {
 		return err
+	}
+	for i, c := range g.Drift.Commits {
+		g.Drift.Commits[i].Subject = g.w.Secrets().Mask(text.Clean(c.Subject))
 	}
 	g.Kept, err = stillKept(ctx, g.w, g.stored)
 	return err

@@ -11,6 +11,7 @@ import (
 	"git-session/cmd/git-session/internal/remote"
 	"git-session/cmd/git-session/internal/review"
 	"git-session/cmd/git-session/internal/store"
+	"git-session/cmd/git-session/internal/text"
 	"git-session/cmd/git-session/internal/workspace"
 )
 
@@ -60,6 +61,7 @@ func (g gatherer) addIncomingFrom(ctx context.Context, branch, tip string, since
 	for _, c := range commits {
 		isListed := slices.ContainsFunc(g.Incoming, func(other review.Incoming) bool { return other.ID == c.ID })
 		if !c.At.Before(since) && !isListed {
+			c.Subject = g.w.Secrets().Mask(text.Clean(c.Subject))
 			g.Incoming = append(g.Incoming, review.Incoming{Commit: c, Branch: branch})
 		}
 	}

@@ -68,7 +68,7 @@ func (r *worktreeReview) newCommits() {
 		if files := filesAmong(c.Commit, watched); len(files) > 0 {
 			about = append(about, "touches "+text.List(files))
 		}
-		r.add(ToKnow(code, fix.Fix{}, "%s: %s (%s)", text.Clean(c.Author), text.Shorten(text.Clean(c.Subject), 100), strings.Join(about, ", ")))
+		r.add(ToKnow(code, fix.Fix{}, "%s: %s (%s)", text.Clean(c.Author), text.Shorten(c.Subject, 100), strings.Join(about, ", ")))
 	}
 	if rest := commits[len(named):]; len(rest) > 0 {
 		authors := record.Distinct(list.Map(rest, func(c Incoming) string { return text.Clean(c.Author) }))
